@@ -22,11 +22,14 @@ def _private_cache_and_one_default_model(tmp_path_factory):
     default = cache(lambda threads: opened("default", threads, None))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WSDMETA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("WSDMETA_CACHE_MB", "0")  # or one test could answer for another
         patch.setattr(
             disambiguator,
             "open_model",
-            lambda name, threads, report: (
-                default(threads) if name == "default" else opened(name, threads, report)
+            lambda name, threads, report, device: (
+                default(threads)
+                if (name, device) == ("default", "cpu")
+                else opened(name, threads, report, device)
             ),
         )
         yield

@@ -109,7 +109,7 @@ def write_corpora(folder):
     index = glosses = ""
     for key, gloss in senses.items():
         index += f"{key} {len(glosses):08} 1 0\n"
-        glosses += f"{len(glosses):08} | {gloss}\n"
+        glosses += f"{len(glosses):08} 00 n 01 {key.partition('%')[0]} 0 000 | {gloss}\n"
     with zipfile.ZipFile(folder / "nltk_data/corpora/wordnet.zip", "w") as archive:
         archive.writestr("wordnet/index.sense", index)
         for part in ("noun", "verb", "adj", "adv"):

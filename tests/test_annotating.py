@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from standins import BANK
 from wsdmeta.formats import source
-from wsdmeta.runtime import annotation
+from wsdmeta.runtime import batches
 
 RIVER, MONEY = "We moored by the muddy bank.", "My bank charges high fees."
 FIELDS = ["word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag"]
@@ -132,7 +132,7 @@ def test_any_spreadsheets_cells_come_back_unchanged(bank, tmp_path, cells, kind)
 def test_the_batch_size_changes_nothing(annotate, monkeypatch):
     content = f"{RIVER}\n{MONEY} {RIVER} {MONEY}\n\n{MONEY}\n"
     whole = annotate("a.txt", content).out
-    monkeypatch.setattr(annotation, "BATCH_TARGETS", 1)
+    monkeypatch.setattr(batches, "BATCH_TARGETS", 1)
     assert annotate("a.txt", content).out == whole
 
 

@@ -12,7 +12,7 @@ from spacy.tokens import DocBin
 
 import wsdmeta
 from standins import BANK
-from wsdmeta.runtime import annotation
+from wsdmeta.runtime import batches
 from wsdmeta.runtime.onnx_model import OnnxModel
 
 RIVER, MONEY = "We moored by the muddy bank.", "My bank charges high fees."
@@ -22,8 +22,8 @@ COMMAND = [sys.executable, "-m", "wsdmeta_cli", "annotate", "-", "-e", BANK]
 @pytest.fixture
 def encoded(monkeypatch):
     """Every example that is put to a model."""
-    seen, embed = [], OnnxModel.embed
-    monkeypatch.setattr(OnnxModel, "embed", lambda self, xs: seen.extend(xs) or embed(self, xs))
+    seen, start = [], OnnxModel.start
+    monkeypatch.setattr(OnnxModel, "start", lambda m, xs, *a: seen.extend(xs) or start(m, xs, *a))
     return seen
 
 
@@ -56,11 +56,11 @@ def test_a_table_can_come_through_standard_input(cli):
 def interrupted(bank, write, tmp_path, monkeypatch):
     def run(name):
         def stop(doing, done, total):
-            if next(batches, None) is None:
+            if next(reports, None) is None:
                 raise KeyboardInterrupt
 
-        monkeypatch.setattr(annotation, "BATCH_TARGETS", 2)
-        source, batches = write("in.txt", "".join(f"{n}. {RIVER}\n" for n in range(9))), iter("abc")
+        monkeypatch.setattr(batches, "BATCH_TARGETS", 2)
+        source, reports = write("in.txt", "".join(f"{n}. {RIVER}\n" for n in range(9))), iter("abc")
         with pytest.raises(KeyboardInterrupt):
             bank.annotate(source, tmp_path / name, report=stop)
         assert {path.name for path in tmp_path.iterdir()} == {"in.txt", f".{name}.resume"}

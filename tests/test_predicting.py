@@ -1,6 +1,7 @@
 """The embedded model, through the public interface."""
 
 import socket
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -93,7 +94,7 @@ def test_thresholds_set_the_flag_and_never_the_sense(thresholds, flag):
 
 
 def test_nothing_to_do_never_reaches_the_encoder(wsd, write, monkeypatch):
-    monkeypatch.setattr(OnnxModel, "encode", lambda *_: pytest.fail("the encoder was called"))
+    monkeypatch.setattr(OnnxModel, "_run", lambda *_: pytest.fail("the encoder was called"))
     wsd.teach("quoin", {"a": "A [quoin] that is never encoded."})
     assert wsd.predict("") == wsd.predict("No taught word.") == []
     assert wsd.annotate(write("empty.txt", ""), output := write("out.jsonl", "old")).rows == 0
@@ -104,8 +105,10 @@ def test_a_vector_depends_on_neither_its_neighbours_nor_the_threads():
     one, three = (wsdmeta.Disambiguator.load(threads=n)._lexicon.model for n in (1, 3))
     windows = [one.cut(example) for example in probe()]
     assert len({len(window.tokens) for window in windows}) < len(windows) / 2  # so they are batched
-    alone = [one.encode([window])[0].tobytes() for window in windows]
-    assert [vector.tobytes() for vector in three.encode(windows)] == alone
+    windows += [replace(window, first=1, last=3) for window in windows[::3]]  # these share a text
+    alone = {window: next(one.encode([window], map))[1].tobytes() for window in windows}
+    with three.workers() as spread:
+        assert {w: vector.tobytes() for w, vector in three.encode(windows, spread)} == alone
 
 
 def test_the_order_of_the_examples_does_not_matter(bank):

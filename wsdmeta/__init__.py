@@ -18,8 +18,12 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 if TYPE_CHECKING:
     from wsdmeta.datasets.fetch import fetch
     from wsdmeta.datasets.protocol import make_episodes
-    from wsdmeta.reproduction import reproduce_wsd
+    from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
+    from wsdmeta.runtime.classifying import TextClassifier
     from wsdmeta.runtime.disambiguator import Disambiguator
+    from wsdmeta.runtime.wordnet.key_scores import score_keys
+    from wsdmeta.runtime.wordnet.lesk import lesk
+    from wsdmeta.runtime.wordnet.listing import wordnet_senses
     from wsdmeta.training import export, train
 
 __version__ = "0.1.0"
@@ -28,21 +32,31 @@ __all__ = [
     "NONE_BELOW",
     "Disambiguator",
     "Prediction",
+    "TextClassifier",
     "WsdmetaError",
     "WsdmetaWarning",
     "export",
     "fetch",
+    "lesk",
     "make_episodes",
+    "reproduce_leopard",
     "reproduce_wsd",
+    "score_keys",
     "train",
+    "wordnet_senses",
 ]
 _HOMES = {
     "Disambiguator": "runtime.disambiguator",
+    "TextClassifier": "runtime.classifying",
     "export": "training",
     "fetch": "datasets.fetch",
+    "lesk": "runtime.wordnet.lesk",
     "make_episodes": "datasets.protocol",
+    "reproduce_leopard": "reproduction",
     "reproduce_wsd": "reproduction",
+    "score_keys": "runtime.wordnet.key_scores",
     "train": "training",
+    "wordnet_senses": "runtime.wordnet.listing",
 }
 
 if not TYPE_CHECKING:

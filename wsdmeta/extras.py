@@ -7,6 +7,9 @@ from wsdmeta.errors import WsdmetaError
 MODULES = {
     "train": ("torch", "transformers", "onnx", "onnxscript", "h5py", "matplotlib"),
     "spacy": ("spacy",),
+    "wordnet": ("nltk", "spacy"),
+    "parquet": ("pyarrow",),
+    "ray": ("ray", "pyarrow", "pandas"),
 }
 
 

@@ -41,7 +41,7 @@ class Manifest(Settings, frozen=True, kw_only=True):
 
     @property
     def exportable(self) -> bool:
-        plain = isinstance(self.encoder, TransformerSettings) and not self.encoder.projection
+        plain = type(self.encoder) is TransformerSettings and not self.encoder.projection
         return plain and self.method.kind == "protonet"
 
     def write(self, folder: Path) -> None:

@@ -36,7 +36,7 @@ class Windower:
         self.tokenizer, self.window = tokenizer, window
         probe = tokenizer.encode("a")
         ordinary = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
-        self._opening, self._closing = probe.ids[: ordinary[0]], probe.ids[ordinary[-1] + 1 :]
+        self._opening, self.closing = probe.ids[: ordinary[0]], probe.ids[ordinary[-1] + 1 :]
 
     def cut(self, example: Example) -> Pieces:
         """Without a span, the start of the text is the target."""
@@ -46,20 +46,37 @@ class Windower:
         first = sum(right <= start for _, right in offsets)
         last = min(sum(left < end for left, _ in offsets), first + MAX_TARGET_PIECES)
         low = max(0, first - self.window)
-        ids = (*self._opening, *encoding.ids[low : last + self.window], *self._closing)
+        ids = (*self._opening, *encoding.ids[low : last + self.window], *self.closing)
         if last <= first:  # the tokenizer dropped the target, so its context must speak for it
             return Pieces(ids or (0,), 0, len(ids) or 1)
         shift = len(self._opening) - low
         return Pieces(ids, first + shift, last + shift)
 
+    def whole(self, *texts: str | None) -> Tokens:
+        """A text or a pair in at most `window` pieces, marks included. The longer is cut first."""
+        reach = self.window * CHARACTERS_PER_PIECE
+        plain = (_plain(text.strip()[:reach]) for text in texts if text is not None)
+        parts = [self.tokenizer.encode(text, add_special_tokens=False) for text in plain]
+        room = self.window - self.tokenizer.num_special_tokens_to_add(len(parts) > 1)
+        for place, part in enumerate(sorted(parts, key=len)):
+            part.truncate(room // (len(parts) - place))
+            room -= len(part)
+        second = parts[1] if len(parts) > 1 else None
+        return tuple(self.tokenizer.post_process(parts[0], second).ids) or (0,)
+
+
+def _plain(text: str) -> str:
+    return SURROGATE.sub("\ufffd", SPACES.sub(" ", text))
+
 
 def excerpt(example: Example, window: int) -> tuple[str, int, int]:
     """Enough of the text for `window` tokens each side, and the target's place in that."""
-    start, end = example.span or (0, len(example.text))
+    text = example.text if example.second_text is None else f"{example.second_text}: {example.text}"
+    start, end = example.span or (0, len(text))
     end = min(end, start + MAX_TARGET_PIECES * CHARACTERS_PER_PIECE)
     reach = window * CHARACTERS_PER_PIECE
     left, target, right = (
-        SURROGATE.sub("\ufffd", SPACES.sub(" ", example.text[low:high]))
+        _plain(text[low:high])
         for low, high in ((max(0, start - reach), start), (start, end), (end, end + reach))
     )
     left = f" {left.lstrip()}"  # some tokenizers spell a word differently with no space before

@@ -8,6 +8,8 @@ from wsdmeta.errors import WsdmetaError
 DOUBTFUL_BELOW, NONE_BELOW = 0.7, 0.5
 Flag = Literal["ok", "doubtful", "none"]
 OUTPUT_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
+WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
+CLASS_FIELDS = ("predicted", "runner_up", "confidence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class Prediction:
         fit: how well the use fits any taught sense, from 0 to 1; comparable between words.
         flag: `none` if the fit is low, else `doubtful` if the confidence is, else `ok`.
         nearest: the most similar example of `sense`, with its target in [brackets].
+        synset, definition: WordNet's, if `sense` is one of its sense keys.
     """
 
     word: str
@@ -50,7 +53,10 @@ class Prediction:
     fit: float
     flag: Flag
     nearest: str
+    synset: str | None = None
+    definition: str | None = None
 
     def as_dict(self) -> dict[str, object]:
         """The entry that `annotate` writes under `senses`."""
-        return {name: getattr(self, name) for name in OUTPUT_FIELDS}
+        names = WORDNET_FIELDS if self.synset else OUTPUT_FIELDS
+        return {name: getattr(self, name) for name in names}

@@ -1,6 +1,5 @@
 """wsdmeta annotate"""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,38 +10,40 @@ import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.terminal import complain, count, print_table, say
+from wsdmeta_cli.terminal import complain, count, print_table, say, until_pipe_closes
 
 EXAMPLES = """\b
 Examples:
   wsdmeta annotate corpus.jsonl --examples bank.csv --output tagged.jsonl
   wsdmeta annotate sheet.xlsx -e sheet.xlsx -o tagged.xlsx --report bank.html
   wsdmeta annotate lines.csv -e bank.csv -o tagged.csv --text-column quote --model accurate
+  wsdmeta annotate ALL.data.xml --wordnet --output ALL.key
+  wsdmeta annotate shards -e glossary.wsd -o tagged --ray local
   producer | wsdmeta annotate - -e glossary.wsd | consumer
 \b
 Exit 0: all done. 1: the output is complete, but some rows failed. 2: nothing was written."""
 MOST_SENSES_LISTED = 60
-CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def annotate(
     sources: options.Inputs,
     examples: options.ExampleFiles = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Its extension decides the format."),
+    output: options.Output = None,
+    wordnet: options.WordNet = False,
+    words: Annotated[
+        list[str] | None,
+        Option("--word", "-w", help="With --wordnet, tag only this word. Repeatable."),
     ] = None,
     page: Annotated[
         Path | None, Option("--report", metavar="FILE", help="Also write an HTML report.")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
-    input_format: Annotated[
-        str | None,
-        Option("--from", metavar="FORMAT", help="text, jsonl, json, csv, tsv, xlsx or conllu."),
-    ] = None,
+    input_format: options.InputFormat = None,
     output_format: Annotated[
         str | None,
-        Option("--to", metavar="FORMAT", help="Those, or doccano, prodigy, labelstudio or brat."),
+        Option(
+            "--to", metavar="FORMAT", help="Those, or doccano, prodigy, labelstudio, brat or key."
+        ),
     ] = None,
     model: options.Model = "default",
     language: options.Language = "en",
@@ -51,15 +52,21 @@ def annotate(
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
+    device: options.Processor = "cpu",
+    no_cache: options.NoCache = False,
+    ray: options.Ray = None,
 ) -> None:
-    """Tag every use of the taught words in some files."""
-    if not examples:
-        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples FILE.")
+    """Tag every use of the taught words, or of WordNet's, in some files."""
+    if not examples and not wordnet:
+        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples FILE, or --wordnet.")
+    if words and not wordnet:
+        raise wsdmeta.WsdmetaError("--word chooses among WordNet's words.", "Add --wordnet.")
     output = None if output == Path("-") else output
-    limits = {"doubtful_below": doubtful_below, "none_below": none_below}
+    how = {"doubtful_below": doubtful_below, "none_below": none_below, "device": device}
+    how |= {"cache": not no_cache, "wordnet": words or wordnet}
     with progress(streaming=output is None) as report:
-        wsd = taught(examples, model, language, threads, encoding, text_column, report, **limits)
-        try:
+        wsd = taught(examples, model, language, threads, encoding, text_column, report, **how)
+        with until_pipe_closes():
             summary = wsd.annotate(
                 sources,
                 output,
@@ -69,12 +76,10 @@ def annotate(
                 output_format=output_format,
                 resume=resume,
                 html=page,
+                ray=ray,
                 on_error=lambda error: complain("error", str(error)),
                 report=report,
             )
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exit flushes it
-            raise Exit(CLOSED_PIPE) from None
     flags = summary.flags
     if resume:
         say(f"Took {count(summary.resumed, 'answer')} from the interrupted run.")

@@ -13,7 +13,7 @@ import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.terminal import printable, say, styled
+from wsdmeta_cli.terminal import print_table, printable, say, styled
 
 EXAMPLES = """\b
 Examples:
@@ -21,6 +21,7 @@ Examples:
       -x "money: The [bank] froze my account." -x "river: Reeds lined both [banks]."
   wsdmeta disambiguate "We moored by the bank." --examples bank.csv --json
   wsdmeta disambiguate "A bass leapt." -w bass -d "fish: a perch-like fish" -d "voice: a low voice"
+  wsdmeta disambiguate "We moored by the bank." --wordnet
   wsdmeta disambiguate --examples bank.csv"""
 CONTEXT = 100
 COLOURS = {"ok": "green", "doubtful": "yellow", "none": "red"}
@@ -40,10 +41,16 @@ def disambiguate(
         list[str] | None,
         Option("--definition", "-d", metavar="LINE", help='"sense: what it means". Repeatable.'),
     ] = None,
-    word: Annotated[
-        str | None,
-        Option("--word", "-w", help="The word that -x and -d teach, if no example marks it."),
+    words: Annotated[
+        list[str] | None,
+        Option(
+            "--word",
+            "-w",
+            help="The word that -x and -d teach, if no example marks it. "
+            "With --wordnet, a word to tag; repeatable.",
+        ),
     ] = None,
+    wordnet: options.WordNet = False,
     as_json: options.Json = False,
     model: options.Model = "default",
     language: options.Language = "en",
@@ -52,23 +59,35 @@ def disambiguate(
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
+    device: options.Processor = "cpu",
+    no_cache: options.NoCache = False,
 ) -> None:
     """Show the sense of each taught word in some texts."""
-    if not (example or examples or definition):
-        remedy = 'Give --examples FILE, or lines such as -x "river: Reeds lined both [banks]."'
+    if not (example or examples or definition or wordnet):
+        remedy = (
+            'Give --examples FILE, --wordnet, or lines as in -x "river: Reeds line the [bank]."'
+        )
         raise wsdmeta.WsdmetaError("no senses were taught.", remedy)
-    limits = {"doubtful_below": doubtful_below, "none_below": none_below}
+    word = words[-1] if words and (example or definition) else None
+    listed = [other for other in words or () if other != word]
+    how = {"doubtful_below": doubtful_below, "none_below": none_below, "device": device}
+    how |= {"cache": not no_cache, "wordnet": wordnet and (listed or True)}
     with progress() as report:
-        wsd = taught(examples, model, language, threads, encoding, text_column, report, **limits)
+        wsd = taught(examples, model, language, threads, encoding, text_column, report, **how)
     wsd.teach_lines(example or (), definitions=definition or (), word=word)
     for text in texts or (_prompted() if sys.stdin.isatty() else _piped(encoding)):
         predictions = wsd.predict(text)
         if as_json:
             print(json.dumps({"text": text, "senses": [p.as_dict() for p in predictions]}))
+        elif predictions and wordnet:
+            print(printable(text[: 10 * CONTEXT]))
+            print_table([_row(text, prediction) for prediction in predictions])
+            print()
         elif predictions:
             print("\n\n".join(_shown(text, prediction) for prediction in predictions) + "\n")
         elif text.strip():
-            print(f"{printable(text[: 2 * CONTEXT])}\n  no taught word occurs here\n")
+            kind = "known" if wordnet else "taught"
+            print(f"{printable(text[: 2 * CONTEXT])}\n  no {kind} word occurs here\n")
         sys.stdout.flush()
 
 
@@ -96,6 +115,19 @@ def _piped(encoding: str | None) -> Iterator[str]:
     except UnicodeError as error:
         cause = f"this is not {encoding or 'UTF-8'}."
         raise wsdmeta.WsdmetaError(cause, remedy, f"standard input, line {number}") from error
+
+
+def _row(text: str, found: "wsdmeta.Prediction") -> list[str]:
+    """One line, since a sentence may have many."""
+    sure = f"{found.confidence:.0%}" + f" ({found.flag})" * (found.flag != "ok")
+    return [
+        "",
+        text[found.start : found.end],
+        found.sense,
+        found.synset or "",
+        sure,
+        found.definition or "",
+    ]
 
 
 def _shown(text: str, found: "wsdmeta.Prediction") -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
@@ -19,16 +20,23 @@ EXAMPLES = """\b
 Examples:
   wsdmeta evaluate episodes/test.jsonl --model runs/mine
   wsdmeta evaluate gold.csv --examples bank.csv --fail-under 0.85
-  wsdmeta evaluate gold.csv"""
+  wsdmeta evaluate gold.csv
+  wsdmeta evaluate ALL.gold.key.txt ALL.key"""
 
 
 def evaluate(
     gold: Annotated[
-        str, Argument(metavar="GOLD", help="A file from `wsdmeta episodes`, or a labelled file.")
+        str,
+        Argument(
+            metavar="GOLD", help="A file from `wsdmeta episodes`, a labelled file or gold keys."
+        ),
     ],
+    answers: Annotated[
+        str | None, Argument(metavar="[ANSWERS]", help="A key file to score against GOLD's keys.")
+    ] = None,
     examples: options.ExampleFiles = None,
     fail_under: Annotated[
-        float, Option(min=0, max=1, metavar="F1", help="Exit with 1 if the macro F1 is lower.")
+        float, Option(min=0, max=1, metavar="F1", help="Exit with 1 if the F1 is lower.")
     ] = 0,
     as_json: options.Json = False,
     model: options.Model = "default",
@@ -37,11 +45,17 @@ def evaluate(
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
 ) -> None:
-    """Score a model on episodes or on a labelled file.
+    """Score a model on episodes or on a labelled file, or score a key file.
 
     A labelled file takes any form that examples do. Without --examples, each of its uses is judged
     by all the others. Nothing is trained and nothing is written.
     """
+    if answers:
+        _require(_score_keys(gold, answers, as_json), "F1", fail_under)
+        return
+    if gold.lower().endswith((".key", ".key.txt", ".data.xml")):
+        remedy = "Write them with `wsdmeta annotate NAME.data.xml --wordnet -o NAME.key`, and give "
+        raise wsdmeta.WsdmetaError("there are no answers to score.", f"{remedy}both files.", gold)
     with progress() as report:
         wsd = taught(examples, model, language, threads, encoding, text_column, report)
         score = wsd.evaluate(gold, encoding=encoding, text_column=text_column, report=report)
@@ -51,9 +65,27 @@ def evaluate(
         for _, senses in groupby(score.senses, key=lambda sense: sense.word):
             _print_word(list(senses))
         _print_totals(score)
-    if not score.f1 >= fail_under:
-        say(f"The macro F1, {score.f1:.4f}, is under {fail_under}.")
+    _require(score.f1, "macro F1", fail_under)
+
+
+def _require(figure: float, name: str, least: float) -> None:
+    if not figure >= least:
+        say(f"The {name}, {figure:.4f}, is under {least}.")
         raise Exit(1)
+
+
+def _score_keys(gold: str, answers: str, as_json: bool) -> float:
+    with progress() as report:
+        scores = wsdmeta.score_keys(gold, answers, report=report)
+    rows = [["", "instances", "answered", "precision", "recall", "F1"]]
+    for s in scores:
+        figures = (f"{100 * figure:.1f}" for figure in (s.precision, s.recall, s.f1))
+        rows.append([s.part, f"{s.instances:,}", f"{s.answered:,}", *figures])
+    if as_json:
+        print(*(json.dumps(asdict(score)) for score in scores), sep="\n")
+    else:
+        print_table(rows)
+    return scores[0].f1
 
 
 def _print_word(senses: "list[SenseScore]") -> None:

@@ -1,6 +1,7 @@
 """The start of most commands: open a model, and teach it the examples."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import wsdmeta
 from wsdmeta_cli.progress import Report
@@ -14,17 +15,11 @@ def taught(
     encoding: str | None,
     text_column: str | None,
     report: Report,
-    *,
-    doubtful_below: float = wsdmeta.DOUBTFUL_BELOW,
-    none_below: float = wsdmeta.NONE_BELOW,
+    **options: Any,
 ) -> "wsdmeta.Disambiguator":
+    """`options` are further arguments of `Disambiguator.load`."""
     wsd = wsdmeta.Disambiguator.load(
-        model,
-        language=language,
-        threads=threads,
-        doubtful_below=doubtful_below,
-        none_below=none_below,
-        report=report,
+        model, language=language, threads=threads, report=report, **options
     )
     for path in examples or ():
         wsd.teach_file(path, encoding=encoding, text_column=text_column)

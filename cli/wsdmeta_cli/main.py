@@ -13,6 +13,7 @@ import wsdmeta
 from wsdmeta_cli import (
     annotate,
     check,
+    classify,
     data,
     disambiguate,
     discover,
@@ -21,6 +22,7 @@ from wsdmeta_cli import (
     export,
     reproduce,
     review,
+    senses,
     teach,
     train,
 )
@@ -37,6 +39,8 @@ app = typer.Typer(
 )
 app.command(epilog=disambiguate.EXAMPLES)(disambiguate.disambiguate)
 app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
+app.command(epilog=classify.EXAMPLES)(classify.classify)
+app.command(epilog=senses.EXAMPLES)(senses.senses)
 app.command(epilog=discover.EXAMPLES)(discover.discover)
 app.command(epilog=review.EXAMPLES)(review.review)
 app.command(epilog=teach.EXAMPLES)(teach.teach)

@@ -18,7 +18,8 @@ Inputs = Annotated[
     list[str],
     Argument(
         metavar="INPUT...",
-        help="Text, JSON(L), CSV, TSV, XLSX, concordances, CoNLL-U or brat; folders; - for a pipe.",
+        help="Text, JSON(L), CSV, TSV, XLSX, Parquet, concordances, CoNLL-U, brat or .data.xml; "
+        "folders; - for a pipe.",
     ),
 ]
 Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
@@ -42,6 +43,25 @@ TextColumn = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 Device = Annotated[str, Option(metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")]
+Processor = Annotated[str, Option("--device", metavar="NAME", help="cpu, cuda or cuda:1.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor keep vectors on disk.")]
+Ray = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one here.")
+]
+WordNet = Annotated[
+    bool, Option("--wordnet", help="Give WordNet's senses to the words that are not taught.")
+]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Its extension decides the format.")
+]
+InputFormat = Annotated[
+    str | None,
+    Option(
+        "--from",
+        metavar="FORMAT",
+        help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu or xml.",
+    ),
+]
 Overlap = Annotated[
     bool, Option("--overlap", help="Let a sentence be on both sides, as the paper's code does.")
 ]

@@ -1,8 +1,9 @@
 """wsdmeta reproduce"""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from typer import BadParameter, Exit, Option, Typer
 
@@ -12,10 +13,13 @@ from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import complain, count, print_table, printable, say
 
 if TYPE_CHECKING:
-    from wsdmeta.reproduction.grid import CellOutcome
+    from wsdmeta.reproduction.grid import Reproduction
+    from wsdmeta.reproduction.leopard.grid import TaskOutcome
+    from wsdmeta.reproduction.wsd_grid import CellOutcome
 
 app = Typer(no_args_is_help=True, help="Rerun a paper's table.")
 Filter = list[str] | None
+Outcome = TypeVar("Outcome", bound="CellOutcome | TaskOutcome")
 
 
 @app.command(
@@ -53,6 +57,7 @@ def wsd(
     bert: Annotated[str | None, Option(metavar="NAME", help="A Hub id or a folder.")] = None,
     overlap: options.Overlap = False,
     device: options.Device = "auto",
+    ray: options.Ray = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="List the cells and estimate the time; write nothing.")
     ] = False,
@@ -72,17 +77,76 @@ def wsd(
             bases={name: base for name, base in bases.items() if base},
             overlap=overlap,
             device=device,
+            ray=ray,
             dry_run=dry_run,
             report=report,
         )
     if dry_run:
         _print_plan(run.cells)
         return
+    _conclude(run, _name, output)
+
+
+@app.command(
+    epilog="""\b
+Examples:
+  wsdmeta reproduce leopard --profile smoke --data data --output runs/smoke
+  wsdmeta reproduce leopard --profile cpu --method leopard,bert --k 4
+  wsdmeta reproduce leopard --profile paper --ray auto"""
+)
+def leopard(
+    profile: Annotated[
+        str, Option(metavar="NAME", help="smoke, cpu, paper, conll, or a TOML file of your own.")
+    ],
+    data: options.Data = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="DIR", help="By default, runs/leopard-PROFILE."),
+    ] = None,
+    task: Annotated[Filter, Option(metavar="NAMES", help="Only these, such as conll.")] = None,
+    method: Annotated[
+        Filter, Option(metavar="NAMES", help="Only these; --dry-run lists all.")
+    ] = None,
+    k: Annotated[Filter, Option("--k", metavar="N,...", help="Examples a class: 4, 8, 16.")] = None,
+    sample: Annotated[Filter, Option(metavar="N,...", help="These samples, from 0 to 9.")] = None,
+    bert: Annotated[str | None, Option(metavar="NAME", help="A Hub id or a folder.")] = None,
+    device: options.Device = "auto",
+    ray: options.Ray = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the cells; write nothing.")] = False,
+) -> None:
+    """Few-shot text classification (Bansal et al. 2020). Run it again to resume after a kill."""
+    output = output or Path("runs", f"leopard-{Path(profile).stem}")
+    with progress() as report:
+        run = wsdmeta.reproduce_leopard(
+            profile,
+            output,
+            data=data,
+            tasks=_names(task),
+            methods=_names(method),
+            sizes=_numbers(k, "--k"),
+            samples=_numbers(sample, "--sample"),
+            base=bert,
+            device=device,
+            ray=ray,
+            dry_run=dry_run,
+            report=report,
+        )
+    if dry_run:
+        methods = dict.fromkeys(cell.method for cell in run.cells)
+        print_table([(m, _states([c for c in run.cells if c.method == m])) for m in methods])
+        print(f"\n{_states(run.cells)}.")
+        return
+    _conclude(run, lambda c: f"{c.task} {c.method}, k {c.k}, sample {c.sample}", output)
+
+
+def _conclude(
+    run: "Reproduction[Outcome]", name_of: Callable[[Outcome], str], output: Path
+) -> None:
     print_table(run.table)
     print("", *map(printable, run.notes), sep="\n")
     errors = Counter(cell.error for cell in run.cells if cell.error)
     for error, number in errors.items():
-        name = next(_name(cell) for cell in run.cells if cell.error == error)
+        name = next(name_of(cell) for cell in run.cells if cell.error == error)
         complain("error", f"{name}{f' and {number - 1} more' * (number > 1)}: {error}")
     say(f"{_states(run.cells)}. The results, tables and plots are in {output}.")
     raise Exit(1 if errors else 0)
@@ -103,7 +167,7 @@ def _name(cell: "CellOutcome") -> str:
     return f"{cell.encoder} {cell.method}, size {cell.support_size}, seed {cell.seed}"
 
 
-def _states(cells: list["CellOutcome"]) -> str:
+def _states(cells: Sequence["CellOutcome | TaskOutcome"]) -> str:
     states = Counter(cell.state for cell in cells)
     return f"{count(len(cells), 'cell')}: {', '.join(f'{n} {s}' for s, n in states.items())}"
 

@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import IO
 
 import typer
@@ -11,6 +12,7 @@ import typer
 # Control codes, and the marks that reorder the text around them.
 UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 MOST_WARNINGS = 30
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def printable(text: str) -> str:
@@ -43,6 +45,15 @@ def print_table(rows: Sequence[Sequence[str]], to: IO[str] | None = None) -> Non
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(map(str.ljust, row, widths)).rstrip(), file=to)
+
+
+@contextmanager
+def until_pipe_closes() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exit flushes it
+        raise typer.Exit(CLOSED_PIPE) from None
 
 
 class WarningPrinter:

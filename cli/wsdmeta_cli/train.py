@@ -30,6 +30,8 @@ def train(
         run = wsdmeta.train(recipe, output, data=data, device=device, report=report)
     for validation in run.validations:
         print(f"step {validation.step:,}: validation F1 {validation.f1:.3f}")
+    if run.step:
+        print(f"Trained on {run.episodes_a_second:,.1f} episodes a second.")
     if run.step < run.recipe.training.steps:
         print("Stopped early, since validation no longer improved.")
     print(printable(f"The model of step {run.best.step if run.best else 0:,} is in {output}."))

@@ -9,24 +9,27 @@ from pathlib import Path
 from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.locations import locate_nltk
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.tokens import joined
 
-JOINS_LEFT = re.compile(r"[.,;:?!%)\]]|''|n't|'(s|re|ve|ll|d|m)?")
 TAG_FILE = re.compile(r"/br-[^/]*\.xml$")
-JOINS_RIGHT = ("``", "(", "[", "$")
 
 
 def read_semcor(data: Path | None = None) -> Iterator[Sentence]:
-    """Senses are WordNet 3.0 sense keys.
+    yield from read_sentences(locate_nltk(data, "semcor"))
+
+
+def read_sentences(path: Path) -> Iterator[Sentence]:
+    """From SemCor's folder or zip. Senses are WordNet 3.0 sense keys.
 
     Left untagged: names (tagged as "person", "group" or "location"), words given several
     senses, and senses that WordNet 3.0 no longer has.
     """
     found = False
-    for document in _documents(locate_nltk(data, "semcor")):
+    for document in _documents(path):
         found = True
         yield from map(_sentence, document.iter("s"))
     if not found:
-        raise WsdmetaError("it has no XML files.", DAMAGED, locate_nltk(data, "semcor"))
+        raise WsdmetaError("it has no XML files.", DAMAGED, path)
 
 
 def _documents(path: Path) -> Iterator[ET.Element]:
@@ -45,13 +48,9 @@ def _documents(path: Path) -> Iterator[ET.Element]:
 
 
 def _sentence(element: ET.Element) -> Sentence:
-    text, previous, tags = "", "", []
-    for token in element:
-        form = token.text or ""
-        if text and previous not in JOINS_RIGHT and not JOINS_LEFT.fullmatch(form):
-            text += " "
-        start, previous = len(text), form
-        text += '"' if form in ("``", "''") else form.replace("_", " ")
+    text, spans = joined((token.text or "").replace("_", " ") for token in element)
+    tags = []
+    for token, span in zip(element, spans, strict=True):
         lemma, sense = token.get("lemma", "").lower(), token.get("lexsn", "")
         if (
             lemma
@@ -60,5 +59,5 @@ def _sentence(element: ET.Element) -> Sentence:
             and token.get("wnsn") != "0"
             and not token.get("pn")
         ):
-            tags.append(Tag(lemma.replace("_", " "), (start, len(text)), f"{lemma}%{sense}"))
+            tags.append(Tag(lemma.replace("_", " "), span, f"{lemma}%{sense}"))
     return Sentence(text, tuple(tags))

@@ -1,4 +1,4 @@
-"""WordNet 3.0's definitions and example sentences, as examples labelled with sense keys."""
+"""WordNet 3.0's senses, with their definitions and example sentences."""
 
 import re
 import zipfile
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import simplemma
+import msgspec
 
 from wsdmeta.datasets.corpus import DAMAGED, Uses
 from wsdmeta.datasets.locations import locate_nltk
@@ -18,6 +18,48 @@ DATA_FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 QUOTATION = re.compile(r'"([^"]+)"')
 FIRST_QUOTATION = re.compile(r'[;:]\s*"')
 WORD = re.compile(r"[\w-]+")
+POSITION = re.compile(r"\((a|p|ip)\)")
+"""Where an adjective may stand. Data files and SemCor's keys have it, and the sense index not."""
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """One sense of one lemma.
+
+    Attributes:
+        offset: of its synset, in the data file of its part of speech.
+        number: its place among the lemma's senses of that part of speech, commonest first.
+        tagged: how often WordNet's makers met it.
+        synonyms: the synset's words, with spaces.
+    """
+
+    key: str
+    offset: int
+    number: int
+    tagged: int
+    synonyms: list[str]
+    gloss: str
+
+    @property
+    def lemma(self) -> str:
+        return self.key.partition("%")[0].replace("_", " ")
+
+    @property
+    def kind(self) -> str:
+        """The key's digit for the part of speech, as in `DATA_FILES`."""
+        return self.key.partition("%")[2][0]
+
+    @property
+    def definition(self) -> str:
+        """As NLTK gives it."""
+        return re.sub(r'".*?"', "", self.gloss).strip().strip("; ")
+
+    @property
+    def sentences(self) -> list[str]:
+        return QUOTATION.findall(self.gloss)
+
+    @property
+    def as_definition(self) -> Example:
+        return Example.of_definition(self.lemma, FIRST_QUOTATION.split(self.gloss)[0], self.key)
 
 
 @dataclass(frozen=True)
@@ -31,17 +73,17 @@ def read_wordnet(data: Path | None = None) -> Glosses:
 
     A synset's sentence goes to each of its lemmas that occurs in it.
     """
-    senses: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for key, gloss in _glosses(locate_nltk(data, "wordnet")):
-        senses[_lemma(key)].append((key, gloss))
+    senses: dict[str, list[Entry]] = defaultdict(list)
+    for entry in read_entries(locate_nltk(data, "wordnet")):
+        senses[entry.lemma].append(entry)
     glosses = Glosses({}, {})
     for lemma, entries in senses.items():
         if len(entries) > 1:
-            glosses.definitions[lemma] = [_definition(key, gloss) for key, gloss in entries]
+            glosses.definitions[lemma] = [entry.as_definition for entry in entries]
             glosses.sentences[lemma] = [
-                Example(text, span, key)
-                for key, gloss in entries
-                for text in QUOTATION.findall(gloss)
+                Example(text, span, entry.key)
+                for entry in entries
+                for text in entry.sentences
                 if (span := _find(lemma, text))
             ]
     return glosses
@@ -50,34 +92,33 @@ def read_wordnet(data: Path | None = None) -> Glosses:
 def noun_definitions(data: Path | None = None) -> Uses:
     """Of every noun, whether or not it has several senses."""
     nouns: Uses = defaultdict(list)
-    for key, gloss in _glosses(locate_nltk(data, "wordnet")):
-        if "%1" in key:
-            nouns[_lemma(key)].append(_definition(key, gloss))
+    for entry in read_entries(locate_nltk(data, "wordnet")):
+        if entry.kind == "1":
+            nouns[entry.lemma].append(entry.as_definition)
     return dict(nouns)
 
 
-def _lemma(key: str) -> str:
-    return key.partition("%")[0].replace("_", " ")
-
-
-def _definition(key: str, gloss: str) -> Example:
-    return Example.of_definition(_lemma(key), FIRST_QUOTATION.split(gloss)[0], key)
-
-
-def _glosses(path: Path) -> Iterator[tuple[str, str]]:
+def read_entries(path: Path) -> Iterator[Entry]:
+    """From WordNet's folder, or NLTK's zip of it."""
     try:
         root = path if path.is_dir() else zipfile.Path(path, "wordnet/")
         files = {name: (root / f"data.{name}").read_bytes() for name in set(DATA_FILES.values())}
         for line in (root / "index.sense").read_text(encoding="utf-8").splitlines():
-            key, offset, *_ = line.split()
+            key, *numbers = line.split()
+            offset, number, tagged = map(int, numbers)
             content = files[DATA_FILES[key.partition("%")[2][0]]]
-            entry = content[int(offset) : content.index(b"\n", int(offset))]
-            yield key, entry.decode().split("|", 1)[1].strip()
+            head, gloss = content[offset : content.index(b"\n", offset)].decode().split("|", 1)
+            _, _, _, count, rest = head.split(" ", 4)
+            size = 2 * int(count, 16)
+            words = [POSITION.sub("", w).replace("_", " ") for w in rest.split(" ", size)[:size:2]]
+            yield Entry(key, offset, number, tagged, words, gloss.strip())
     except (OSError, LookupError, ValueError, zipfile.BadZipFile) as error:
         raise WsdmetaError(f"this is not a whole WordNet ({error}).", DAMAGED, path) from error
 
 
 def _find(lemma: str, text: str) -> Span | None:
+    import simplemma
+
     head, _, rest = lemma.partition(" ")
     for match in WORD.finditer(text):
         form = match[0].lower()

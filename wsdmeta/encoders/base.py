@@ -13,6 +13,8 @@ from wsdmeta.example import Example
 from wsdmeta.pieces import Pieces, Tokens, Windower
 from wsdmeta.settings import EncoderSettings
 
+MOST_WINDOWS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Features:
@@ -41,6 +43,7 @@ class Encoder(nn.Module, ABC):
         frozen_identity: is the same for encoders with the same frozen stage. None if that stage
             is too cheap to be worth keeping on disk.
         windower: holds the tokenizer, if the encoder has one that a checkpoint must keep.
+        windows: what `cut` gave, kept in training, where examples come again.
     """
 
     width: int
@@ -53,6 +56,7 @@ class Encoder(nn.Module, ABC):
         super().__init__()
         self.settings = settings
         self.cache: Cache = MemoryCache()
+        self.windows: dict[Example, Pieces] | None = None
 
     @abstractmethod
     def cut(self, example: Example) -> Pieces:
@@ -70,8 +74,16 @@ class Encoder(nn.Module, ABC):
         """The weights that an inner loop changes. Only a deep encoder heeds `top_layers`."""
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
 
+    def strata(self) -> list[nn.Module]:
+        """Its layers from the bottom up, with the embeddings, or whatever never trains, as 0."""
+        return [nn.Identity(), *self.children()]
+
     def prepare(self, examples: Sequence[Example]) -> list[Features]:
-        return self.features([self.cut(example) for example in examples])
+        kept = {} if self.windows is None else self.windows
+        windows = [kept.get(example) or self.cut(example) for example in examples]
+        if len(kept) < MOST_WINDOWS:
+            kept.update(zip(examples, windows, strict=True))
+        return self.features(windows)
 
     def features(self, windows: Sequence[Pieces]) -> list[Features]:
         """The frozen stage. The targets of one sentence share it, if their windows hold it all."""
@@ -99,6 +111,16 @@ def projection(inputs: int, outputs: int | None, seed: int) -> nn.Module:
         nn.init.xavier_uniform_(layer.weight)
     nn.init.zeros_(layer.bias)
     return nn.Sequential(layer, nn.ReLU())
+
+
+def perceptron(inputs: int, hidden: int, outputs: int, seed: int) -> nn.Sequential:
+    """LEOPARD's two layers, with tanh between. They start by keeping angles, as near as may be."""
+    with seeded(seed):
+        first, second = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs)
+        for layer in (first, second):
+            nn.init.orthogonal_(layer.weight)
+            nn.init.zeros_(layer.bias)
+    return nn.Sequential(first, nn.Tanh(), second)
 
 
 @contextmanager

@@ -23,6 +23,8 @@ class Cache(Protocol):
 
     def put(self, states: Mapping[Tokens, Tensor]) -> None: ...
 
+    def close(self) -> None: ...
+
 
 class MemoryCache:
     """Keeps what comes first. Training draws at random, so evicting would gain nothing."""
@@ -39,6 +41,9 @@ class MemoryCache:
             if 0 < tensor.nbytes <= self._room:
                 self._states[key] = tensor
                 self._room -= tensor.nbytes
+
+    def close(self) -> None:
+        self._states.clear()
 
 
 class DiskCache:

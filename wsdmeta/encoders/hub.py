@@ -18,6 +18,7 @@ class Pretrained:
     model: Any
     tokenizer: Tokenizer
     revision: str | None
+    pooler: nn.Linear | None
 
 
 def load_pretrained(base: str, revision: str | None) -> Pretrained:
@@ -53,10 +54,11 @@ def _load(base: str, revision: str | None, *, offline: bool) -> Pretrained:
     commit = None if Path(base).is_dir() else Path(str(config)).parent.name
     if model.config.is_encoder_decoder:
         model = model.get_encoder()
-    if getattr(model, "pooler", None) is not None:
-        model.pooler = None  # unused, and random where the checkpoint has none
+    if (pooler := getattr(model, "pooler", None)) is not None:
+        model.pooler = None  # seldom used, and random where the checkpoint has none
     model.config.use_cache = False
-    return Pretrained(model.eval(), Tokenizer.from_str(tokenizer.to_str()), commit)
+    dense = getattr(pooler, "dense", pooler)
+    return Pretrained(model.eval(), Tokenizer.from_str(tokenizer.to_str()), commit, dense)
 
 
 def layer_list(model: Any) -> nn.ModuleList | None:

@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from wsdmeta.encoders import top_layer
 from wsdmeta.encoders.adapters import add_adapters
 from wsdmeta.encoders.base import Encoder, Features, projection
-from wsdmeta.encoders.hub import fingerprint, layer_list, load_pretrained
+from wsdmeta.encoders.hub import Pretrained, fingerprint, layer_list, load_pretrained
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.pieces import MAX_TARGET_PIECES, Pieces, Tokens, Windower
@@ -51,7 +51,7 @@ class TransformerEncoder(Encoder):
         self._targets_only = False
         self.projection: nn.Module = nn.Identity()
         self._split()
-        self.projection = projection(self.width, settings.projection, seed)
+        self.projection = self.top(pretrained, seed)
         self.width = settings.projection or self.width
         for layer in self.layers[settings.frozen_layers :]:
             layer.requires_grad_(True)
@@ -60,6 +60,18 @@ class TransformerEncoder(Encoder):
             for layer in self.layers[settings.frozen_layers :]:
                 add_adapters(layer, settings.adapter_rank, generator)
         self.eval()
+
+    def top(self, pretrained: Pretrained, seed: int) -> nn.Module:
+        """What follows the last layer."""
+        return projection(self.width, self.settings.projection, seed)
+
+    def further_inputs(self, ids: Tensor) -> dict[str, Any]:
+        """What the model needs beside the ids, (sequences, pieces), and their mask."""
+        return {}
+
+    def strata(self) -> list[nn.Module]:
+        """A weight belongs to the last that has it, so the model stands for its embeddings."""
+        return [self.model, *self.layers, self.projection]
 
     def widest(self, window: int) -> int:
         """`window`, or as much of it as the model has positions for."""
@@ -102,7 +114,7 @@ class TransformerEncoder(Encoder):
             )
         self._targets_only = (
             self.model.config.model_type in top_layer.ARCHITECTURES
-            and 0 < len(self._frozen) == len(self.layers) - 1
+            and 0 < len(self._frozen) < len(self.layers)
             and not (self.settings.adapter_rank or self.settings.dropout)
         )
         self._targets_only = self._targets_only and torch.allclose(run(), whole, atol=1e-3)
@@ -142,19 +154,31 @@ class TransformerEncoder(Encoder):
         return vectors
 
     def _read_targets(self, features: Sequence[Features]) -> Tensor:
+        if len(self._frozen) < len(self.layers) - 1:
+            with self._bypassing(self.layers[-1:]):
+                pairs = zip(features, self._upper_states(features), strict=True)
+            features = [Features(f.tokens, states, f.target) for f, states in pairs]
         batches = [features[i : i + BATCH_TARGETS] for i in range(0, len(features), BATCH_TARGETS)]
         return torch.cat([top_layer.at_targets(self.layers[-1], batch) for batch in batches])
 
     def _read_all(self, features: Sequence[Features]) -> Tensor:
-        vectors = {}
+        pairs = zip(features, self._upper_states(features), strict=True)
+        return torch.stack(
+            [
+                s[f.target].mean(0, dtype=torch.promote_types(s.dtype, torch.float32))
+                for f, s in pairs
+            ]
+        )
+
+    def _upper_states(self, features: Sequence[Features]) -> list[Tensor]:
+        results = {}
         for batch in _batches([f.tokens for f in features]):
             states = pad_sequence([features[i].states for i in batch], batch_first=True)
             with self._bypassing(self._frozen, states.to(self.model.device)):
                 top = self._run([features[i].tokens for i in batch])
             for i, rows in zip(batch, top, strict=True):
-                precision = torch.promote_types(rows.dtype, torch.float32)
-                vectors[i] = rows[features[i].target].mean(0, dtype=precision)
-        return torch.stack([vectors[i] for i in range(len(features))])
+                results[i] = rows[: len(features[i].tokens)]
+        return [results[i] for i in range(len(features))]
 
     def _run(self, sequences: Sequence[Tokens]) -> Tensor:
         """The model's last states: (sequences, pieces, width)."""
@@ -162,8 +186,10 @@ class TransformerEncoder(Encoder):
         rows = [torch.tensor(tokens) for tokens in sequences]
         ids = pad_sequence(rows, batch_first=True, padding_value=padding)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        device = self.model.device
-        states: Tensor = self.model(input_ids=ids.to(device), attention_mask=mask.to(device))[0]
+        ids, mask = ids.to(self.model.device), mask.to(self.model.device)
+        states: Tensor = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))[
+            0
+        ]
         return states
 
     @contextmanager

@@ -10,8 +10,9 @@ from wsdmeta.example import Span
 from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Document, Mark, Row
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Text, too_long
+from wsdmeta.tokens import Token
 
-COLUMNS, FORM, LEMMA, MISC = 10, 1, 2, 9
+COLUMNS, FORM, LEMMA, UPOS, MISC = 10, 1, 2, 3, 9
 TOKEN_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?")
 RESERVED = re.compile(r"[%|=\x00-\x20]")
 OURS = ("Sense", "SenseConfidence", "SenseFit", "SenseFlag", "SenseWords")
@@ -48,7 +49,12 @@ def _row(first: int, lines: list[str], source: Text) -> Row:
             return row
     row.passage, spans = _words(lines)
     row.fields["text"], row.marks = row.passage, list(_marks(lines, spans))
+    row.tokens = [_token(_cells(lines[i]), span) for i, span in spans.items()]
     return row
+
+
+def _token(cells: Sequence[str], span: Span) -> Token:
+    return Token(span, *("" if cells[column] == "_" else cells[column] for column in (LEMMA, UPOS)))
 
 
 def _cells(line: str) -> list[str]:

@@ -57,10 +57,7 @@ def _depth(value: Any) -> int:
 
 def json_line(result: Result) -> str:
     """A user's field that has one of our names is kept as `input_senses` or `input_error`."""
-    row = result.row
-    added: dict[str, Any] = {"senses": [prediction.as_dict() for prediction in result.predictions]}
-    if result.error:
-        added["error"] = result.message
+    row, added = result.row, result.added
     if row.hit:
         added = {"text": result.text} | added
     if row.surplus:

@@ -16,10 +16,13 @@ EXTENSIONS = {
     ".xlsx": "xlsx",
     ".conllu": "conllu",
     ".ann": "brat",
+    ".parquet": "parquet",
 }
-UNREAD = (".xls", ".xlsm", ".ods", ".xml", ".zip", ".parquet", ".docx", ".pdf", ".bz2", ".xz")
-READ = tuple(dict.fromkeys(EXTENSIONS.values()))
-WRITTEN = (*READ, "doccano", "prodigy", "labelstudio")
+# These are not looked for in a folder.
+XML, KEYS = ".xml", ".key"
+UNREAD = (".xls", ".xlsm", ".ods", ".zip", ".docx", ".pdf", ".bz2", ".xz")
+BOTH = tuple(dict.fromkeys(EXTENSIONS.values()))
+READ, WRITTEN = (*BOTH, "xml"), (*BOTH, "doccano", "prodigy", "labelstudio", "key")
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 

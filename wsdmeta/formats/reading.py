@@ -9,16 +9,19 @@ from itertools import islice
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.files import AnyPath
 from wsdmeta.formats import brat, concordance, conllu, xlsx
 from wsdmeta.formats.delimited import read_delimited
 from wsdmeta.formats.json_file import read_json
 from wsdmeta.formats.jsonl import read_jsonl
-from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, READ, UNREAD, checked, extension
+from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, READ, UNREAD, XML, checked, extension
 from wsdmeta.formats.opening import STANDARD_INPUT, open_source
+from wsdmeta.formats.parquet import read_parquet, with_text_column
 from wsdmeta.formats.pipe import Pipe
-from wsdmeta.formats.rows import Document, Layout, Row, unused_name
+from wsdmeta.formats.rows import Document, Row, unused_name
 from wsdmeta.formats.source import Source
 from wsdmeta.formats.text import read_text
+from wsdmeta.formats.unified import read_unified
 
 READERS = {"text": read_text, "jsonl": read_jsonl, "json": read_json, "conllu": conllu.read_conllu}
 
@@ -50,6 +53,11 @@ def open_document(path: str, how: Reading) -> Iterator[Opened]:
     if kind == "xlsx":
         with xlsx.read_xlsx(path, how.needed) as document:
             yield Opened(kind, document)
+    elif kind == "parquet":
+        with read_parquet(path) as document:
+            yield Opened(kind, document)
+    elif kind == "xml":
+        yield Opened(kind, read_unified(path))
     elif kind == "brat":
         yield Opened(kind, brat.read_brat(path, how.encoding))
     else:
@@ -68,7 +76,7 @@ def _kind_by_name(path: str) -> str | None:
     if (ending := extension(path)) in UNREAD:  # as plain text, it would give misleading results
         remedy = "Save it as plain text, .xlsx, .csv, .tsv, .json, .jsonl or .conllu."
         raise WsdmetaError(f"{ending} files cannot be read.", remedy, path)
-    return EXTENSIONS.get(ending) if ending != ".txt" else None
+    return (EXTENSIONS | {XML: "xml", ".txt": None}).get(ending)
 
 
 def _kind_by_content(source: Source | Pipe) -> str:
@@ -89,6 +97,11 @@ def _is_list(source: Source) -> bool:
     return bool(re.match(r"\s*\[\s*(\{|$)", first))
 
 
+def path_list(source: AnyPath | Sequence[AnyPath]) -> list[str]:
+    paths = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
+    return [os.fspath(path) for path in paths]
+
+
 def files_in(path: str) -> list[str]:
     """A folder's files of every format that we read, in order. Anything else stands for itself."""
     if path == STANDARD_INPUT or not os.path.isdir(path):
@@ -106,6 +119,10 @@ def files_in(path: str) -> list[str]:
     return files
 
 
+def name_file(row: Row, file: str) -> None:
+    row.add(unused_name("file", row.fields, "source_"), file)
+
+
 def _size(path: str) -> int:
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
@@ -114,6 +131,7 @@ class Corpus:
     """Files and folders as one stream of rows. If there are several, each row names its file."""
 
     def __init__(self, paths: Sequence[str], how: Reading) -> None:
+        self.paths = paths
         self.files, self.how = [file for path in paths for file in files_in(path)], how
         self.several = self.files != list(paths[:1])
         if not self.files or (self.several and STANDARD_INPUT in self.files):
@@ -134,31 +152,39 @@ class Corpus:
     @contextmanager
     def open(self) -> Iterator[Opened]:
         if self.several:
-            kind, layout = self._common_form()
-            yield Opened(kind, Document(self._all_rows(), layout))
+            yield self._as_one()
             return
         with open_document(self.files[0], self.how) as opened:
             rows = self._placed(opened, self.files[0])
             yield replace(opened, document=replace(opened.document, rows=rows))
 
-    def _common_form(self) -> tuple[str, Layout | None]:
+    def _as_one(self) -> Opened:
         """Tables that have the same columns stay one table."""
-        forms = []
+        kinds, layouts, schemas = set(), [], []
         for file in self.files:
             with open_document(file, self.how) as opened:
-                forms.append((opened.kind, opened.document.layout))
-        (kind, first), kinds = forms[0], {kind for kind, _ in forms}
-        names = {layout and tuple(layout.columns) for _, layout in forms}
-        if len(kinds) > 1 or not first or len(names) > 1:
-            return kind if len(kinds) == 1 else "jsonl", None
-        name = unused_name("file", first.columns, "source_")
-        return kind, replace(first, columns={**first.columns, name: name}, preamble=(), sheet=None)
+                kinds.add(opened.kind)
+                layouts.append(opened.document.layout)
+                schemas.append(opened.document.schema)
+        whole, layout, schema = Document(self._all_rows()), layouts[0], schemas[0]
+        if len(kinds) > 1:
+            return Opened("jsonl", whole)
+        if layout and len({other and tuple(other.columns) for other in layouts}) == 1:
+            name = unused_name("file", layout.columns, "source_")
+            layout = replace(
+                layout, columns={**layout.columns, name: name}, preamble=(), sheet=None
+            )
+            whole = replace(whole, layout=layout)
+        if schema is not None and all(map(schema.equals, schemas)):
+            name = unused_name("file", schema.names, "source_")
+            whole = replace(whole, schema=with_text_column(schema, name))
+        return Opened(kinds.pop(), whole)
 
     def _all_rows(self) -> Iterator[Row]:
         for file in self.files:
             with open_document(file, self.how) as opened:
                 for row in self._placed(opened, file):
-                    row.add(unused_name("file", row.fields, "source_"), file)
+                    name_file(row, file)
                     yield row
 
     def _placed(self, opened: Opened, file: str) -> Iterator[Row]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError, quoted, where
 from wsdmeta.example import Span
+from wsdmeta.tokens import Token
 
 # The names under which each field is recognised, best first.
 SYNONYMS = {
@@ -32,9 +33,12 @@ def plain_name(name: str) -> str:
 
 def find_field(names: Iterable[str], role: str) -> str | None:
     """The one of `names` that plays `role`, whatever its case and spacing."""
-    names = list(names)
-    if role in names:
-        return role
+    names = tuple(names)
+    return role if role in names else _by_synonym(names, role)
+
+
+@lru_cache(maxsize=256)
+def _by_synonym(names: tuple[str, ...], role: str) -> str | None:
     plain = {plain_name(name): name for name in reversed(names)}
     return next(
         (plain[name] for name in SYNONYMS.get(role, (plain_name(role),)) if name in plain), None
@@ -63,6 +67,9 @@ class Row:
         hit: the only part of the passage to tag.
         marks: the labelled spans, in a format that has its own notation for them.
         lines: such a row as written.
+        tokens: in a format that has them.
+        instances: the only tokens to tag, in a format that names those.
+        origin: a Parquet row's batch, and its place there.
     """
 
     line: int
@@ -74,6 +81,9 @@ class Row:
     hit: Span | None = None
     marks: Sequence[Mark] | None = None
     lines: Sequence[str] = ()
+    tokens: Sequence[Token] | None = None
+    instances: Sequence[Token] | None = None
+    origin: tuple[Any, int] = (None, 0)
     file: str = ""
 
     @property
@@ -163,8 +173,11 @@ class Layout:
 
 @dataclass(frozen=True)
 class Document:
+    """`schema` is a Parquet file's."""
+
     rows: Iterator[Row]
     layout: Layout | None = None
+    schema: Any = None
 
 
 def unused_name(name: str, taken: Iterable[str], prefix: str) -> str:

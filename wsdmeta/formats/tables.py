@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted, where
 from wsdmeta.formats import concordance
-from wsdmeta.formats.results import ADDED, PREFIX
+from wsdmeta.formats.results import PREFIX
 from wsdmeta.formats.rows import SYNONYMS, Document, Layout, Row, find_field, plain_name
+from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS
 
 HEADER_LINES = 50
 
@@ -61,8 +62,12 @@ def read_table(
 def _our_columns(headings: Sequence[str]) -> range:
     """Where the columns of an earlier `annotate` are, if the table has them."""
     names = tuple(plain_name(heading.replace(PREFIX, "")) for heading in headings)
-    ours = tuple(map(plain_name, ADDED))
-    spans = (range(i, i + len(ours)) for i in range(len(names)) if names[i:][: len(ours)] == ours)
+    spans = (
+        range(i, i + len(ours))
+        for ours in (tuple(map(plain_name, (*f, "error"))) for f in (OUTPUT_FIELDS, WORDNET_FIELDS))
+        for i in range(len(names))
+        if names[i : i + len(ours)] == ours
+    )
     return max(spans, key=lambda span: span.start, default=range(0))
 
 

@@ -16,8 +16,13 @@ def read_text(source: Text) -> Document:
 
 
 def write_text(file: IO[str], results: Iterable[Result]) -> None:
-    """Each use is followed by its sense: bank{river}, bank{river?} if doubtful, or bank{?}."""
+    """Each use is followed by its sense: bank{river}, bank{river?} if doubtful, or bank{?}.
+
+    A row that is labelled as a whole is written as an example is: `label: text`.
+    """
     for result in results:
+        if result.verdict and result.verdict["predicted"]:
+            file.write(f"{result.verdict['predicted']}: ")
         position = 0
         for found in sorted(result.predictions, key=lambda p: p.end):
             tag = found.sense * (found.flag != "none") + "?" * (found.flag != "ok")

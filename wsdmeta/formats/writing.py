@@ -3,7 +3,7 @@
 import gzip
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,31 +15,46 @@ from wsdmeta.formats import brat, spans, xlsx
 from wsdmeta.formats.conllu import write_conllu
 from wsdmeta.formats.json_file import write_json
 from wsdmeta.formats.jsonl import json_line
-from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, WRITTEN, checked, extension
+from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, KEYS, WRITTEN, checked, extension
+from wsdmeta.formats.parquet import write_parquet
+from wsdmeta.formats.reading import Opened
 from wsdmeta.formats.results import Result
-from wsdmeta.formats.rows import Layout
 from wsdmeta.formats.table_writer import write_table
 from wsdmeta.formats.text import write_text
+from wsdmeta.formats.unified import write_keys
 
 TOOLS = {
     "doccano": spans.for_doccano,
     "prodigy": spans.for_prodigy,
     "labelstudio": spans.for_label_studio,
 }
+ONLY_FROM = {
+    "conllu": ("conllu", "CoNLL-U can be written as CoNLL-U"),
+    "parquet": ("parquet", "Parquet can be written as Parquet"),
+    "key": ("xml", "a .data.xml file has the ids that a key file needs"),
+}
+LINE_WRITERS = {"conllu": write_conllu, "text": write_text, "key": write_keys}
 
 
-def output_format(path: Path | None, given: str, asked: str | None) -> str:
-    """With nothing to go by, CSV, TSV and CoNLL-U stay as they are, and all else is JSONL."""
+def output_format(path: Path | None, given: str, asked: str | None, spans: bool = True) -> str:
+    """With nothing to go by, CSV, TSV and CoNLL-U stay as they are, and all else is JSONL.
+
+    Without `spans`, the answers are for whole rows.
+    """
     if asked:
         kind = checked(asked, WRITTEN)
     elif path is None or not extension(path):
-        kind = given if given in (*DELIMITERS, "conllu") else "jsonl"
+        kind = given if given in DELIMITERS or (spans and given == "conllu") else "jsonl"
+    elif extension(path) == KEYS or (given == "xml" and path.name.endswith(f"{KEYS}.txt")):
+        kind = "key"
     elif not (kind := EXTENSIONS.get(extension(path), "")):
         remedy = f"End the name in one of {', '.join(EXTENSIONS)}."
         raise WsdmetaError(f"{extension(path)} files cannot be written.", remedy, path)
-    if kind == "conllu" != given:
-        raise WsdmetaError("only CoNLL-U can be written as CoNLL-U.", "Write .jsonl instead.")
-    if kind in ("xlsx", "brat") and path is None:
+    if not spans and kind in (*TOOLS, "conllu", "brat", "key"):
+        raise WsdmetaError(f"{kind} holds spans, not labels for texts.", "Write .jsonl or .csv.")
+    if kind in ONLY_FROM and given != ONLY_FROM[kind][0]:
+        raise WsdmetaError(f"only {ONLY_FROM[kind][1]}.", "Write .jsonl instead.")
+    if kind in ("xlsx", "brat", "parquet") and path is None:
         raise WsdmetaError(f"{kind} cannot go to standard output.", "Name an --output.")
     if kind == "text" and given in DELIMITERS and not asked:  # AntConc names its tables .txt
         return "tsv"
@@ -47,12 +62,22 @@ def output_format(path: Path | None, given: str, asked: str | None) -> str:
 
 
 def write_results(
-    results: Iterable[Result], path: Path | None, kind: str, given: str, layout: Layout | None
+    results: Iterable[Result], path: Path | None, kind: str, opened: Opened, fields: Sequence[str]
 ) -> None:
+    """`fields` are those of an answer."""
+    given, layout, schema = opened.kind, opened.document.layout, opened.document.schema
+    if kind == "parquet":
+        assert path
+        if schema is None:
+            remedy = "Write .jsonl, or give a folder as the input and a folder as the --output."
+            raise WsdmetaError("these Parquet files differ in their columns.", remedy)
+        with binary_output(path) as table:
+            write_parquet(table, results, schema, fields)
+        return
     if kind == "xlsx":
         assert path
         with binary_output(path) as book:
-            xlsx.write_xlsx(book, results, layout)
+            xlsx.write_xlsx(book, results, layout, fields)
         return
     with text_output(path) as file:
         if kind == "brat":
@@ -61,9 +86,9 @@ def write_results(
                 brat.write_brat(file, texts, results, own=given == "brat")
         elif kind in DELIMITERS:
             delimiter = layout.delimiter if layout and kind == given else DELIMITERS[kind]
-            write_table(file, results, delimiter, layout)
-        elif kind in ("conllu", "text"):
-            (write_conllu if kind == "conllu" else write_text)(file, results)
+            write_table(file, results, delimiter, layout, fields)
+        elif kind in LINE_WRITERS:
+            LINE_WRITERS[kind](file, results)
         else:
             lines = (json_line(_for_tool(result, kind)) for result in results)
             if kind in ("json", "labelstudio"):

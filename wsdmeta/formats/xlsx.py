@@ -135,11 +135,13 @@ def put(cell: Any, value: object) -> Any:
     return cell
 
 
-def write_xlsx(file: IO[bytes], results: Iterable[Result], layout: Layout | None) -> None:
+def write_xlsx(
+    file: IO[bytes], results: Iterable[Result], layout: Layout | None, fields: Sequence[str]
+) -> None:
     if layout and layout.sheet and layout.header_line:
-        _extend(file, results, layout, *layout.sheet)
+        _extend(file, results, layout, fields, *layout.sheet)
     else:
-        write_cells(file, table_lines(results, layout, guarded=False))
+        write_cells(file, table_lines(results, layout, fields, guarded=False))
 
 
 def write_cells(file: IO[bytes] | Path, lines: Iterable[Sequence[object]]) -> None:
@@ -159,16 +161,21 @@ def write_cells(file: IO[bytes] | Path, lines: Iterable[Sequence[object]]) -> No
 
 
 def _extend(
-    file: IO[bytes], results: Iterable[Result], layout: Layout, path: str, title: str
+    file: IO[bytes],
+    results: Iterable[Result],
+    layout: Layout,
+    fields: Sequence[str],
+    path: str,
+    title: str,
 ) -> None:
     """The user's own workbook, with our columns to the right of everything in the table."""
     book = load_whole(path)
     sheet, first = book[title], layout.ours_at
-    if first is None:
+    if first is None or layout.width - len(layout.positions) != len(fields) + 1:
         below = sheet.iter_rows(min_row=layout.header_line)
         first = max(cell.column for row in below for cell in row if cell.value is not None)
-    header = layout.header_line, added_headings(list(layout.columns.values()))
-    for line, cells in chain([header], ((r.row.line, added_cells(r)) for r in results)):
+    header = layout.header_line, added_headings(list(layout.columns.values()), fields)
+    for line, cells in chain([header], ((r.row.line, added_cells(r, fields)) for r in results)):
         for column, value in enumerate(cells, first + 1):
             put(sheet.cell(line, column), value)
     book.save(file)

@@ -10,6 +10,7 @@ from spacy.util import minibatch
 
 import wsdmeta
 from wsdmeta.files import atomic_file
+from wsdmeta.runtime.wordnet.tokenising import tokens_of
 
 if TYPE_CHECKING:
     from wsdmeta.prediction import Prediction
@@ -42,10 +43,13 @@ class SenseTagger:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            if not self.wsd._lexicon.entries:
-                remedy = 'Add it with config={"examples": PATH}.'
+            tagger = self.wsd._tagger
+            if not tagger.lexicon.entries and not tagger.wordnet:
+                remedy = 'Add it with config={"examples": PATH} or {"wordnet": True}.'
                 raise wsdmeta.WsdmetaError("the wsdmeta component has no examples.", remedy)
-            answers = self.wsd.predict_many([doc.text for doc in batch])
+            answers = tagger.predict(
+                [(doc.text, tokens_of(doc) if tagger.wordnet else None) for doc in batch]
+            )
             yield from map(self._tagged, batch, answers)
 
     def _tagged(self, doc: Doc, predictions: "list[Prediction]") -> Doc:
@@ -105,6 +109,9 @@ Span.set_extension("wsd", getter=_answer, force=True)
         "doubtful_below": wsdmeta.DOUBTFUL_BELOW,
         "none_below": wsdmeta.NONE_BELOW,
         "threads": None,
+        "wordnet": False,
+        "device": "cpu",
+        "cache": True,
     },
 )
 def make_tagger(
@@ -117,12 +124,22 @@ def make_tagger(
     doubtful_below: float,
     none_below: float,
     threads: int | None,
+    wordnet: bool | list[str],
+    device: str,
+    cache: bool,
 ) -> SenseTagger:
     """The language is the pipeline's, unless the config names another."""
-    options = {"model": model, "doubtful_below": doubtful_below, "none_below": none_below}
+    options: dict[str, Any] = {
+        "model": model,
+        "doubtful_below": doubtful_below,
+        "none_below": none_below,
+    }
     options |= {
         "language": language or ("none" if nlp.lang == "xx" else nlp.lang),
         "threads": threads,
+        "wordnet": wordnet,
+        "device": device,
+        "cache": cache,
     }
     return SenseTagger(
         [examples] if isinstance(examples, str) else examples or [], spans_key, options

@@ -43,17 +43,29 @@ def descend(
     steps: int,
     *,
     second_order: bool,
+    clip: float | None = None,
+    pace: Callable[[int], float] | None = None,
 ) -> Weights:
-    """SGD whose result stays a function of `start`. First order detaches only the gradients."""
+    """SGD whose result stays a function of `start`. First order detaches only the gradients.
+
+    Args:
+        loss: called once a step, so it may take a new batch each time.
+        clip: the largest norm of a step's whole gradient.
+        pace: the share of the rates to use at each step.
+    """
     # A head may be computed from the other weights. Aliases keep that path out of the inner
     # gradient, and in the outer one.
     weights = {name: weight.view_as(weight) for name, weight in start.items()}
-    for _ in range(steps):
+    for step in range(steps):
         gradients = torch.autograd.grad(
             loss(weights), list(weights.values()), create_graph=second_order, allow_unused=True
         )
+        share = pace(step) if pace else 1.0
+        if clip:
+            norm = torch.nn.utils.get_total_norm([g for g in gradients if g is not None])
+            share *= clip / max(clip, norm.item())
         weights = {
-            name: weight if gradient is None else _stepped(weight, gradient, rates[name])
+            name: weight if gradient is None else _stepped(weight, gradient, share * rates[name])
             for (name, weight), gradient in zip(weights.items(), gradients, strict=True)
         }
     return weights
@@ -99,8 +111,8 @@ class FineTuning(Method):
         settings, features = self.settings, self.encoder.prepare(support)
         labels, classes = number_classes(support, self.device)
         learner = self.encoder.adaptable(settings.top_layers)
-        with _differentiable_kernels(second_order or not self.training):
-            head = self.first_head(features, classes, _generator_of(support))
+        with differentiable_kernels(second_order or not self.training):
+            head = self.first_head(features, classes, generator_of(support))
             # A random head has no history, but the inner loop needs its gradient all the same.
             start = {f"/{name}": w.requires_grad_() for name, w in head._asdict().items()}
             weights = descend(
@@ -123,13 +135,13 @@ class FineTuning(Method):
         return linear(vectors, weights["/weight"], weights["/bias"])
 
 
-def _generator_of(support: Sequence[Example]) -> torch.Generator:
+def generator_of(support: Sequence[Example]) -> torch.Generator:
     """Each support has its own random numbers, so no answer depends on what came before."""
     return torch.Generator().manual_seed(zlib.crc32(ascii(tuple(support)).encode()))
 
 
 @contextmanager
-def _differentiable_kernels(needed: bool) -> Iterator[None]:
+def differentiable_kernels(needed: bool) -> Iterator[None]:
     """Fused attention and cuDNN's GRU have no second derivative, nor has the GRU one in eval."""
     if not needed:
         yield

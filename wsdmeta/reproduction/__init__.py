@@ -1,4 +1,4 @@
-"""Rerun a paper's table. The entry point imports torch only once it knows that it is there."""
+"""Rerun a paper's table. The entry points import torch only once they know that it is there."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,6 +10,8 @@ from wsdmeta.progress import Report, silent
 
 if TYPE_CHECKING:
     from wsdmeta.reproduction.grid import Reproduction
+    from wsdmeta.reproduction.leopard.grid import TaskOutcome
+    from wsdmeta.reproduction.wsd_grid import CellOutcome
 
 
 def reproduce_wsd(
@@ -24,23 +26,62 @@ def reproduce_wsd(
     bases: Mapping[str, str] | None = None,
     overlap: bool = False,
     device: str = "auto",
+    ray: str | None = None,
     dry_run: bool = False,
     report: Report = silent,
-) -> "Reproduction":
+) -> "Reproduction[CellOutcome]":
     """Run the cells of Holla et al. (2020) that `output` lacks, and write the reports there.
 
     Args:
         profile: smoke, cpu, paper, or a TOML file.
         encoders, methods, sizes, seeds: by default, all that the profile lists.
         bases: pretrained weights by encoder, in place of the profile's.
+        ray: the address of a Ray cluster to spread the cells over, or "local" to start one.
     """
     require("train", "reproducing a paper")
-    from wsdmeta.reproduction.grid import Grid
     from wsdmeta.reproduction.profile import Choice, read_profile
+    from wsdmeta.reproduction.wsd_grid import WsdGrid
 
     choice = Choice(encoders, methods, sizes, seeds, bases or {}, overlap)
-    grid = Grid(read_profile(profile), choice, Path(output))
+    grid = WsdGrid(read_profile(profile), choice, *_folders(output, data, ray))
     if not dry_run:
-        grid.run(None if data is None else Path(data), device, report)
-        grid.write_reports()
+        grid.run(device, ray, report)
     return grid.outcome()
+
+
+def reproduce_leopard(
+    profile: AnyPath,
+    output: AnyPath,
+    *,
+    data: AnyPath | None = None,
+    tasks: Sequence[str] = (),
+    methods: Sequence[str] = (),
+    sizes: Sequence[int] = (),
+    samples: Sequence[int] = (),
+    base: str | None = None,
+    device: str = "auto",
+    ray: str | None = None,
+    dry_run: bool = False,
+    report: Report = silent,
+) -> "Reproduction[TaskOutcome]":
+    """As `reproduce_wsd`, for Bansal et al. (2020). `sizes` are k, and `base` is the encoder."""
+    require("train", "reproducing a paper")
+    from wsdmeta.reproduction.leopard.cells import Choice
+    from wsdmeta.reproduction.leopard.grid import LeopardGrid
+    from wsdmeta.reproduction.profile import FOLDER, read_profile
+
+    choice = Choice(tasks, methods, sizes, samples, base)
+    settings = read_profile(profile, FOLDER / "leopard")
+    grid = LeopardGrid(settings, choice, *_folders(output, data, ray))
+    if not dry_run:
+        grid.require_data()
+        grid.run(device, ray, report)
+    return grid.outcome()
+
+
+def _folders(output: AnyPath, data: AnyPath | None, ray: str | None) -> tuple[Path, Path | None]:
+    """A cluster's workers have working folders of their own."""
+    if not ray:
+        return Path(output), None if data is None else Path(data)
+    require("ray", "--ray")
+    return Path(output).absolute(), None if data is None else Path(data).absolute()

@@ -45,9 +45,7 @@ def run_cell(
     episodes = spread(paper_episodes(recipe.data, split, "test"), profile.test_episodes)
     method = build_method(recipe.encoder, recipe.method, recipe.seed).to(device)
     with ExitStack() as stack:
-        if identity := method.encoder.frozen_identity:
-            name = hashlib.sha256(identity.encode()).hexdigest()[:16]
-            cache = DiskCache(output / "cache" / f"{name}.sqlite")
+        if cache := open_disk_cache(method.encoder, output):
             method.encoder.cache = stack.enter_context(closing(cache))
             if recipe.method.kind != "majority":
                 fill_cache(method.encoder, cache, _all(recipe, curriculum, episodes), report)
@@ -87,6 +85,13 @@ def run_cell(
         episode_f1=[round(score, 4) for score in scores],
         episode_senses=[len({use.label for use in episode.support}) for episode in episodes],
     )
+
+
+def open_disk_cache(encoder: Encoder, output: Path, purpose: str = "") -> DiskCache | None:
+    if not encoder.frozen_identity:
+        return None
+    name = hashlib.sha256((encoder.frozen_identity + purpose).encode()).hexdigest()[:16]
+    return DiskCache(output / "cache" / f"{name}.sqlite")
 
 
 def _all(recipe: Recipe, curriculum: Curriculum, test: list[Episode]) -> Iterator[Episode]:

@@ -1,168 +1,150 @@
 """Every cell of a profile: run those that are missing, and say how each stands."""
 
-import shutil
 import traceback
-from dataclasses import dataclass, replace
-from functools import cache
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Generic, Literal, Protocol, TypeVar
 
-import torch
 from filelock import FileLock, Timeout
 
-from wsdmeta.datasets.noad import read_noad
-from wsdmeta.datasets.splits import Split
+from wsdmeta.cluster import spread
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.files import require_vacant, write_text, writing
-from wsdmeta.progress import Report
-from wsdmeta.reproduction import standins
-from wsdmeta.reproduction.bootstrap import write_comparisons
-from wsdmeta.reproduction.cell import model_folder, run_cell
-from wsdmeta.reproduction.estimate import seconds_for
-from wsdmeta.reproduction.profile import Cell, Choice, Key, Profile, cells
-from wsdmeta.reproduction.records import RESULTS, add_records, portable_settings, read_records
-from wsdmeta.reproduction.tables import Table, results_table
-from wsdmeta.training.curriculum import paper_split
-from wsdmeta.training.recipe import DataSettings
+from wsdmeta.progress import Report, silent
+from wsdmeta.reproduction.profile import Profile
+from wsdmeta.reproduction.records import LOCK, RESULTS, R, Results
+from wsdmeta.reproduction.tables import Table
 
 State = Literal["done", "to do", "not run", "running", "failed"]
+Attempt = tuple[State, str | None]
+"""How a cell stands, and why it failed."""
+
+
+class Keyed(Protocol):
+    @property
+    def key(self) -> Hashable: ...
+
+
+C = TypeVar("C", bound=Keyed)
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
-class CellOutcome:
-    """Attributes:
-    state: `not run` for want of weights, and `running` in another process.
-    seconds: an estimate for a cell that is still `to do`, if the profile has costs.
-    error: why it failed.
-    """
-
-    encoder: str
-    method: str
-    support_size: int
-    seed: int
-    state: State
-    f1: float | None
-    seconds: float | None
-    error: str | None
-
-
-@dataclass(frozen=True)
-class Reproduction:
+class Reproduction(Generic[Outcome]):
     """`cells` are the chosen ones. `table` has all that the folder holds, with its header first."""
 
-    cells: list[CellOutcome]
+    cells: list[Outcome]
     table: list[list[str]]
     notes: list[str]
 
 
-class Grid:
-    def __init__(self, profile: Profile, choice: Choice, output: Path) -> None:
-        if profile.standins:
-            if choice.bases:
-                remedy = "Use --profile cpu to run real weights."
-                raise WsdmetaError(f"the {profile.name} profile runs only stand-ins.", remedy)
-            choice = replace(choice, bases=standins.paths(output))
-        self.profile, self.output = profile, output
-        self.cells = list(cells(profile, choice))
-        if not self.cells:
+class Grid(ABC, Generic[C, R]):
+    """A lock on each cell lets several processes, or a cluster, work through one folder."""
+
+    def __init__(
+        self, profile: Profile, cells: Sequence[C], kind: type[R], output: Path, data: Path | None
+    ) -> None:
+        self.profile, self.cells, self.output, self.data = profile, cells, output, data
+        self.results, self.device = Results(output, kind), "auto"
+        self.attempts: dict[Hashable, Attempt] = {}
+        if not cells:
             raise WsdmetaError("the profile has no such cell.", "Leave out a filter.")
-        self._states: dict[Key, State] = {}
-        self._errors: dict[Key, str] = {}
-        self._require_same_run()
-
-    def _require_same_run(self) -> None:
-        if not (self.output / RESULTS).exists() and not (self.output / ".results.lock").exists():
-            require_vacant(self.output)
-        records, remedy = read_records(self.output), "Use a new --output, or the same options."
+        if not (output / RESULTS).exists() and not (output / LOCK).exists():
+            require_vacant(output)
+        records, remedy = self.results.read(), "Use a new --output, or the same options."
         for record in records.values():
-            if record.profile != self.profile.name:
+            if record.profile != profile.name:
                 cause = f"this holds results of the {record.profile} profile."
-                raise WsdmetaError(cause, remedy, self.output)
-        for cell in self.cells:
-            wanted = portable_settings(cell.recipe, self.profile.test_episodes)
-            if cell.recipe.encoder.base and cell.key in records:
-                for table, settings in records[cell.key].settings.items():
-                    for name, value in settings.items():
-                        if (now := wanted.get(table, {}).get(name)) != value:
-                            cause = f"{cell.key} ran with {table}.{name} = {value}, not {now}."
-                            raise WsdmetaError(cause, remedy, self.output / RESULTS)
+                raise WsdmetaError(cause, remedy, output)
+        for cell in cells:
+            if cell.key in records and (change := self.changed(cell, records[cell.key])):
+                raise WsdmetaError(f"{cell.key} ran with {change}.", remedy, output / RESULTS)
 
-    def run(self, data: Path | None, device: str, report: Report) -> None:
-        where, done = choose_device(device), read_records(self.output)
-        missing = [c for c in self.cells if c.recipe.encoder.base and c.key not in done]
-        sentences = []
-        if missing:
-            report("Reading the corpus", 0, None)
-            sentences = list(read_noad(data))
-        with writing(self.output):
-            self.output.mkdir(parents=True, exist_ok=True)
-            add_records(self.output, [])
-        if missing and self.profile.standins:
-            standins.write(self.output, sentences)
+    @abstractmethod
+    def changed(self, cell: C, record: R) -> str | None:
+        """How the record's settings differ from the cell's."""
 
-        @cache
-        def split(seed: int, overlap: bool) -> Split:
-            return paper_split(DataSettings(split_seed=seed, overlap=overlap), sentences)
+    @abstractmethod
+    def runnable(self, cell: C) -> bool:
+        """False for want of weights or data."""
 
-        for number, cell in enumerate(missing, 1):
-            words = split(cell.recipe.data.split_seed, cell.recipe.data.overlap)
-            self._attempt(
-                cell, words, where, _prefixed(report, f"{number}/{len(missing)} {cell.key}")
-            )
+    @abstractmethod
+    def prepare(self, missing: list[C], report: Report) -> list[C]:
+        """Get what all the cells need, or refuse. Returns them in the order to run them in."""
 
-    def _attempt(self, cell: Cell, split: Split, device: torch.device, report: Report) -> None:
-        """A lock on each cell lets several processes work through one folder."""
-        log = self.output / "errors" / f"{cell.key}.txt"
-        try:
-            with FileLock(self.output / ".locks" / str(cell.key), blocking=False):
-                if cell.key not in read_records(self.output):
-                    record = run_cell(cell, self.profile, split, self.output, device, report)
-                    add_records(self.output, [record])
-                    log.unlink(missing_ok=True)
-                    if cell.key.seed in self.profile.seeds[1:]:  # a whole BERT is 430 MB
-                        shutil.rmtree(model_folder(self.output, cell))
-        except Timeout:
-            self._states[cell.key] = "running"
-        except Exception as error:  # even a fault in a researcher's new method spares the rest
-            ours = isinstance(error, WsdmetaError)
-            self._errors[cell.key] = (
-                str(error) if ours else f"{error!r}\n  {log.parent} has the details."
-            )
-            self._states[cell.key] = "failed"
-            write_text(log, f"{error}\n" if ours else traceback.format_exc())
+    @abstractmethod
+    def run_cell(self, cell: C, report: Report) -> R: ...
 
-    def write_reports(self) -> None:
-        from wsdmeta.reproduction.plots import write_plots  # slow to import
+    @abstractmethod
+    def table(self, records: Sequence[R]) -> Table: ...
 
-        with FileLock(self.output / ".results.lock"):
-            table, records = self._table(), list(read_records(self.output).values())
+    @abstractmethod
+    def write_figures(self, records: Sequence[R]) -> None:
+        """The plots, and any further reports."""
+
+    def state(self, cell: C) -> Attempt:
+        """Of a cell that has no record."""
+        return self.attempts.get(cell.key, ("to do" if self.runnable(cell) else "not run", None))
+
+    def run(self, device: str, ray: str | None, report: Report) -> None:
+        self.device, done = device, self.results.read()
+        if not ray:
+            choose_device(device)
+        if missing := [c for c in self.cells if c.key not in done and self.runnable(c)]:
+            missing = self.prepare(missing, report)
+        self.begin()
+        if ray and missing:
+            report("Running cells on Ray", 0, len(missing))
+            for number, (cell, attempt) in enumerate(spread(self.attempt, missing, ray, device), 1):
+                report("Running cells on Ray", number, len(missing))
+                self.attempts[cell.key] = attempt
+        else:
+            self.attempts |= self._in_turn(missing, report)
+        with FileLock(self.output / LOCK):
+            records = list(self.results.read().values())
+            table = self.table(records)
             write_text(self.output / "table.md", table.markdown())
             write_text(self.output / "table.tex", table.latex())
-            write_comparisons(self.profile, records, self.output)
-            write_plots(self.profile, records, self.output)
+            self.write_figures(records)
 
-    def outcome(self) -> Reproduction:
-        records, outcomes, warm = read_records(self.output), [], set()
-        warm |= {key.encoder for key in records}
-        for cell in self.cells:
-            record, state, seconds = records.get(cell.key), self._state(cell), None
-            if record:
-                state = "done"
-            elif state == "to do":
-                seconds = seconds_for(cell, self.profile, cold=cell.key.encoder not in warm)
-                warm.add(cell.key.encoder)
-            f1, error = record.f1 if record else None, self._errors.get(cell.key)
-            outcomes.append(CellOutcome(*cell.key, state, f1, seconds, error))
-        table = self._table()
-        return Reproduction(outcomes, table.rows, table.notes)
+    def begin(self) -> None:
+        """Make the output a folder of results."""
+        with writing(self.output):
+            self.output.mkdir(parents=True, exist_ok=True)
+            self.results.add([])
 
-    def _state(self, cell: Cell) -> State:
-        return self._states.get(cell.key, "to do" if cell.recipe.encoder.base else "not run")
+    def _in_turn(self, cells: Sequence[C], report: Report) -> Iterator[tuple[Hashable, Attempt]]:
+        for number, cell in enumerate(cells, 1):
+            yield (
+                cell.key,
+                self.attempt(cell, _prefixed(report, f"{number}/{len(cells)} {cell.key}")),
+            )
 
-    def _table(self) -> Table:
-        states = {cell.key: self._state(cell) for cell in self.cells}
-        return results_table(self.profile, list(read_records(self.output).values()), states)
+    def attempt(self, cell: C, report: Report = silent) -> Attempt:
+        log = self.output / "errors" / f"{cell.key}.txt"
+        if not (self.output / RESULTS).exists():
+            remedy = "On a cluster, give an --output and --data that every machine has at one path."
+            raise WsdmetaError("this worker cannot see the results.", remedy, self.output)
+        try:
+            with FileLock(self.output / ".locks" / str(cell.key), blocking=False):
+                if cell.key not in self.results.read():
+                    self.results.add([self.run_cell(cell, report)])
+                    log.unlink(missing_ok=True)
+                    self.tidy(cell)
+        except Timeout:
+            return "running", None
+        except Exception as error:  # even a fault in a researcher's new method spares the rest
+            ours = isinstance(error, WsdmetaError)
+            write_text(log, f"{error}\n" if ours else traceback.format_exc())
+            return "failed", str(error) if ours else f"{error!r}\n  {log.parent} has the details."
+        return "done", None
+
+    def tidy(self, cell: C) -> None:
+        """Called once the cell's record is safe."""
+        return
 
 
 def _prefixed(report: Report, name: str) -> Report:

@@ -18,10 +18,9 @@ from wsdmeta.training.recipe import Recipe, located, read_toml
 
 FORMAT_VERSION = 1
 FOLDER = Path(__file__).parent / "profiles"
-NAMES = ("smoke", "cpu", "paper")
 REMEDY = 'See "Profiles" in docs/reproducing.md for the keys and their values.'
 TABLES = ("encoder", "method", "data", "training")
-MERGED = ("encoders", "methods", "costs")
+MERGED = ("encoders", "methods", "tasks", "trained_as", "costs")
 MOST_SEEDS = 100
 Table = dict[str, Any]
 
@@ -40,6 +39,7 @@ class Rule(Settings, frozen=True, kw_only=True):
     encoders: list[str] | None = None
     methods: list[str] | None = None
     sizes: list[Count] | None = None
+    tasks: list[str] | None = None
     skip: bool | None = None
     encoder: Table = field(default_factory=dict)
     method: Table = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Rule(Settings, frozen=True, kw_only=True):
 
 
 class Profile(Settings, frozen=True, kw_only=True):
-    """`encoders` and `methods` give each name's title."""
+    """`encoders`, `methods` and `tasks` give each name's title. The last four are for LEOPARD."""
 
     format_version: int = FORMAT_VERSION
     extends: str | None = None
@@ -62,6 +62,10 @@ class Profile(Settings, frozen=True, kw_only=True):
     methods: dict[str, str] = field(default_factory=dict)
     costs: dict[str, Cost] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
+    tasks: dict[str, str] = field(default_factory=dict)
+    samples: list[Whole] = field(default_factory=list)
+    test_examples: Count | None = None
+    trained_as: dict[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -103,49 +107,53 @@ class Cell:
     recipe: Recipe
 
 
-def read_profile(name: AnyPath, within: tuple[Path, ...] = ()) -> Profile:
+def read_profile(name: AnyPath, folder: Path = FOLDER, within: tuple[Path, ...] = ()) -> Profile:
+    """`folder` holds the profiles that go by a name."""
+    names = sorted(file.stem for file in folder.glob("*.toml"))
     path = (within[-1].parent if within else Path()) / name
-    if name in NAMES:
-        path = FOLDER / f"{name}.toml"
+    if name in names:
+        path = folder / f"{name}.toml"
     elif not path.is_file():
-        remedy = f"Use {', '.join(NAMES)} or a TOML file."
+        remedy = f"Use {', '.join(names)} or a TOML file."
         raise WsdmetaError(f"there is no profile {quoted(os.fspath(name))}.", remedy)
     if path.resolve() in within:
         raise WsdmetaError("this profile extends itself.", REMEDY, path)
     values, source = read_toml(path, FORMAT_VERSION, REMEDY)
     profile = replace(convert(values, Profile, path, source, REMEDY), path=str(path))
     if profile.extends:
-        parent = read_profile(profile.extends, (*within, path.resolve()))
+        parent = read_profile(profile.extends, folder, (*within, path.resolve()))
         profile = replace(
             parent,
             **{key: getattr(profile, key) for key in values.keys() | {"path"}}
             | {"rules": parent.rules + profile.rules}
             | {key: getattr(parent, key) | getattr(profile, key) for key in MERGED},
         )
-    for name in (*profile.encoders, *profile.methods):
-        if not name.replace("-", "").isalnum():
+    for name in (*profile.encoders, *profile.methods, *profile.tasks):
+        if not name.replace("-", "").replace("_", "").isalnum():
             raise WsdmetaError(f"{quoted(name)} is not letters, digits and hyphens.", REMEDY, path)
     for rule in profile.rules:
-        _chosen("encoder", rule.encoders or (), profile.encoders, path)
-        _chosen("method", rule.methods or (), profile.methods, path)
+        chosen("encoder", rule.encoders or (), profile.encoders, path)
+        chosen("method", rule.methods or (), profile.methods, path)
+        chosen("task", rule.tasks or (), profile.tasks, path)
+    chosen("method", [*profile.trained_as, *profile.trained_as.values()], profile.methods, path)
     return profile
 
 
 def cells(profile: Profile, choice: Choice) -> Iterator[Cell]:
-    _chosen("encoder", list(choice.bases), profile.encoders)
+    chosen("encoder", list(choice.bases), profile.encoders)
     sizes, seeds = sorted({*choice.sizes} or profile.sizes), {*choice.seeds} or profile.seeds
     if any(size < 4 or size % 4 for size in sizes):
         raise WsdmetaError("a support size must be a multiple of 4.", "Use 4, 8, 16 or 32.")
     if len(seeds) > MOST_SEEDS or not all(0 <= seed < 1 << 32 for seed in seeds):
         raise WsdmetaError("cannot run these seeds.", f"Use up to {MOST_SEEDS}, from 0 to 2³² - 1.")
-    encoders = _chosen("encoder", choice.encoders, profile.encoders)
-    methods = _chosen("method", choice.methods, profile.methods)
+    encoders = chosen("encoder", choice.encoders, profile.encoders)
+    methods = chosen("method", choice.methods, profile.methods)
     for seed, encoder, size, method in product(sorted(seeds), encoders, sizes, methods):
         if recipe := _recipe(profile, choice, Key(encoder, method, size, seed)):
             yield Cell(Key(profile.reported(encoder), method, size, seed), encoder, recipe)
 
 
-def _chosen(
+def chosen(
     what: str, wanted: Sequence[str], known: Mapping[str, str], place: str | Path = ""
 ) -> list[str]:
     for name in wanted:
@@ -156,19 +164,28 @@ def _chosen(
 
 
 def _recipe(profile: Profile, choice: Choice, key: Key) -> Recipe | None:
+    changes: dict[str, Any] = {"seed": key.seed, "data": {"support_size": key.size}}
+    if choice.overlap:
+        changes["data"]["overlap"] = True
+    if given := choice.bases.get(key.encoder):
+        changes["encoder"] = {"base": given}
+    return recipe_for(profile, changes, encoders=key.encoder, methods=key.method, sizes=key.size)
+
+
+def recipe_for(profile: Profile, changes: Table, **place: str | int | None) -> Recipe | None:
+    """By the rules whose lists hold `place`, and then the user's `changes`. None if skipped."""
     tables: dict[str, Table] = {name: {} for name in TABLES}
     skip = False
     for rule in profile.rules:
-        lists = rule.encoders, rule.methods, rule.sizes
-        if all(names is None or own in names for own, names in zip(key[:3], lists, strict=True)):
+        lists = {axis: getattr(rule, axis) for axis in ("encoders", "methods", "sizes", "tasks")}
+        if all(names is None or place.get(axis) in names for axis, names in lists.items()):
             skip = skip if rule.skip is None else rule.skip
             tables = {name: table | getattr(rule, name) for name, table in tables.items()}
     if skip:
         return None
-    tables["data"] |= {"support_size": key.size} | ({"overlap": True} if choice.overlap else {})
-    path, given = Path(profile.path), choice.bases.get(key.encoder)
+    path, given = Path(profile.path), changes.get("encoder", {}).get("base")
     if given and given != tables["encoder"].get("base"):
-        tables["encoder"]["base"] = given
         tables["encoder"].pop("revision", None)
-    recipe = convert_holder(tables | {"seed": key.seed}, Recipe, path, "", REMEDY)
+    values = changes | {name: table | changes.get(name, {}) for name, table in tables.items()}
+    recipe = convert_holder(values, Recipe, path, "", REMEDY)
     return located(recipe, Path() if given else path.parent) if recipe.encoder.base else recipe

@@ -1,9 +1,9 @@
 """`results.json`: one record for each finished cell, from which every report is made."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 from filelock import FileLock
@@ -15,7 +15,18 @@ from wsdmeta.reproduction.profile import Key
 from wsdmeta.training.recipe import Recipe
 
 FORMAT_VERSION = 1
-RESULTS = "results.json"
+RESULTS, LOCK = "results.json", ".results.lock"
+
+
+class Finished(Protocol):
+    @property
+    def key(self) -> tuple[str, str, int, int]: ...
+
+    @property
+    def profile(self) -> str: ...
+
+
+R = TypeVar("R", bound=Finished)
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
@@ -53,23 +64,33 @@ def portable_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, An
     return tables | {"test": {"episodes": test_episodes}}
 
 
-def read_records(folder: Path) -> dict[Key, Record]:
-    path = folder / RESULTS
-    if not path.exists():
-        return {}
-    try:
-        values = json.loads(path.read_bytes())
-        for value in values:
-            check_version(value, FORMAT_VERSION, path)
-        return {record.key: record for record in msgspec.convert(values, list[Record])}
-    except (ValueError, TypeError, RecursionError) as error:
-        cause = f"these are not the results of `wsdmeta reproduce wsd`: {error}."
-        raise WsdmetaError(cause, "Restore the file, or use a new --output.", path) from error
+class Results(Generic[R]):
+    """The file, which other processes may be adding to. A record takes one line."""
 
+    def __init__(self, folder: Path, kind: type[R]) -> None:
+        self.path, self.kind = folder / RESULTS, kind
+        self._bytes = b"[]"
+        self._records: dict[Hashable, R] = {}
 
-def add_records(folder: Path, new: Iterable[Record]) -> None:
-    """Other processes may be adding theirs. A record takes one line."""
-    with FileLock(folder / ".results.lock"):
-        records = read_records(folder) | {record.key: record for record in new}
-        lines = (json.dumps(msgspec.to_builtins(records[key])) for key in sorted(records))
-        write_text(folder / RESULTS, "[\n" + ",\n".join(lines) + "\n]\n")
+    def read(self) -> dict[Hashable, R]:
+        """It is parsed only if it has changed."""
+        if (now := self.path.read_bytes() if self.path.exists() else b"[]") != self._bytes:
+            try:
+                values = json.loads(now)
+                for value in values:
+                    check_version(value, FORMAT_VERSION, self.path)
+                records = [msgspec.convert(value, self.kind) for value in values]
+            except (ValueError, TypeError, RecursionError) as error:
+                cause = f"these are not the results of this `wsdmeta reproduce` command: {error}."
+                remedy = "Restore the file, or use a new --output."
+                raise WsdmetaError(cause, remedy, self.path) from error
+            self._bytes, self._records = now, {record.key: record for record in records}
+        return self._records
+
+    def add(self, new: Iterable[R]) -> None:
+        with FileLock(self.path.with_name(LOCK)):
+            records = self.read() | {record.key: record for record in new}
+            ordered = sorted(records.values(), key=lambda record: record.key)
+            lines = map(json.dumps, msgspec.to_builtins(ordered))
+            write_text(self.path, text := "[\n" + ",\n".join(lines) + "\n]\n")
+            self._bytes, self._records = text.encode(), records

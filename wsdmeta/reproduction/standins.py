@@ -11,7 +11,6 @@ import msgspec
 import numpy as np
 from filelock import FileLock
 
-from wsdmeta.datasets.corpus import Sentence
 from wsdmeta.encoders import elmo_files
 from wsdmeta.encoders.base import seeded
 from wsdmeta.encoders.words import WORD
@@ -25,10 +24,10 @@ def paths(output: Path) -> dict[str, str]:
     return {encoder: os.path.abspath(output / FOLDER / name) for encoder, name in FILES.items()}
 
 
-def write(output: Path, sentences: Iterable[Sentence]) -> None:
+def write(output: Path, texts: Iterable[str]) -> None:
     with FileLock(output / ".locks" / FOLDER):
         if not (output / FOLDER).exists():
-            counts = Counter(word for s in sentences for word in WORD.findall(s.text.lower()))
+            counts = Counter(word for text in texts for word in WORD.findall(text.lower()))
             words = [word for word, _ in counts.most_common(WORDS)]
             with atomic_folder(output / FOLDER) as folder:
                 write_vectors(folder / FILES["glove"], words)

@@ -15,6 +15,8 @@ LEGEND = (
 )
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 LATEX |= {"±": r"$\pm$", "|": r"$|$", "<": "$<$", ">": "$>$"} | {c: f"\\{c}" for c in "&%$#_{}"}
+Curves = Mapping[str, Mapping[str, Sequence[tuple[int, float]]]]
+"""Points, by the titles of their panel and their line."""
 
 
 @dataclass(frozen=True)

@@ -3,28 +3,35 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from wsdmeta.datasets.episode_files import is_episodes_file, read_episodes
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.example import Span
 from wsdmeta.files import AnyPath, atomic_file
-from wsdmeta.formats.reading import Corpus, Reading, files_in
+from wsdmeta.formats.reading import Corpus, Reading, files_in, path_list
 from wsdmeta.formats.rows import check_span
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction, Thresholds
 from wsdmeta.progress import Report, silent
-from wsdmeta.runtime import checking, discovery, evaluation, saving
-from wsdmeta.runtime.annotation import Annotation, OnError, Summary, refuse_to_overwrite
+from wsdmeta.runtime import saving
+from wsdmeta.runtime.annotation import Annotation, Engine, Inputs, OnError, Summary, is_mirrored
+from wsdmeta.runtime.batches import LocalEngine
 from wsdmeta.runtime.example_files import examples_reading, parse_line, read_drafts
 from wsdmeta.runtime.example_values import drafts_of
 from wsdmeta.runtime.inflections import NO_INFLECTION, language_code, lemmatizer
+from wsdmeta.runtime.journal import journal_for
 from wsdmeta.runtime.lessons import Draft, Lesson, resolve
-from wsdmeta.runtime.lexicon import Lexicon, Target
+from wsdmeta.runtime.lexicon import Lexicon
 from wsdmeta.runtime.models import open_model
-from wsdmeta.runtime.overview import Overview
-from wsdmeta.runtime.reviewing import Review
+from wsdmeta.runtime.tagger import Tagger, WordNet
 from wsdmeta.runtime.targets import SAMPLE
+
+if TYPE_CHECKING:  # a first answer does not wait for these
+    from wsdmeta.runtime import checking, discovery, evaluation
+    from wsdmeta.runtime.reviewing import Review
 
 BATCH_TEXTS = 512
 Paths = AnyPath | Sequence[AnyPath]
@@ -33,8 +40,9 @@ Paths = AnyPath | Sequence[AnyPath]
 class Disambiguator:
     """Learns senses from examples and tags their words. Make one with `Disambiguator.load()`."""
 
-    def __init__(self, lexicon: Lexicon, language: str) -> None:
-        self._lexicon, self._language = lexicon, language
+    def __init__(self, tagger: Tagger, options: dict[str, Any]) -> None:
+        """`options` are the arguments of `load` that open its like."""
+        self._tagger, self._lexicon, self._options = tagger, tagger.lexicon, options
         self._files: list[str] = []
 
     @classmethod
@@ -46,6 +54,9 @@ class Disambiguator:
         threads: int | None = None,
         doubtful_below: float = DOUBTFUL_BELOW,
         none_below: float = NONE_BELOW,
+        wordnet: bool | Iterable[str] = False,
+        device: str = "cpu",
+        cache: bool = True,
         report: Report = silent,
     ) -> "Disambiguator":
         """Open a shipped model by name, a model folder, a Hugging Face encoder or a saved lexicon.
@@ -56,6 +67,9 @@ class Disambiguator:
             threads: by default, one for each available core.
             doubtful_below: the confidence under which a use is flagged `doubtful`.
             none_below: the fit under which it is flagged `none`.
+            wordnet: give WordNet's senses to all content words that are not taught, or to these.
+            device: cpu, cuda or cuda:N.
+            cache: keep vectors on disk, so that no context is encoded twice.
         """
         if saved := saving.read_saved(model) if saving.is_saved(model) else None:
             model, language = saved.about.model, language or saved.about.language
@@ -67,10 +81,19 @@ class Disambiguator:
         ):
             message = f"the {model} model knows only English; multilingual knows other languages."
             warnings.warn(message, WsdmetaWarning, stacklevel=2)
-        lexicon = Lexicon(open_model(model, threads, report), lemmas, thresholds)
+        if wordnet and language_code(language) != "en":
+            raise WsdmetaError("WordNet's senses are for English.", "Leave out the language.")
+        wordnet = [wordnet] if isinstance(wordnet, str) else wordnet
+        words = wordnet if isinstance(wordnet, bool) else list(wordnet)
+        lexicon = Lexicon(
+            open_model(model, threads, report, device).cached(cache), lemmas, thresholds
+        )
         if saved:
             saved.teach(lexicon)
-        return cls(lexicon, language)
+        options = {"model": lexicon.model.name, "language": language, "wordnet": words}
+        limits = {"doubtful_below": doubtful_below, "none_below": none_below}
+        tagger = Tagger(lexicon, WordNet.open(lexicon, words, report) if words else None)
+        return cls(tagger, {**options, **limits, "device": device, "cache": cache})
 
     @property
     def senses(self) -> dict[str, list[str]]:
@@ -120,14 +143,14 @@ class Disambiguator:
     def predict_many(self, texts: Iterable[str]) -> Iterator[list[Prediction]]:
         """As `predict` for each text, but spread over the threads."""
         remaining = iter([texts] if isinstance(texts, str) else texts)
-        while batch := [self._lexicon.find(_text(t)) for t in islice(remaining, BATCH_TEXTS)]:
-            predictions = iter(self._lexicon.judge([t for targets in batch for t in targets]))
-            yield from (list(islice(predictions, len(targets))) for targets in batch)
+        while batch := [(_text(text), None) for text in islice(remaining, BATCH_TEXTS)]:
+            yield from self._tagger.predict(batch)
 
     def predict_span(self, text: str, word: str, span: Span) -> Prediction:
         """Judge exactly `text[start:end]`, however it is spelled, as a use of `word`."""
         check_span(_text(text), span)
-        return self._lexicon.judge([Target(word, text, (span[0], span[1]))])[0]
+        targets = self._tagger.at(word, text, (span[0], span[1]))
+        return self._tagger.judge(targets or self._lexicon.at(word, text, span))[0]
 
     def annotate(
         self,
@@ -140,6 +163,7 @@ class Disambiguator:
         output_format: str | None = None,
         resume: bool = False,
         html: AnyPath | None = None,
+        ray: str | None = None,
         on_error: OnError = lambda error: None,
         report: Report = silent,
     ) -> Summary:
@@ -150,32 +174,50 @@ class Disambiguator:
         Args:
             resume: take what answers an interrupted run into `output` had found.
             html: where to write a report.
+            ray: the address of a Ray cluster to tag on, or "local" to start one.
         """
-        paths, path = _paths(source), None if output is None else Path(output)
+        paths, path = path_list(source), None if output is None else Path(output)
         corpus, overview = Corpus(paths, Reading(encoding, text_column, input_format)), None
         if html is not None:
+            from wsdmeta.runtime.overview import Overview
+
             if Path(html).suffix.lower() not in (".html", ".htm"):
                 raise WsdmetaError("a report is a web page.", "End its name in .html.", Path(html))
             title = ", ".join(Path(name).name for name in paths[:3]) + ", ..." * (len(paths) > 3)
             overview = Overview(
                 self._lexicon, "standard input" if title == "-" else title, text_column
             )
-            refuse_to_overwrite(Path(html), corpus.files)
-        run = Annotation(
-            self._lexicon, self._files, output_format, resume, overview, on_error, report
-        )
-        if (
-            path
-            and not path.suffix
-            and not output_format
-            and list(map(os.path.isdir, paths)) == [True]
-        ):
-            run.run_folder(corpus, Path(paths[0]), path)
-        else:
-            run.run(corpus, path)
+            Inputs(corpus.files).refuse(Path(html))
+        if resume and (ray or path is None):
+            remedy = "Leave out --ray or --resume." if ray else "Name its --output."
+            raise WsdmetaError("only a run into a file, on one machine, can be resumed.", remedy)
+        tagger, inputs = self._tagger, Inputs([*corpus.files, *self._files])
+        with ExitStack() as stack:
+            journal = stack.enter_context(journal_for(None if ray else path, tagger, resume))
+            engine: Engine = LocalEngine(
+                tagger, journal, stack.enter_context(tagger.workers()), report
+            )
+            if ray:
+                report("Starting Ray", 0, None)
+                mirrored = is_mirrored(corpus, path, output_format)
+                engine = stack.enter_context(self._on_ray(ray, corpus, mirrored, report))
+            run = Annotation(
+                engine, tagger.fields, inputs, output_format, overview, on_error, report
+            )
+            run.write(corpus, path)
+        run.summary.resumed = journal.replayed
         if overview and html is not None:
             overview.write(Path(html))
         return run.summary
+
+    def _on_ray(
+        self, address: str, corpus: Corpus, mirrored: bool, report: Report
+    ) -> AbstractContextManager[Engine]:
+        from wsdmeta.runtime.ray_engine import ray_engine
+
+        twin = partial(_twin, self._options, self._saved(report) if self.senses else b"")
+        device, threads = self._options["device"], self._lexicon.model.threads
+        return ray_engine(address, corpus, mirrored, twin, device, threads)
 
     def discover(
         self,
@@ -189,14 +231,16 @@ class Disambiguator:
         encoding: str | None = None,
         text_column: str | None = None,
         report: Report = silent,
-    ) -> list[discovery.Group]:
+    ) -> "list[discovery.Group]":
         """Group a word's uses, and write each group's typical lines to `output` as examples.
 
         If the word has been taught, only its uses that are flagged `none` are grouped.
         """
-        corpus, starter = Corpus(_paths(source), Reading(encoding, text_column)), None
+        from wsdmeta.runtime import discovery
+
+        corpus, starter = Corpus(path_list(source), Reading(encoding, text_column)), None
         if output is not None:
-            refuse_to_overwrite(Path(output), [*corpus.files, *self._files])
+            Inputs([*corpus.files, *self._files]).refuse(Path(output))
             starter = discovery.starter_file(Path(output), force)
         found = discovery.discover(self._lexicon, corpus, word, groups, sample, report)
         if starter and found:
@@ -212,9 +256,11 @@ class Disambiguator:
         encoding: str | None = None,
         text_column: str | None = None,
         report: Report = silent,
-    ) -> Review:
+    ) -> "Review":
         """Start asking about a corpus's uses. Answers are taught, and saved in `examples`."""
-        corpus = Corpus(_paths(source), Reading(encoding, text_column))
+        from wsdmeta.runtime.reviewing import Review
+
+        corpus = Corpus(path_list(source), Reading(encoding, text_column))
         return Review(self._lexicon, corpus, Path(examples), sample, report)
 
     def save(self, path: AnyPath, *, report: Report = silent) -> None:
@@ -226,13 +272,15 @@ class Disambiguator:
             scratch.write_bytes(self._saved(report))
 
     def _saved(self, report: Report = silent) -> bytes:
-        return saving.to_bytes(self._lexicon, self._language, report)
+        return saving.to_bytes(self._lexicon, self._options["language"], report)
 
     def _restore(self, data: bytes, place: str) -> None:
         saving.from_bytes(data, place).teach(self._lexicon)
 
-    def check(self, *, report: Report = silent) -> list[checking.WordCheck]:
+    def check(self, *, report: Report = silent) -> "list[checking.WordCheck]":
         """Judge each taught example by the others, and say what to improve."""
+        from wsdmeta.runtime import checking
+
         return checking.check(self._lexicon, report)
 
     def evaluate(
@@ -242,11 +290,14 @@ class Disambiguator:
         encoding: str | None = None,
         text_column: str | None = None,
         report: Report = silent,
-    ) -> evaluation.Evaluation:
+    ) -> "evaluation.Evaluation":
         """Score on a file of episodes, or on a labelled file in any form that examples take.
 
         If nothing has been taught, each use in a labelled file is judged by all the others.
         """
+        from wsdmeta.datasets.episode_files import is_episodes_file, read_episodes
+        from wsdmeta.runtime import evaluation
+
         lexicon = self._lexicon
         if is_episodes_file(Path(gold)):
             return evaluation.on_episodes(lexicon, read_episodes(Path(gold)), report)
@@ -263,9 +314,13 @@ class Disambiguator:
         return resolve(drafts, self._lexicon.lemmas, taught)
 
 
-def _paths(source: Paths) -> list[str]:
-    paths = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
-    return [os.fspath(path) for path in paths]
+def _twin(options: dict[str, Any], saved: bytes) -> Tagger:
+    """For a worker, which has one core and its own numbering of GPUs."""
+    options = options | {"threads": 1, "device": options["device"].split(":")[0]}
+    wsd = Disambiguator.load(**options)
+    if saved:
+        wsd._restore(saved, "the examples")
+    return wsd._tagger
 
 
 def _text(value: object) -> str:

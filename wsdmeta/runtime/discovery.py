@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
-from wsdmeta.example import Example
+from wsdmeta.example import Example, Span
 from wsdmeta.formats.answers import Answer, AnswerFile
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.progress import Report
@@ -44,11 +44,12 @@ class _Untaught:
     def __init__(self, words: Sequence[str], lexicon: Lexicon) -> None:
         self._finder, self._words = Finder(words, lexicon.lemmas), {word_key(w): w for w in words}
 
-    def find(self, text: str) -> list[Target]:
+    def find(self, text: str, tokens: object = None) -> list[Target]:
         return [Target(found.word, text, found.span) for found in self._finder.find(text)]
 
-    def name(self, word: str) -> str:
-        return self._words.get(word_key(word), "")
+    def at(self, word: str, text: str, span: Span, pos: str | None = None) -> list[Target]:
+        name = self._words.get(word_key(word))
+        return [Target(name, text, span)] if name else []
 
 
 def discover(
@@ -69,7 +70,7 @@ def discover(
         uses = _strangers((u for u in uses if not word or u.word == lexicon.name(word)), lexicon)
     else:
         word = word.strip() if word else _word_of_hits(corpus, lexicon)
-        uses = (use for use in uses_in(corpus, _Untaught([word], lexicon), report) if use.word)
+        uses = uses_in(corpus, _Untaught([word], lexicon), report)
     by_word = defaultdict(list)
     for use in Reservoir[Use](sample).extend(uses).items:
         by_word[use.word].append(use.example)

@@ -15,22 +15,23 @@ from typing import IO
 from wsdmeta.errors import WsdmetaWarning
 from wsdmeta.files import writing
 from wsdmeta.prediction import Prediction
-from wsdmeta.runtime.lexicon import Lexicon, Target
+from wsdmeta.runtime.lexicon import Target
+from wsdmeta.runtime.tagger import Tagger
 
 FORMAT, FORMAT_VERSION = "wsdmeta-journal", 1
-Judge = Callable[[Sequence[Target]], list[Prediction]]
+Answers = Callable[[], list[Prediction]]
 
 
 class Journal:
     """A header, then a line for each target: its checksum and its answer."""
 
-    def __init__(self, path: Path | None, lexicon: Lexicon, resume: bool) -> None:
+    def __init__(self, path: Path | None, tagger: Tagger, resume: bool) -> None:
         self.path, self.replayed = path, 0
         self._file: IO[bytes] | None = None
         self._replaying = False
         self._text, self._checksum = "", hashlib.sha256()
         about = {"format": FORMAT, "format_version": FORMAT_VERSION}
-        taught = lexicon.checksum() if path else ""
+        taught = tagger.checksum() if path else ""
         self._header = json.dumps(about | {"taught": taught}).encode() + b"\n"
         if path and resume and path.is_file():
             with writing(path):
@@ -41,7 +42,10 @@ class Journal:
                 message = "the examples, model or thresholds have changed, so this starts afresh."
                 warnings.warn(message, WsdmetaWarning, stacklevel=1)
 
-    def answers(self, targets: Sequence[Target], judge: Judge) -> list[Prediction]:
+    def start(
+        self, targets: Sequence[Target], judge: Callable[[Sequence[Target]], Answers]
+    ) -> Answers:
+        """`judge` begins on those that have no answer here. Finish in the order of starting."""
         if not self.path:
             return judge(targets)
         keys, known = list(map(self._key, targets)), []
@@ -51,17 +55,22 @@ class Journal:
                     break
                 known.append(earlier)
         self.replayed += len(known)
-        if fresh := judge(targets[len(known) :]):
-            pairs = zip(keys[len(known) :], fresh, strict=True)
-            self._append("".join(json.dumps([key, p.as_dict()]) + "\n" for key, p in pairs))
-        return known + fresh
+        rest = judge(targets[len(known) :])
+
+        def finish() -> list[Prediction]:
+            if fresh := rest():
+                pairs = zip(keys[len(known) :], fresh, strict=True)
+                self._append("".join(json.dumps([key, p.as_dict()]) + "\n" for key, p in pairs))
+            return known + fresh
+
+        return finish
 
     def _key(self, target: Target) -> str:
         if target.text is not self._text:  # a long text may have thousands of targets
             self._text = target.text
             self._checksum = hashlib.sha256(target.text.encode(errors="surrogatepass"))
         checksum = self._checksum.copy()
-        checksum.update(ascii((target.word, target.span)).encode())
+        checksum.update(ascii((target.word, target.span)).encode() + (target.pos or "").encode())
         return checksum.hexdigest()[:16]
 
     def _replay(self, key: str) -> Prediction | None:
@@ -93,16 +102,16 @@ class Journal:
 
 
 @contextmanager
-def journal_for(output: Path | None, lexicon: Lexicon, resume: bool) -> Iterator[Journal]:
+def journal_for(output: Path | None, tagger: Tagger, resume: bool) -> Iterator[Journal]:
     """It is deleted if the block succeeds. A pipe or a device gets one that keeps nothing."""
     if output is None or (output.exists() and not output.is_file() and not output.is_dir()):
-        yield Journal(None, lexicon, resume=False)
+        yield Journal(None, tagger, resume=False)
         return
     output = output.resolve()
     hidden = f".{output.name[:100]}"
     for scratch in output.parent.glob(f"{glob.escape(hidden)}.????????.part") if resume else ():
         scratch.unlink()  # a killed run could not remove it
-    journal = Journal(path := output.with_name(f"{hidden}.resume"), lexicon, resume)
+    journal = Journal(path := output.with_name(f"{hidden}.resume"), tagger, resume)
     try:
         yield journal
     finally:

@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -15,7 +15,7 @@ from wsdmeta.progress import Report
 from wsdmeta.runtime.finder import Finder, word_key
 from wsdmeta.runtime.inflections import Lemmatizer, fold
 from wsdmeta.runtime.lessons import Lesson
-from wsdmeta.runtime.model import Model, Vectors
+from wsdmeta.runtime.model import Model, Spread, Vectors
 from wsdmeta.runtime.scoring import Floats, Senses, Verdict, unit_vectors
 
 DECIMALS, BATCH = 4, 256
@@ -23,9 +23,12 @@ DECIMALS, BATCH = 4, 256
 
 @dataclass(frozen=True, slots=True)
 class Target:
+    """`pos` is None for a taught word. For WordNet's, it is n, v, a or r, or empty for any."""
+
     word: str
     text: str
     span: Span
+    pos: str | None = None
 
 
 @dataclass
@@ -84,6 +87,9 @@ class Lexicon:
             parts.append(self.model.embed(examples[first : first + BATCH]))
         return unit_vectors(np.concatenate(parts), self.model.scoring)
 
+    def __contains__(self, word: str) -> bool:
+        return word_key(word) in self.entries
+
     def name(self, word: str) -> str:
         return self.entry(word).word
 
@@ -95,21 +101,24 @@ class Lexicon:
         remedy = f"Add examples of it. Taught so far: {some or 'nothing'}{more}."
         raise WsdmetaError(f"the word {quoted(word)} has not been taught.", remedy)
 
-    def find(self, text: str) -> list[Target]:
+    def at(self, word: str, text: str, span: Span, pos: str | None = None) -> list[Target]:
+        return [Target(self.name(word), text, span)]
+
+    def find(self, text: str, tokens: object = None) -> list[Target]:
         if self._finder is None:
             self._finder = Finder((entry.word for entry in self.entries.values()), self.lemmas)
         return [Target(found.word, text, found.span) for found in self._finder.find(text)]
 
-    def learn(self, entries: Iterable[Entry]) -> None:
+    def learn(self, entries: Iterable[Entry], spread: Spread | None = None) -> None:
         new = list({entry.word: entry for entry in entries if entry.senses is None}.values())
         for entry in new:
             entry.lessons = sorted(entry.taught.values(), key=_canonical)
             entry.support = tuple(lesson.example for lesson in entry.lessons)
         unknown = [(entry, x) for entry in new for x in entry.support if x not in entry.vectors]
-        for (entry, x), vector in zip(
-            unknown, self.model.embed([x for _, x in unknown]), strict=True
-        ):
-            entry.vectors[x] = vector
+        examples = [example for _, example in unknown]
+        vectors = self.model.start(examples, spread)() if spread else self.model.embed(examples)
+        for (entry, example), vector in zip(unknown, vectors, strict=True):
+            entry.vectors[example] = vector
         for entry in new:
             own = np.stack([entry.vectors[example] for example in entry.support])
             labels = [lesson.sense for lesson in entry.lessons]
@@ -117,16 +126,27 @@ class Lexicon:
             entry.senses = Senses(own, labels, definitions, self.model.scoring)
 
     def judge(self, targets: Sequence[Target]) -> list[Prediction]:
+        with self.model.workers() as spread:
+            return self.start(targets, spread)()
+
+    def start(self, targets: Sequence[Target], spread: Spread) -> Callable[[], list[Prediction]]:
+        """Begin to encode. The function returned waits for the answers."""
         entries = [self.entry(target.word) for target in targets]
-        self.learn(entries)
+        self.learn(entries, spread)
         uses = [Example(target.text, target.span) for target in targets]
-        vectors, predictions = self.model.embed(uses), {}
+        vectors = self.model.start(uses, spread)
+        return lambda: self._judge(entries, uses, vectors())
+
+    def _judge(
+        self, entries: Sequence[Entry], uses: Sequence[Example], vectors: Vectors
+    ) -> list[Prediction]:
+        predictions = {}
         # Word by word, since a model that adapts to each can keep only so many.
         for i in sorted(range(len(uses)), key=lambda i: entries[i].word):
             entry = entries[i]
             assert entry.senses
             verdict = entry.senses.judge(vectors[i], self.model.own_logits(entry.support, uses[i]))
-            predictions[i] = self.prediction(entry, targets[i].span, verdict)
+            predictions[i] = self.prediction(entry, uses[i].span or (0, 0), verdict)
         return [predictions[i] for i in range(len(uses))]
 
     def judge_left_out(self, entry: Entry) -> Iterator[tuple[Lesson, Prediction]]:

@@ -9,48 +9,69 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import wsdmeta_models
+from wsdmeta.cores import thread_count
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.extras import require
 from wsdmeta.files import AnyPath, sha256
 from wsdmeta.manifest import CONFIG, WEIGHTS, Manifest, read_manifest
 from wsdmeta.progress import Report
+from wsdmeta.runtime.codes import Codes, start_reading
 from wsdmeta.runtime.model import Model
-from wsdmeta.runtime.onnx_model import OnnxModel
 
 HUB_ID = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
-MAX_THREADS = 256
 TRUST_SENSES = "Its senses can be trusted more than its flags."
 CHOICES = f"Use {', '.join(wsdmeta_models.NAMES)}, a model folder or a Hugging Face encoder's id."
 
 
-def open_model(name: AnyPath, threads: int | None, report: Report) -> Model:
-    threads = _thread_count(threads)
+def open_model(name: AnyPath, threads: int | None, report: Report, device: str = "cpu") -> Model:
+    threads = thread_count(threads)
     folder = Path(name).expanduser()
     if name in wsdmeta_models.NAMES:
         folder = wsdmeta_models.FOLDER / folder
     elif not os.path.exists(folder):
-        return _frozen(_hub_id(name), threads)
+        return _frozen(_hub_id(name), threads, device)
     elif _is_pretrained(folder):
-        return _frozen(str(folder), threads)
+        return _frozen(str(folder), threads, device)
+    codes: Codes | None = start_reading(folder, threads)
     manifest = read_manifest(folder)
     identity = _identity(folder, manifest)
     if manifest.format == "wsdmeta-difference":
         from wsdmeta.runtime.preparation import prepare
 
-        folder, manifest = prepare(folder, manifest, report)
+        (folder, manifest), codes = prepare(folder, manifest, report), None
     if manifest.format == "wsdmeta-onnx":
-        model: Model = OnnxModel(folder, manifest, threads)
+        from wsdmeta.runtime.onnx_model import OnnxModel  # imported while the codes unpack
+
+        model: Model = OnnxModel(folder, manifest, threads, device, codes)
     else:
         require("train", "a checkpoint that has not been exported")
         from wsdmeta.runtime.torch_model import open_checkpoint
 
-        model = open_checkpoint(folder, threads)
+        model = open_checkpoint(folder, threads, device)
     model.name = str(name) if name in wsdmeta_models.NAMES else os.path.abspath(name)
     model.identity = identity
+    model.engine += f" {manifest.encoder}" * (manifest.format == "wsdmeta-checkpoint")
     if manifest.scoring is None:
         advice = "`wsdmeta export` calibrates it." if manifest.exportable else TRUST_SENSES
         _note_uncalibrated(f"{folder} is used as it was trained", advice)
     return model
+
+
+def open_text_model(
+    name: AnyPath | None, threads: int | None, report: Report, device: str
+) -> Model:
+    """As `open_model`, but an encoder that is not ours reads whole texts."""
+    folder = Path(name or "").expanduser()
+    if name and (
+        name in wsdmeta_models.NAMES or (os.path.exists(folder) and not _is_pretrained(folder))
+    ):
+        return open_model(name, threads, report, device)
+    base = name and (str(folder) if os.path.exists(folder) else _hub_id(name))
+    require("train", "a sentence encoder")
+    from wsdmeta.runtime.torch_model import open_sentence_encoder
+
+    report("Loading the sentence encoder", 0, None)
+    return open_sentence_encoder(base or None, thread_count(threads), device)
 
 
 def _identity(folder: Path, manifest: Manifest) -> str:
@@ -79,11 +100,11 @@ def _is_pretrained(folder: Path) -> bool:
         return False
 
 
-def _frozen(base: str, threads: int) -> Model:
+def _frozen(base: str, threads: int, device: str) -> Model:
     require("train", f"{quoted(base)} is not a wsdmeta model, and a Hugging Face encoder")
     from wsdmeta.runtime.torch_model import open_frozen
 
-    model = open_frozen(base, threads)
+    model = open_frozen(base, threads, device)
     _note_uncalibrated(f"{base} is used frozen", TRUST_SENSES)
     return model
 
@@ -91,15 +112,3 @@ def _frozen(base: str, threads: int) -> Model:
 def _note_uncalibrated(state: str, advice: str) -> None:
     message = f"{state}, so its confidence and fit are uncalibrated. {advice}"
     warnings.warn(message, WsdmetaWarning, stacklevel=1)
-
-
-def _thread_count(wanted: int | None) -> int:
-    if wanted is None:
-        return (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
-    if not 1 <= wanted <= MAX_THREADS:
-        raise WsdmetaError(f"cannot run on {wanted} threads.", f"Use from 1 to {MAX_THREADS}.")
-    return wanted

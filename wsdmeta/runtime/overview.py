@@ -51,7 +51,7 @@ class Overview:
                 self._lines.put(slot, line)
             if (slot := self._points.place()) is not None:
                 use = excerpt(Target(found.word, text, (found.start, found.end)))
-                self._points.put(slot, (line, self._lexicon.model.vector(use)))
+                self._points.put(slot, (line, self._lexicon.model.embed([use])[0]))
 
     def _cells(self, result: Result) -> Iterator[tuple[str, str]]:
         """The row's own values, other than its text."""

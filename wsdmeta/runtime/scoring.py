@@ -78,7 +78,7 @@ class Senses:
         self._defined = self._by_sense(np.array(definitions, np.float64))
         self._squares = np.square(self._by_sense(self._vectors)).sum(-1)
 
-    def judge(self, vector: Vectors, logits: Vectors | None = None) -> Verdict:
+    def judge(self, vector: Vectors, logits: Vectors | Floats | None = None) -> Verdict:
         """`logits`, if a method has its own, rank the senses in place of the vector."""
         return self._verdict(*self.evidence(vector), logits)
 
@@ -116,7 +116,9 @@ class Senses:
         cohesion = (squares - counts + 2 * self.scoring.usual_cohesion) / (pairs + 2)
         return Evidence(closeness, similarity, counts, self._defined / counts, cohesion), cosines
 
-    def _verdict(self, evidence: Evidence, cosines: Floats, given: Vectors | None) -> Verdict:
+    def _verdict(
+        self, evidence: Evidence, cosines: Floats, given: Vectors | Floats | None
+    ) -> Verdict:
         scoring = self.scoring
         lift = scoring.thin_lift / evidence.counts + scoring.definition_lift * evidence.defined
         gain = scoring.likeness_gain * evidence.similarity.max()

@@ -1,17 +1,18 @@
 """What a row asks to have tagged, and samples of that over a whole corpus."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Generic, Protocol, TypeVar
 
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
-from wsdmeta.example import Example
+from wsdmeta.example import Example, Span
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.formats.rows import Row
 from wsdmeta.progress import Report
 from wsdmeta.runtime.lexicon import Target
+from wsdmeta.tokens import Token
 
 SAMPLE = 2000
 # More than any model reads on each side of a target.
@@ -20,10 +21,10 @@ T = TypeVar("T")
 
 
 class Words(Protocol):
-    def find(self, text: str) -> list[Target]: ...
+    def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Target]: ...
 
-    def name(self, word: str) -> str:
-        """The word as it was taught. Raises if it was not."""
+    def at(self, word: str, text: str, span: Span, pos: str | None = None) -> list[Target]:
+        """Exactly that span. Raises if the word should have been taught, and was not."""
 
 
 def targets_of(row: Row, how: Reading, words: Words) -> tuple[str | None, list[Target]]:
@@ -40,8 +41,8 @@ def targets_of(row: Row, how: Reading, words: Words) -> tuple[str | None, list[T
             return text, [t for t in words.find(text) if t.span[0] < end and start < t.span[1]]
         # Without a word, `start` and `end` may be anything: a subtitle's times, say.
         if row.get("start") is not None and (word := row.name("word")) and (span := row.span(text)):
-            return text, [Target(words.name(word), text, span)]
-        return text, words.find(text)
+            return text, words.at(word, text, span, str(row.get("pos") or ""))
+        return text, words.find(text, row.tokens)
     except WsdmetaError as error:
         row.error = row.error or error
         return text, []

@@ -5,20 +5,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from wsdmeta.datasets import glue
 from wsdmeta.datasets.contrasts import ContrastSampler, PseudowordSampler, nouns
 from wsdmeta.datasets.corpus import Sentence, uses_by_word
 from wsdmeta.datasets.episode_files import read_episodes
 from wsdmeta.datasets.episodes import PaperSampler, resampled_episodes, word_episodes
+from wsdmeta.datasets.leopard import training_pool
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.semcor import read_semcor
 from wsdmeta.datasets.splits import Split, benchmark_split, random_split, without_held_out
+from wsdmeta.datasets.tasks import Task, TaskSampler, task_episodes
 from wsdmeta.datasets.wordnet import read_wordnet
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode
+from wsdmeta.runtime.labelled_texts import read_task
 from wsdmeta.training.recipe import DataSettings, Recipe, Source
 
 Sampler = Callable[[Random], Episode]
 VALIDATION_SIZE, VALIDATION_DRAWS = 8, 10
+TASK_SUPPORT, TASK_VALIDATIONS, VALIDATION_SHOTS, VALIDATION_QUERIES = 80, 5, 4, 50
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Curriculum:
 
 def load_curriculum(recipe: Recipe, data: Path | None) -> Curriculum:
     settings = recipe.data
+    if settings.tasks:
+        return _task_curriculum(settings, data)
     if settings.episodes:
         train = read_episodes(Path(settings.episodes, "train.jsonl"))
         return Curriculum(
@@ -76,6 +83,26 @@ def spread(episodes: list[Episode], most: int | None) -> list[Episode]:
     """At most `most`, from all through the alphabet."""
     count = min(most or len(episodes), len(episodes))
     return [episodes[n * len(episodes) // count] for n in range(count)]
+
+
+def _task_curriculum(settings: DataSettings, data: Path | None) -> Curriculum:
+    """Any classification tasks: GLUE's by name, and tables by path."""
+    tasks = (_training_task(name, data) for name in settings.tasks)
+    sizes = settings.support_size or TASK_SUPPORT, settings.query_size
+    sampler = TaskSampler(tasks, *sizes, settings.label_pairs, settings.examples_a_label)
+    name, count = settings.validation_task, settings.validation_episodes or TASK_VALIDATIONS
+    held_out = read_task(name) if Path(name).suffix else training_pool(data, name)
+    validation = task_episodes(held_out, count, VALIDATION_SHOTS, VALIDATION_QUERIES, Random(0))
+    return Curriculum(lambda rng, _: sampler(rng), validation, sampler.labels)
+
+
+def _training_task(name: str, data: Path | None) -> Task:
+    if Path(name).suffix:
+        return read_task(name)
+    if name not in glue.COLUMNS:
+        remedy = f"Use {', '.join(glue.COLUMNS)}, or the path of a labelled table."
+        raise WsdmetaError(f"there is no training task {quoted(name)}.", remedy)
+    return glue.read_glue(name, data)
 
 
 def _mixed_curriculum(settings: DataSettings, data: Path | None) -> Curriculum:

@@ -151,7 +151,8 @@ def _notes(manifest: Manifest) -> dict[str, str]:
 
 def _agreement(model: OnnxModel, windows: list[Pieces], expected: Tensor) -> Tensor:
     """Centred, since many encoders' vectors all point much the same way, right or wrong."""
-    found = torch.stack([torch.from_numpy(vector) for vector in model.encode(windows)])
+    vectors = dict(model.encode(windows, map))
+    found = torch.stack([torch.from_numpy(vectors[window]) for window in windows])
     centre = expected.mean(0)
     cosines = torch.cosine_similarity(found - centre, expected - centre)
     if not cosines.mean() >= LEAST_AGREEMENT:

@@ -69,6 +69,7 @@ def finish_run(
     precision = torch.autocast(method.device.type, torch.bfloat16, enabled=low_precision)
     if low_precision:
         _round_frozen_weights(method)
+    method.encoder.windows = {}
     method.begin(curriculum.labels, recipe.seed)
     optimizer = _optimizer(method, settings)
     if (output / STATE).exists():

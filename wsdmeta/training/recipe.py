@@ -41,6 +41,11 @@ class DataSettings(Settings, frozen=True, kw_only=True):
     overlap: bool = False
     train_episodes: Count = 10_000
     validation_episodes: Count | None = None
+    tasks: list[str] = msgspec.field(default_factory=list)
+    validation_task: str = "scitail"
+    query_size: Count = 10
+    label_pairs: bool = True
+    examples_a_label: AtLeastTwo | None = None
 
 
 class TrainingSettings(Settings, frozen=True, kw_only=True):
@@ -98,7 +103,11 @@ def located(recipe: Recipe, folder: Path) -> Recipe:
     if recipe.data.episodes:
         episodes = (folder / recipe.data.episodes).resolve()
         recipe = replace(recipe, data=replace(recipe.data, episodes=str(episodes)))
-    return recipe
+    *tasks, validation = (
+        os.path.abspath(folder / name) if Path(name).suffix else name
+        for name in (*recipe.data.tasks, recipe.data.validation_task)
+    )
+    return replace(recipe, data=replace(recipe.data, tasks=tasks, validation_task=validation))
 
 
 def read_toml(path: Path, newest: int, remedy: str) -> tuple[dict[str, Any], str]:

@@ -38,6 +38,11 @@ class History(msgspec.Struct):
         return max(self.validations, key=lambda validation: validation.f1, default=None)
 
     @property
+    def episodes_a_second(self) -> float:
+        episodes = self.step * self.recipe.training.episodes_per_step
+        return episodes / self.seconds if self.seconds else 0.0
+
+    @property
     def finished(self) -> bool:
         settings, best = self.recipe.training, self.best
         since_best = sum(v.step > best.step for v in self.validations) if best else 0

@@ -1,0 +1,80 @@
+"""wsdmeta classify"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+import wsdmeta
+from wsdmeta_cli import options
+from wsdmeta_cli.progress import progress
+from wsdmeta_cli.terminal import complain, count, print_table, say, until_pipe_closes
+
+EXAMPLES = """\b
+Examples:
+  wsdmeta classify tickets.csv --examples labelled.csv --output sorted.csv
+  wsdmeta classify pairs.jsonl -e few.jsonl --model runs/leopard-cpu/models/leopard
+\b
+Each row gains `predicted`, `runner_up` and `confidence`. The exit codes are those of annotate."""
+MOST_LABELS_LISTED = 60
+
+
+def classify(
+    sources: options.Inputs,
+    examples: Annotated[
+        list[str],
+        Option("--examples", "-e", metavar="FILE", help="Texts or pairs with labels. Repeatable."),
+    ],
+    output: options.Output = None,
+    model: Annotated[
+        str | None,
+        Option(
+            "--model",
+            "-m",
+            metavar="NAME",
+            help="A checkpoint, or a Hugging Face sentence encoder; by default all-MiniLM-L6-v2.",
+        ),
+    ] = None,
+    text_column: options.TextColumn = None,
+    second_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of a pair's second texts, or mentions.")
+    ] = None,
+    label_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of the examples' labels.")
+    ] = None,
+    input_format: options.InputFormat = None,
+    output_format: Annotated[
+        str | None, Option("--to", metavar="FORMAT", help="Those, but not conllu or xml.")
+    ] = None,
+    encoding: options.Encoding = None,
+    threads: options.Threads = None,
+    device: options.Processor = "cpu",
+    no_cache: options.NoCache = False,
+) -> None:
+    """Label whole texts, pairs of texts or entity mentions from a few examples."""
+    output = None if output == Path("-") else output
+    how = {"encoding": encoding, "text_column": text_column, "second_column": second_column}
+    with progress(streaming=output is None) as report, until_pipe_closes():
+        classifier = wsdmeta.TextClassifier.load(
+            model, threads=threads, device=device, cache=not no_cache, report=report
+        )
+        for path in examples:
+            classifier.teach_file(path, label_column=label_column, **how)
+        summary = classifier.classify(
+            sources,
+            output,
+            input_format=input_format,
+            output_format=output_format,
+            on_error=lambda error: complain("error", str(error)),
+            report=report,
+            **how,
+        )
+    say(f"Labelled {summary.labels.total():,} of {count(summary.rows, 'row')}.")
+    if len(summary.labels) <= MOST_LABELS_LISTED:
+        print_table(
+            [("", label, f"{n:,}") for label, n in sorted(summary.labels.items())], sys.stderr
+        )
+    if summary.failed:
+        say(f"{count(summary.failed, 'row')} failed, and went to the output unlabelled.")
+        raise Exit(1)

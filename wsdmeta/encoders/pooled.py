@@ -1,0 +1,63 @@
+"""A transformer that reads a whole text or pair as one sequence, as BERT is fine-tuned."""
+
+from typing import Any, Literal
+
+from torch import Tensor, nn
+
+from wsdmeta.encoders.base import perceptron, seeded
+from wsdmeta.encoders.hub import Pretrained
+from wsdmeta.encoders.transformer import TransformerEncoder
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Example
+from wsdmeta.pieces import Pieces
+from wsdmeta.settings import Count, TransformerSettings, Whole
+
+
+class PooledSettings(TransformerSettings, frozen=True, kw_only=True):
+    """`window` is the most pieces in all, and `hidden` the middle of the projection."""
+
+    kind: str = "pooled"
+    window: Count = 128
+    pooling: Literal["pooler", "mean"] = "pooler"
+    hidden: Whole = 0
+
+
+class PooledEncoder(TransformerEncoder):
+    def __init__(self, settings: PooledSettings, seed: int = 0) -> None:
+        self.pooling = settings.pooling
+        with seeded(seed):  # a checkpoint with no pooler gets a random one
+            super().__init__(settings, seed)
+        if self.frozen_identity:
+            self.frozen_identity += "-pooled"
+
+    def top(self, pretrained: Pretrained, seed: int) -> nn.Module:
+        settings, top = self.settings, super().top(pretrained, seed)
+        assert isinstance(settings, PooledSettings)
+        if settings.projection and settings.hidden:
+            top = perceptron(self.width, settings.hidden, settings.projection, seed)
+        if self.pooling == "mean":
+            return top
+        if pretrained.pooler is None:
+            raise WsdmetaError(f"{settings.base} has no pooler.", 'Set pooling = "mean".')
+        return nn.Sequential(pretrained.pooler, nn.Tanh(), top)
+
+    def widest(self, window: int) -> int:
+        return max(8, min(window, getattr(self.model.config, "max_position_embeddings", 512) - 2))
+
+    def cut(self, example: Example) -> Pieces:
+        """A span is read as LEOPARD reads a mention: as a second text.
+
+        The pooler reads the first piece. The mean is over the last text's pieces.
+        """
+        second = example.target if example.span else example.second_text
+        tokens, closing = self.windower.whole(example.text, second), self.windower.closing
+        if self.pooling == "pooler":
+            return Pieces(tokens, 0, 1)
+        ends = [place for place, token in enumerate(tokens[:-1], 1) if token in closing]
+        return Pieces(tokens, max(ends, default=0), len(tokens))
+
+    def further_inputs(self, ids: Tensor) -> dict[str, Any]:
+        if getattr(self.model.config, "type_vocab_size", 1) < 2 or not self.windower.closing:
+            return {}
+        ends = (ids == self.windower.closing[-1]).long()
+        return {"token_type_ids": (ends.cumsum(1) - ends).clamp(max=1)}

@@ -1,0 +1,28 @@
+"""An exported graph for a GPU, where ONNX Runtime lacks the CPU's integer kernel."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import onnx
+from onnx.helper import make_node
+
+
+def without_integer_kernels(path: Path) -> bytes:
+    """The same whole numbers are multiplied, but as floats, so the calibration still holds."""
+    model = onnx.load(path, load_external_data=False)
+    nodes = [new for node in model.graph.node for new in _in_floats(node)]
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    return bytes(model.SerializeToString())
+
+
+def _in_floats(node: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
+    if node.op_type != "MatMulIntegerToFloat":
+        yield node
+        return
+    (inputs, codes, unit, scales, zero_point), (output,) = node.input, node.output
+    left, right, product = (f"{output}/{part}" for part in ("left", "right", "product"))
+    yield make_node("DequantizeLinear", [inputs, unit, zero_point], [left])
+    yield make_node("Cast", [codes], [right], to=onnx.TensorProto.FLOAT)
+    yield make_node("MatMul", [left, right], [product])
+    yield make_node("Mul", [product, scales], [output])

@@ -1,0 +1,1 @@
+"""Tagging with WordNet's senses. It needs the `wordnet` extra."""
