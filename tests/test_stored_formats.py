@@ -32,6 +32,15 @@ def test_a_stored_checkpoint_of_another_learner_and_method_gives_its_answer(stor
     assert (found.sense, found.confidence) == ("b", pytest.approx(0.5839, abs=1e-3))
 
 
+@pytest.mark.filterwarnings("ignore:.*uncalibrated")
+@pytest.mark.parametrize(("model", "confidence"), [("leopard", 0.8351), ("multitask", 0.7343)])
+def test_a_stored_text_classifier_gives_its_answer(stored, model, confidence):
+    classifier = wsdmeta.TextClassifier.load(model)
+    classifier.teach({"a": ["cue0 cue0 filler1"], "b": ["filler2 cue1 cue1"]})
+    found = classifier.predict("cue1 cue1 filler3")
+    assert (found.predicted, found.confidence) == ("b", pytest.approx(confidence, abs=1e-3))
+
+
 def test_stored_results_are_resumed(stored):
     run = wsdmeta.reproduce_wsd("smoke", "reproduction", encoders=["glove"], dry_run=True)
     assert [(c.method, c.support_size) for c in run.cells if c.f1] == [("protonet", 4)]

@@ -95,10 +95,10 @@ def test_only_the_named_words_are_tagged_beside_the_taught_ones(wn, cli, write):
 def test_conllu_brings_its_own_lemmas_and_a_wrong_tag_is_survived(wn, cli, write):
     words = [("The", "the", "DET"), ("geese", "goose", "ADV"), ("honked", "honk", "VERB")]
     lines = (f"{n}\t" + "\t".join(word) + "\t_" * 6 + "\n" for n, word in enumerate(words, 1))
-    found = senses(
-        cli("annotate", write("in.conllu", "".join(lines)), "--wordnet", "--to", "jsonl")
-    )
+    source = write("in.conllu", "".join(lines))
+    found = senses(cli("annotate", source, "--wordnet", "--to", "jsonl"))
     assert [entry["sense"].partition(":")[0] for entry in found] == ["goose%1", "honk%2"]
+    assert f"Sense={found[0]['sense']}|" in cli("annotate", source, "--wordnet").out
 
 
 def test_the_spacy_component_uses_its_pipelines_tags(wn):

@@ -13,7 +13,7 @@ JOINS_RIGHT = ("``", "(", "[", "$")
 @dataclass(frozen=True, slots=True)
 class Token:
     """Attributes:
-    pos: a Universal Dependencies tag, such as NOUN. This and the lemma may be empty.
+    pos: a Universal Dependencies tag, or PRT for a verb's particle. It may be empty.
     id: in a format that says which tokens to tag, its name for this one.
     """
 

@@ -12,9 +12,9 @@ from wsdmeta.formats.rows import Document, Mark, Row
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Text, too_long
 from wsdmeta.tokens import Token
 
-COLUMNS, FORM, LEMMA, UPOS, MISC = 10, 1, 2, 3, 9
+COLUMNS, FORM, LEMMA, UPOS, XPOS, DEPREL, MISC = 10, 1, 2, 3, 4, 7, 9
 TOKEN_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?")
-RESERVED = re.compile(r"[%|=\x00-\x20]")
+RESERVED = re.compile(r"%(?!\d:)|[|=\x00-\x20]")  # the % of a sense key cannot be misread
 OURS = ("Sense", "SenseConfidence", "SenseFit", "SenseFlag", "SenseWords")
 
 
@@ -54,7 +54,9 @@ def _row(first: int, lines: list[str], source: Text) -> Row:
 
 
 def _token(cells: Sequence[str], span: Span) -> Token:
-    return Token(span, *("" if cells[column] == "_" else cells[column] for column in (LEMMA, UPOS)))
+    lemma, pos = ("" if cells[column] == "_" else cells[column] for column in (LEMMA, UPOS))
+    is_particle = cells[XPOS] == "RP" or cells[DEPREL] == "compound:prt"
+    return Token(span, lemma, "PRT" if is_particle else pos)
 
 
 def _cells(line: str) -> list[str]:

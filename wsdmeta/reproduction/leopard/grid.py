@@ -50,6 +50,7 @@ class LeopardGrid(Grid[Cell, Record]):
             choice = replace(choice, base=standins.paths(output)["bert"])
         self._faults: dict[tuple[str, str], str | None] = {}
         self._live: tuple[tuple[str, bytes], Method] | None = None
+        self._unready: dict[str, Exception] = {}
         super().__init__(profile, list(cells(profile, choice)), Record, output, data)
 
     def changed(self, cell: Cell, record: Record) -> str | None:
@@ -110,12 +111,19 @@ class LeopardGrid(Grid[Cell, Record]):
         )
 
     def _method(self, cell: Cell, report: Report) -> Method:
+        """A model that failed to train is not tried again for each of its cells."""
+        if cell.model in self._unready:
+            raise self._unready[cell.model]
         wanted = cell.model, msgspec.json.encode(cell.recipe.method)
         if not self._live or self._live[0] != wanted:
             if self._live:
                 self._live[1].encoder.cache.close()
             self._live, device = None, choose_device(self.device)
-            self._live = wanted, ready_method(cell, self.output, self.data, device, report)
+            try:
+                self._live = wanted, ready_method(cell, self.output, self.data, device, report)
+            except Exception as error:
+                self._unready[cell.model] = error
+                raise
         return self._live[1]
 
     def table(self, records: Sequence[Record]) -> Table:

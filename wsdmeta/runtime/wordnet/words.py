@@ -14,7 +14,9 @@ from wsdmeta.tokens import Token
 # By Universal Dependencies' tags, and by the starts of the Penn Treebank's.
 CONTENT = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 OTHER_TAGS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r", "S": "a", "AUX": "v"}
-LONGEST_PHRASE, COMMON_PHRASE = 6, 10
+LONGEST_PHRASE = 6
+# Uses in SemCor, and for a phrasal verb, their share of the plain verb's.
+OFTEN, OFTEN_SHARE = 10, 0.1
 HYPHEN = re.compile(r" ?- ?")
 
 
@@ -83,10 +85,10 @@ class WordNetFinder:
         if self.only is None and token.pos and token.pos not in CONTENT:
             return None
         target = next(iter(self.at(text, token)), None)
-        if target and self.only is None and token.pos == "PROPN":  # Mr Baker bakes nothing
+        named = token.pos == "PROPN" and self.only is None and text[slice(*token.span)].istitle()
+        if target and named:  # Mr Baker bakes nothing
             senses = self.inventory.senses(target.word)
-            in_title = text[token.span[0]].islower() or not any(map(str.islower, text))
-            return target if in_title or any(map(_is_name, senses)) or _is_common(senses) else None
+            return target if any(map(_is_name, senses)) or _is_common(senses) else None
         return target
 
     def _phrase(self, text: str, run: Sequence[Token]) -> Target | None:
@@ -99,10 +101,22 @@ class WordNetFinder:
         for key in filter(None, map(word_key, spellings)):
             for lemma in (key, HYPHEN.sub(" ", key), HYPHEN.sub("-", key)):
                 senses = self.inventory.senses(lemma) if self._wanted(lemma) else []
-                if likely := [s for s in senses if self.only or _is_likely(s, run)]:
+                if likely := [s for s in senses if self.only or self._is_likely(s, run)]:
                     kinds = {sense.pos for sense in likely}
                     return Target(lemma, text, (start, end), kinds.pop() if len(kinds) == 1 else "")
         return None
+
+    def _is_likely(self, sense: Sense, run: Sequence[Token]) -> bool:
+        """Many entries, such as "go to" and "in this", are mostly just their words in a row."""
+        kinds = [CONTENT.get(token.pos, "" if token.pos else sense.pos) for token in run]
+        if sense.pos == "v":
+            plain = sum(s.count for s in self.inventory.senses(sense.entry.lemma.split()[0], "v"))
+            often = sense.count >= max(OFTEN, OFTEN_SHARE * plain)
+            particle = any(token.pos == "PRT" for token in run[1:])
+            return kinds[0] == "v" and (particle or any(kinds[1:]) or often)
+        if sense.pos == "n":
+            return "n" in kinds and (all((kinds[0], kinds[-1])) or sense.count >= OFTEN)
+        return any(kinds) and ("-" in sense.entry.lemma or all(kinds) or sense.count > 1)
 
 
 def _is_name(sense: Sense) -> bool:
@@ -111,16 +125,4 @@ def _is_name(sense: Sense) -> bool:
 
 def _is_common(senses: Sequence[Sense]) -> bool:
     """Taggers take a capitalised "President" or "Court" for a name."""
-    return sum(sense.count for sense in senses if sense.pos == "n") >= COMMON_PHRASE
-
-
-def _is_likely(sense: Sense, run: Sequence[Token]) -> bool:
-    """Many entries, such as "go to" and "in this", are mostly just their words in a row."""
-    kinds = [CONTENT.get(token.pos, "" if token.pos else sense.pos) for token in run]
-    if sense.pos == "v":
-        particle = any(token.pos in ("PRT", "ADV") for token in run[1:])
-        return kinds[0] == "v" and (particle or any(kinds[1:]) or sense.count >= COMMON_PHRASE)
-    if sense.pos == "n":
-        return "n" in kinds and (all((kinds[0], kinds[-1])) or sense.count >= COMMON_PHRASE)
-    hyphenated = "-" in sense.entry.lemma
-    return any(kinds) and (hyphenated or all(kinds) or sense.count > 1)
+    return sum(sense.count for sense in senses if sense.pos == "n") >= OFTEN
