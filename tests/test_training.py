@@ -96,7 +96,7 @@ def test_training_on_a_folder_of_episodes_stops_early_when_validation_stalls(
         (("steps = 150", "steps = "), "line 13"),
         (("frozen_layers = 1", "frozen_layers = 9"), "has 2 separate layers"),
         (("frozen_layers = 1", "frozen_layers = 2"), "nothing can train"),
-        (("[method]", '[method]\nkind = "base"'), "Use one of majority, maml, nearest,"),
+        (("[method]", '[method]\nkind = "base"'), "Use one of leopard, majority, maml,"),
         (("[method]", '[method]\nkind = "maml"'), "r.toml, line 8: method.distance"),
         (("[encoder]", "format_version = 2\n[encoder]"), "Upgrade wsdmeta"),
     ],
