@@ -129,16 +129,16 @@ def cache(bench: Bench) -> Iterator[Figure]:
 
 
 def main() -> None:
-    import kernels  # beside this file
+    import rates  # beside this file
 
     parts: dict[str, Callable[[Bench], Iterator[Figure]]] = {
         "cold": cold,
         "throughput": throughput,
         "cache": cache,
         # These come last: a child's peak memory is never under its parent's.
-        "int8": lambda bench: kernels.int8_rate(bench.rows),
-        "finder": lambda bench: kernels.finder_rate(bench.data),
-        "training": lambda bench: kernels.training_rate(bench.data, bench.folder),
+        "int8": lambda bench: rates.int8_rate(bench.rows),
+        "finder": lambda bench: rates.finder_rate(bench.data),
+        "training": lambda bench: rates.training_rate(bench.data, bench.folder),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=SHARED / "data" if SHARED.is_dir() else None)

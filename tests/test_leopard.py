@@ -285,5 +285,5 @@ def test_the_committed_results_are_their_profiles_and_the_docs_show_them(tmp_pat
     shutil.copy(ROOT / f"models/results/leopard-{profile}.json", tmp_path / "results.json")
     run = wsdmeta.reproduce_leopard(profile, tmp_path, data=tmp_path, dry_run=True)
     page = (ROOT / "docs/leopard.md").read_text("utf-8")
-    means = [row for row in run.table if row[0].startswith("mean of")]
-    assert [row for row in means if f"| {' | '.join(row)} |" in page] == means != []
+    first = run.table[1:10]
+    assert [row for row in first if f"| {' | '.join(row)} |" in page] == first != []

@@ -43,6 +43,8 @@ def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
 
     options = {"logging_level": logging.ERROR, "log_to_driver": False}
     host = address if address in (LOCAL, "auto") else _reachable_host(address)
+    if "RAY_BACKEND_LOG_LEVEL" not in os.environ:  # it prints warnings meant for Ray's developers
+        stack.enter_context(patch.dict(os.environ, RAY_BACKEND_LOG_LEVEL="fatal"))
     if host in (LOCAL, *LOOPBACK):  # or Ray would listen on every interface
         stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
         stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))

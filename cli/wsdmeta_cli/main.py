@@ -1,5 +1,7 @@
 """The app, and the one place where errors and warnings become messages and exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -82,6 +84,7 @@ def _prepare_process() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Unwinding, as Ctrl-C does, removes a half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    atexit.register(gc.freeze)  # or exit would take a tenth of a second to look for garbage
 
 
 def main() -> None:

@@ -77,7 +77,7 @@ def _task_sets(records: Sequence[Record]) -> dict[str, list[str]]:
     if 0 < len(seen) < len(tasks):
         sets[f"mean of {len(tasks) - len(seen)} of unseen kinds"] = sorted({*tasks} - {*seen})
         sets[f"mean of {len(seen)} in new domains"] = seen
-    return sets if tasks else {}
+    return {title: members for title, members in sets.items() if len(members) > 1}
 
 
 def _average(scores: Scores, tasks: Sequence[str], method: str, k: int) -> float | None:

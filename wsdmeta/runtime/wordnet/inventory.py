@@ -83,7 +83,7 @@ class Inventory:
 def open_inventory(report: Report) -> Inventory:
     corpora = locate_corpora(report)
     stamps = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in corpora]
-    name = hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]
+    name = hashlib.sha256(ascii((stamps, USES_A_SENSE, SHORT_SENTENCE)).encode()).hexdigest()[:16]
     path = cache_folder() / "wordnet" / f"index-v{FORMAT_VERSION}-{name}.zst"
     with suppress(OSError, ValueError, zstandard.ZstdError):
         return _opened(path.read_bytes())

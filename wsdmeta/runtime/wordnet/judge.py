@@ -18,7 +18,7 @@ from wsdmeta.runtime.wordnet.inventory import Inventory, Sense
 from wsdmeta.runtime.wordnet.support import sentences
 
 # Of `Candidates.features`. `benchmarks/wordnet.py --fit` fits them on semeval2007.
-WEIGHTS = (17.6, 4.85, 0.25, 0.46)
+WEIGHTS = (17.04, 4.9, 0.31, 0.52)
 KEPT_EXAMPLES, WORDS_A_BATCH = 12_000, 48
 Word = tuple[str, str]
 """A lemma, and a part of speech that may be empty."""
