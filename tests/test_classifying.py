@@ -43,6 +43,11 @@ def test_every_row_is_kept_and_a_bad_one_is_reported(classify):
     assert bad["error"].startswith('line 3: this row has no "text"')
 
 
+def test_the_columns_of_an_earlier_annotate_are_kept(classify):
+    header = "text,label,word,start,end,wsd_sense,runner_up,confidence,fit,flag,error"
+    assert classify("in.csv", f"{header}\ncue2{',x' * 10}\n").out.startswith(f"{header},predicted")
+
+
 def test_a_table_gains_columns_and_plain_text_gains_labels(classify, tmp_path):
     (row,) = csv.DictReader(io.StringIO(classify("in.csv", "text,predicted\ncue2,x\n").out))
     assert (row["predicted"], row["wsd_predicted"], row["error"]) == ("x", "cue2", "")

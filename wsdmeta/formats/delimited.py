@@ -20,7 +20,7 @@ BAD_QUOTE = WsdmetaError(
 )
 
 
-def read_delimited(source: Source, usual: str, needed: Sequence[str]) -> Document:
+def read_delimited(source: Source, usual: str, needed: Sequence[str], replacing: bool) -> Document:
     """The header is the first line that has one of the `needed` columns, or a concordance's."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS + 1))
     layout = Layout(delimiter=usual, delimited=True, marked=source.encoding != "utf-8")
@@ -39,7 +39,7 @@ def read_delimited(source: Source, usual: str, needed: Sequence[str]) -> Documen
     is_quoted = delimiter != "\t" or _tabs_are_quoted(source, skipped + 1)
     records = _checked(_records(source, skipped + 1, delimiter, is_quoted), source)
     layout = replace(layout, delimiter=delimiter, quoted=is_quoted)
-    return read_table(source.name, header or next(records), records, layout, needed)
+    return read_table(source.name, header or next(records), records, layout, needed, replacing)
 
 
 def _headless(

@@ -28,12 +28,16 @@ READERS = {"text": read_text, "jsonl": read_jsonl, "json": read_json, "conllu": 
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a file. `kind` overrides its extension, and `headings` mark a table's header."""
+    """How to read a file. `kind` overrides its extension, and `headings` mark a table's header.
+
+    `replacing` leaves out the columns of an earlier `annotate`, beside a user's own senses.
+    """
 
     encoding: str | None = None
     text_column: str | None = None
     kind: str | None = None
     headings: tuple[str, ...] = ()
+    replacing: bool = True
 
     @property
     def needed(self) -> tuple[str, ...]:
@@ -51,7 +55,7 @@ class Opened:
 def open_document(path: str, how: Reading) -> Iterator[Opened]:
     kind = checked(how.kind, READ) if how.kind else _kind_by_name(path)
     if kind == "xlsx":
-        with xlsx.read_xlsx(path, how.needed) as document:
+        with xlsx.read_xlsx(path, how.needed, how.replacing) as document:
             yield Opened(kind, document)
     elif kind == "parquet":
         with read_parquet(path) as document:
@@ -67,7 +71,8 @@ def open_document(path: str, how: Reading) -> Iterator[Opened]:
                 kind = "json"
             if kind in DELIMITERS:
                 assert isinstance(source, Source)
-                yield Opened(kind, read_delimited(source, DELIMITERS[kind], how.needed), source)
+                table = read_delimited(source, DELIMITERS[kind], how.needed, how.replacing)
+                yield Opened(kind, table, source)
             else:
                 yield Opened(kind, READERS[kind](source), source)
 

@@ -33,13 +33,18 @@ def no_header(name: str, start: str, needed: Sequence[str]) -> WsdmetaError:
 
 
 def read_table(
-    name: str, header: Record, records: Iterable[Record], layout: Layout, needed: Sequence[str]
+    name: str,
+    header: Record,
+    records: Iterable[Record],
+    layout: Layout,
+    needed: Sequence[str],
+    replacing: bool,
 ) -> Document:
     """`layout` says how the file is written, and gets its columns here."""
     previous = _our_columns(header.cells)
     own = [cell for i, cell in enumerate(header.cells) if i not in previous]
     # Beside the user's own senses, our last answers are only in the way.
-    replaced = previous if find_field(own, "sense") else range(0)
+    replaced = previous if replacing and find_field(own, "sense") else range(0)
     positions = _name_columns(header, replaced, name, needed)
     kwic = concordance.columns(list(positions)) if needed[0] == "text" else None
     if layout.preamble and not kwic:

@@ -28,7 +28,7 @@ ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 @contextmanager
-def read_xlsx(path: str, needed: Sequence[str]) -> Iterator[Document]:
+def read_xlsx(path: str, needed: Sequence[str], replacing: bool) -> Iterator[Document]:
     """The table is on the first sheet that has a header."""
     with ExitStack() as stack:
 
@@ -54,7 +54,7 @@ def read_xlsx(path: str, needed: Sequence[str]) -> Iterator[Document]:
             message = f"{path}: only the sheet {quoted(title)} was read, not {quoted(found[1][0])}."
             warnings.warn(message, WsdmetaWarning, stacklevel=1)
         layout = Layout(preamble=[record.cells for record in above], sheet=(path, title))
-        yield read_table(path, header, body, layout, needed)
+        yield read_table(path, header, body, layout, needed, replacing)
 
 
 @contextmanager

@@ -34,7 +34,9 @@ class Columns:
     label: str | None = None
 
     def reading(self, encoding: str | None, kind: str | None = None) -> Reading:
-        return Reading(encoding, self.text, kind, headings=() if self.text else FIRSTS)
+        return Reading(
+            encoding, self.text, kind, headings=() if self.text else FIRSTS, replacing=False
+        )
 
     def example(self, row: Row) -> Example:
         """Without its label."""
