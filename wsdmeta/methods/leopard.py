@@ -7,14 +7,23 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call
-from torch.nn.functional import cross_entropy, linear
+from torch.nn.functional import cross_entropy
 
 from wsdmeta.encoders.base import Encoder, Features, perceptron
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Classifier, Method, class_means, number_classes
 from wsdmeta.methods.inner_loop import Weights, descend, generator_of
-from wsdmeta.methods.tuning import Batch, Stage, Stages, batches, pace, plan, practising
+from wsdmeta.methods.tuning import (
+    Batch,
+    Stage,
+    Stages,
+    batches,
+    head_logits,
+    pace,
+    plan,
+    practising,
+)
 from wsdmeta.settings import Count, MethodSettings, Positive, Whole
 
 LEAST_RATE, MOST_RATE, CLIP = 1e-8, 1.0, 1.0
@@ -123,7 +132,7 @@ class Leopard(Method):
     def _logits(self, weights: Weights, features: Sequence[Features]) -> Tensor:
         head, rest = weights[HEAD], {name: w for name, w in weights.items() if name != HEAD}
         projected = functional_call(self, rest, (features,), tie_weights=False)
-        return linear(projected, head[:, :-1], head[:, -1])
+        return head_logits(projected, head)
 
     def _prepared(self, support: Sequence[Example]) -> tuple[tuple[str, ...], Batch]:
         labels, classes = number_classes(support, self.device)

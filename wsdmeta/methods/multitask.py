@@ -7,14 +7,23 @@ import torch
 from msgspec.structs import replace
 from torch import Tensor, nn
 from torch.func import functional_call
-from torch.nn.functional import cross_entropy, linear
+from torch.nn.functional import cross_entropy
 
 from wsdmeta.encoders.base import Encoder, Features
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Classifier, Method, number_classes
 from wsdmeta.methods.inner_loop import generator_of
-from wsdmeta.methods.tuning import Batch, Stage, Stages, batches, pace, plan, practising
+from wsdmeta.methods.tuning import (
+    Batch,
+    Stage,
+    Stages,
+    batches,
+    head_logits,
+    pace,
+    plan,
+    practising,
+)
 from wsdmeta.settings import MethodSettings, NotNegative, Positive
 
 HEAD_DEVIATION, CLIP = 0.02, 1.0
@@ -54,7 +63,7 @@ class MultiTask(Method):
             batch = episode.support + episode.query
             labels, classes = number_classes(batch, self.device)
             head = self.heads[[self.settings.labels.index(label) for label in labels]]
-            losses.append(cross_entropy(_softmax_layer(self.encoder.encode(batch), head), classes))
+            losses.append(cross_entropy(head_logits(self.encoder.encode(batch), head), classes))
         return torch.stack(losses).mean()
 
     def adapt(self, support: Sequence[Example]) -> Classifier:
@@ -68,7 +77,7 @@ class MultiTask(Method):
         def logits(features: Sequence[Features]) -> Tensor:
             with torch.set_grad_enabled(torch.is_grad_enabled() and bool(learner)):
                 vectors = functional_call(self.encoder, learner, (features,), tie_weights=False)
-            return _softmax_layer(vectors, head)
+            return head_logits(vectors, head)
 
         groups = [{"params": [head], "lr": settings.head_rate}]
         groups += [{"params": list(learner.values()), "lr": settings.learner_rate}] * bool(learner)
@@ -100,8 +109,3 @@ class MultiTask(Method):
     def _new_head(self, count: int, generator: torch.Generator) -> Tensor:
         weight = torch.randn(count, self.encoder.width, generator=generator) * HEAD_DEVIATION
         return nn.functional.pad(weight, (0, 1)).to(self.heads)
-
-
-def _softmax_layer(vectors: Tensor, head: Tensor) -> Tensor:
-    """`head` is (classes, width + 1), with the biases last."""
-    return linear(vectors, head[:, :-1], head[:, -1])

@@ -54,6 +54,11 @@ def batches(support: Batch, each: int, generator: torch.Generator) -> Iterator[B
         yield Batch([support.features[row] for row in rows], support.classes[rows])
 
 
+def head_logits(vectors: Tensor, head: Tensor) -> Tensor:
+    """`head` is (classes, width + 1), with the biases last."""
+    return nn.functional.linear(vectors, head[:, :-1], head[:, -1])
+
+
 def pace(step: int, steps: int) -> float:
     """The share of the rate: up in a line over the warm-up, and then down."""
     warmup = max(1.0, WARMUP * steps)

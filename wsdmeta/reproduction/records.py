@@ -55,11 +55,14 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         return Key(self.encoder, self.method, self.support_size, self.seed)
 
 
+def portable_base(base: str) -> str:
+    return Path(base).name if Path(base).is_absolute() else base
+
+
 def portable_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, Any]:
     """What decides a cell's result, with no path that would differ on another machine."""
     settings: dict[str, Any] = msgspec.to_builtins(recipe)
-    if Path(recipe.encoder.base).is_absolute():
-        settings["encoder"]["base"] = Path(recipe.encoder.base).name
+    settings["encoder"]["base"] = portable_base(recipe.encoder.base)
     tables = {name: settings[name] for name in ("encoder", "method", "data", "training")}
     return tables | {"test": {"episodes": test_episodes}}
 

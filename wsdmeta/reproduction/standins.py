@@ -14,13 +14,17 @@ from filelock import FileLock
 from wsdmeta.encoders import elmo_files
 from wsdmeta.encoders.base import seeded
 from wsdmeta.encoders.words import WORD
+from wsdmeta.errors import WsdmetaError
 from wsdmeta.files import atomic_folder
 
 FOLDER, WIDTH, WORDS = "standins", 16, 3000
 FILES = {"glove": "random-vectors.txt", "elmo": "random-bilm", "bert": "random-transformer"}
 
 
-def paths(output: Path) -> dict[str, str]:
+def paths(output: Path, profile: str, *, real_weights_given: bool) -> dict[str, str]:
+    if real_weights_given:
+        remedy = "Use --profile cpu to run real weights."
+        raise WsdmetaError(f"the {profile} profile runs only stand-ins.", remedy)
     return {encoder: os.path.abspath(output / FOLDER / name) for encoder, name in FILES.items()}
 
 

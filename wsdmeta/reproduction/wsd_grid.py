@@ -11,7 +11,6 @@ from wsdmeta.datasets.corpus import Sentence
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.splits import Split
 from wsdmeta.encoders.devices import choose_device
-from wsdmeta.errors import WsdmetaError
 from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins
 from wsdmeta.reproduction.bootstrap import write_comparisons
@@ -45,10 +44,8 @@ class CellOutcome:
 class WsdGrid(Grid[Cell, Record]):
     def __init__(self, profile: Profile, choice: Choice, output: Path, data: Path | None) -> None:
         if profile.standins:
-            if choice.bases:
-                remedy = "Use --profile cpu to run real weights."
-                raise WsdmetaError(f"the {profile.name} profile runs only stand-ins.", remedy)
-            choice = replace(choice, bases=standins.paths(output))
+            bases = standins.paths(output, profile.name, real_weights_given=bool(choice.bases))
+            choice = replace(choice, bases=bases)
         super().__init__(profile, list(cells(profile, choice)), Record, output, data)
         self._splits: dict[tuple[int, bool], Split] = {}
 

@@ -23,6 +23,7 @@ from wsdmeta.reproduction.leopard.cells import Cell, Choice, Key, Record, cells
 from wsdmeta.reproduction.leopard.models import ready_method
 from wsdmeta.reproduction.leopard.tables import average_curves, results_table
 from wsdmeta.reproduction.profile import Profile
+from wsdmeta.reproduction.records import portable_base
 from wsdmeta.reproduction.tables import Table
 
 TEST_BATCH = 256
@@ -44,10 +45,8 @@ class TaskOutcome:
 class LeopardGrid(Grid[Cell, Record]):
     def __init__(self, profile: Profile, choice: Choice, output: Path, data: Path | None) -> None:
         if profile.standins:
-            if choice.base:
-                remedy = "Use --profile cpu to run real weights."
-                raise WsdmetaError(f"the {profile.name} profile runs only stand-ins.", remedy)
-            choice = replace(choice, base=standins.paths(output)["bert"])
+            bases = standins.paths(output, profile.name, real_weights_given=bool(choice.base))
+            choice = replace(choice, base=bases["bert"])
         self._faults: dict[tuple[str, str], str | None] = {}
         self._live: tuple[tuple[str, bytes], Method] | None = None
         self._unready: dict[str, Exception] = {}
@@ -103,7 +102,7 @@ class LeopardGrid(Grid[Cell, Record]):
         return Record(
             **cell.key._asdict(),
             accuracy=round(fmean(gold == label for gold, label in pairs), 5),
-            encoder=_portable(cell.recipe.encoder.base),
+            encoder=portable_base(cell.recipe.encoder.base),
             profile=self.profile.name,
             test_examples=len(test),
             settings_sha256=cell.digest(self.profile.test_examples),
@@ -153,10 +152,6 @@ class LeopardGrid(Grid[Cell, Record]):
 
 def _sample(key: Key) -> tuple[str, str]:
     return key.task, f"train_{key.sample}_{key.k}"
-
-
-def _portable(base: str) -> str:
-    return Path(base).name if Path(base).is_absolute() else base
 
 
 def _test_set(data: Path | None, task: str, most: int | None) -> list[Example]:

@@ -59,7 +59,6 @@ class WordNetFinder:
             tokens = tokenised(text)
         found, first = [], 0
         while first < len(tokens):
-            size = 1
             for size in range(min(LONGEST_PHRASE, len(tokens) - first), 0, -1):
                 run = tokens[first : first + size]
                 target = self._phrase(text, run) if size > 1 else self._word(text, run[0])
