@@ -20,13 +20,13 @@ from wsdmeta.datasets.corpus import Uses, by_sense, uses_by_word
 from wsdmeta.datasets.locations import locate
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.splits import benchmark_split
+from wsdmeta.inference.loading import open_model
+from wsdmeta.inference.model import Model, Vectors
+from wsdmeta.inference.scoring import Senses, unit_vectors
+from wsdmeta.lexicography.clustering import group
+from wsdmeta.lexicography.informing import Pool
 from wsdmeta.metrics import macro_f1
 from wsdmeta.progress import silent
-from wsdmeta.runtime.clustering import group
-from wsdmeta.runtime.informing import Pool
-from wsdmeta.runtime.model import Model, Vectors
-from wsdmeta.runtime.models import open_model
-from wsdmeta.runtime.scoring import Senses, unit_vectors
 
 LINES, FEWEST_LINES, DRAWS = 200, 120, 5
 STOPS = (0, 5, 10, 15, 20, 25, 30, 40, 50, 60)

@@ -26,8 +26,8 @@ def int8_rate(rows: list[Any]) -> Iterator[Figure]:
     import onnx
 
     from wsdmeta.example import Example
+    from wsdmeta.inference.loading import open_model
     from wsdmeta.progress import silent
-    from wsdmeta.runtime.models import open_model
 
     graph = onnx.load(wsdmeta_models.FOLDER / "default/model.onnx", load_external_data=False).graph
     matrices = [t for t in graph.initializer if ".layer." in t.name and t.name.endswith(".codes")]
@@ -68,8 +68,8 @@ def _product_rate(count: int, inputs: int, outputs: int) -> float:
 def finder_rate(data: Path | None) -> Iterator[Figure]:
     """Over all of SemCor. The words are its rarest, so that there is little to report."""
     from wsdmeta.datasets.noad import read_noad
-    from wsdmeta.runtime.finder import Finder
-    from wsdmeta.runtime.inflections import english_lemmas
+    from wsdmeta.lexicon.finder import Finder
+    from wsdmeta.lexicon.inflections import english_lemmas
 
     texts = [sentence.text for sentence in read_noad(data)]
     counts = Counter(word for text in texts for word in text.lower().split() if word.isalpha())

@@ -21,8 +21,8 @@ from wsdmeta.example import Example
 from wsdmeta.formats.reading import Reading
 from wsdmeta.formats.unified import read_keys, read_unified
 from wsdmeta.metrics import calibration_error
-from wsdmeta.runtime.wordnet.sources import own_folder
-from wsdmeta.runtime.wordnet.words import pos_letter
+from wsdmeta.wordnet.sources import own_folder
+from wsdmeta.wordnet.words import pos_letter
 
 
 def gold_of(source: Path) -> dict[str, set[str]]:

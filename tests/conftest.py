@@ -9,7 +9,7 @@ from hypothesis import settings
 
 import standins
 import wsdmeta
-from wsdmeta.runtime import disambiguator
+from wsdmeta import disambiguator
 from wsdmeta_cli.main import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)

@@ -8,7 +8,7 @@ import pytest
 
 import wsdmeta
 from standins import BANK, SAMPLES
-from wsdmeta.runtime.onnx_model import OnnxModel
+from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.training.materials import probe
 
 MOORED = "We moored the boat by the muddy bank."
@@ -119,7 +119,7 @@ def test_the_order_of_the_examples_does_not_matter(bank):
 
 
 def test_the_embedded_model_needs_no_network(monkeypatch):
-    from wsdmeta.runtime.models import open_model
+    from wsdmeta.inference.loading import open_model
 
     monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a socket was opened"))
     assert open_model("default", 1, None).embed(probe()[:1]).any()

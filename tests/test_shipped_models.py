@@ -6,7 +6,7 @@ from msgspec.structs import replace
 import wsdmeta
 import wsdmeta_models
 from standins import BANK, ROOT
-from wsdmeta.manifest import read_manifest
+from wsdmeta.spec.manifest import read_manifest
 from wsdmeta.training.recipe import read_recipe
 
 downloads = pytest.mark.skipif(

@@ -16,15 +16,15 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
+    from wsdmeta.classifier import TextClassifier
     from wsdmeta.datasets.fetch import fetch
     from wsdmeta.datasets.protocol import make_episodes
+    from wsdmeta.disambiguator import Disambiguator
+    from wsdmeta.integrations.lesk import lesk
     from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
-    from wsdmeta.runtime.classifying import TextClassifier
-    from wsdmeta.runtime.disambiguator import Disambiguator
-    from wsdmeta.runtime.wordnet.key_scores import score_keys
-    from wsdmeta.runtime.wordnet.lesk import lesk
-    from wsdmeta.runtime.wordnet.listing import wordnet_senses
     from wsdmeta.training import export, train
+    from wsdmeta.wordnet.key_scores import score_keys
+    from wsdmeta.wordnet.listing import wordnet_senses
 
 __version__ = "0.1.0"
 __all__ = [
@@ -46,17 +46,17 @@ __all__ = [
     "wordnet_senses",
 ]
 _HOMES = {
-    "Disambiguator": "runtime.disambiguator",
-    "TextClassifier": "runtime.classifying",
+    "Disambiguator": "disambiguator",
+    "TextClassifier": "classifier",
     "export": "training",
     "fetch": "datasets.fetch",
-    "lesk": "runtime.wordnet.lesk",
+    "lesk": "integrations.lesk",
     "make_episodes": "datasets.protocol",
     "reproduce_leopard": "reproduction",
     "reproduce_wsd": "reproduction",
-    "score_keys": "runtime.wordnet.key_scores",
+    "score_keys": "wordnet.key_scores",
     "train": "training",
-    "wordnet_senses": "runtime.wordnet.listing",
+    "wordnet_senses": "wordnet.listing",
 }
 
 if not TYPE_CHECKING:

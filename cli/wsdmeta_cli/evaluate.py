@@ -14,7 +14,7 @@ from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import print_table, say
 
 if TYPE_CHECKING:
-    from wsdmeta.runtime.evaluation import Evaluation, SenseScore
+    from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
 
 EXAMPLES = """\b
 Examples:

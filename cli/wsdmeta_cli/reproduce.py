@@ -13,9 +13,10 @@ from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import complain, count, print_table, printable, say
 
 if TYPE_CHECKING:
+    from wsdmeta.reproduction.wsd_grid import CellOutcome
+
     from wsdmeta.reproduction.grid import Reproduction
     from wsdmeta.reproduction.leopard.grid import TaskOutcome
-    from wsdmeta.reproduction.wsd_grid import CellOutcome
 
 app = Typer(no_args_is_help=True, help="Rerun a paper's table.")
 Filter = list[str] | None

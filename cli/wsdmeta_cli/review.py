@@ -14,7 +14,7 @@ from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import complain, count, printable, say, styled
 
 if TYPE_CHECKING:
-    from wsdmeta.runtime.reviewing import Question, Review
+    from wsdmeta.lexicography.reviewing import Question, Review
 
 EXAMPLES = """\b
 Examples:

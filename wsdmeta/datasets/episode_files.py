@@ -7,8 +7,8 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.example import Episode, Example
-from wsdmeta.files import atomic_file
-from wsdmeta.manifest import check_version
+from wsdmeta.spec.manifest import check_version
+from wsdmeta.system.files import atomic_file
 
 FORMAT, FORMAT_VERSION = "wsdmeta-episodes", 1
 REMEDY = "Name a file that `wsdmeta episodes` wrote, or write it again."

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 import wsdmeta_corpora
-from wsdmeta.datasets.download import MOST_BYTES, download
 from wsdmeta.datasets.locations import data_folder
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
-from wsdmeta.files import AnyPath, atomic_folder, writing
 from wsdmeta.progress import Report, silent
+from wsdmeta.system.download import MOST_BYTES, download
+from wsdmeta.system.files import AnyPath, atomic_folder, writing
 
 FOR_TRAINING = ("semcor-noad", "semcor", "wordnet")
 Tree = Path | zipfile.Path

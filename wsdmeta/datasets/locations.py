@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import cache_folder
+from wsdmeta.system.files import cache_folder
 
 
 def data_folder(data: Path | None) -> Path:

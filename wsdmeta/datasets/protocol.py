@@ -12,8 +12,8 @@ from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.semcor import read_semcor
 from wsdmeta.datasets.splits import ambiguous, benchmark_split, random_split
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.files import AnyPath, atomic_folder, write_text
 from wsdmeta.progress import Report, silent
+from wsdmeta.system.files import AnyPath, atomic_folder, write_text
 
 READERS = {"semcor-noad": read_noad, "semcor": read_semcor}
 SPLITS = ("random", "benchmark")

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from wsdmeta.encoders.caches import Cache, MemoryCache
 from wsdmeta.example import Example
-from wsdmeta.pieces import Pieces, Tokens, Windower
-from wsdmeta.settings import EncoderSettings
+from wsdmeta.spec.pieces import Pieces, Tokens, Windower
+from wsdmeta.spec.settings import EncoderSettings
 
 MOST_WINDOWS = 1_000_000
 

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import writing
-from wsdmeta.pieces import Tokens
+from wsdmeta.spec.pieces import Tokens
+from wsdmeta.system.files import writing
 
 MEMORY_BYTES = 4 << 30
 BUSY_SECONDS = 600

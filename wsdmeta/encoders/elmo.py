@@ -10,8 +10,8 @@ from wsdmeta.encoders.bilm import BiLM
 from wsdmeta.encoders.elmo_files import read_elmo
 from wsdmeta.encoders.words import cut_words
 from wsdmeta.example import Example
-from wsdmeta.pieces import Pieces, Tokens
-from wsdmeta.settings import EncoderSettings, Whole
+from wsdmeta.spec.pieces import Pieces, Tokens
+from wsdmeta.spec.settings import EncoderSettings, Whole
 
 BATCH = 64
 # ELMo never saw a zero state after its first batch, so every sentence starts as if after these.

@@ -11,11 +11,11 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from wsdmeta.datasets.download import download
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.files import cache_folder, sha256, writing
 from wsdmeta.progress import silent
-from wsdmeta.settings import Count, Positive, Whole
+from wsdmeta.spec.settings import Count, Positive, Whole
+from wsdmeta.system.download import download
+from wsdmeta.system.files import cache_folder, sha256, writing
 
 HOME = "https://s3-us-west-2.amazonaws.com/allennlp/models/elmo"
 OFFICIAL = (

@@ -10,8 +10,8 @@ from wsdmeta.encoders.base import Encoder, Features, seeded
 from wsdmeta.encoders.word_vectors import open_vectors
 from wsdmeta.encoders.words import cut_words
 from wsdmeta.example import Example
-from wsdmeta.pieces import Pieces, Tokens
-from wsdmeta.settings import Count, EncoderSettings
+from wsdmeta.spec.pieces import Pieces, Tokens
+from wsdmeta.spec.settings import Count, EncoderSettings
 
 
 class GloveSettings(EncoderSettings, frozen=True, kw_only=True):

@@ -9,8 +9,8 @@ from wsdmeta.encoders.hub import Pretrained
 from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.pieces import Pieces
-from wsdmeta.settings import Count, TransformerSettings, Whole
+from wsdmeta.spec.pieces import Pieces
+from wsdmeta.spec.settings import Count, TransformerSettings, Whole
 
 
 class PooledSettings(TransformerSettings, frozen=True, kw_only=True):

@@ -11,8 +11,8 @@ from torch.nn.functional import normalize, pad
 from wsdmeta.encoders.base import Encoder, Features
 from wsdmeta.encoders.hub import fingerprint, load_pretrained
 from wsdmeta.example import Example
-from wsdmeta.pieces import Pieces, Tokens, Windower
-from wsdmeta.settings import Count, EncoderSettings
+from wsdmeta.spec.pieces import Pieces, Tokens, Windower
+from wsdmeta.spec.settings import Count, EncoderSettings
 
 APART = -1
 """Stands between the pieces of a pair's two texts."""

@@ -17,8 +17,8 @@ from wsdmeta.encoders.base import Encoder, Features, projection
 from wsdmeta.encoders.hub import Pretrained, fingerprint, layer_list, load_pretrained
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.pieces import MAX_TARGET_PIECES, Pieces, Tokens, Windower
-from wsdmeta.settings import TransformerSettings
+from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces, Tokens, Windower
+from wsdmeta.spec.settings import TransformerSettings
 
 BATCH_PIECES, BATCH_TARGETS = 2048, 128
 # A further batch costs about as much as this many pieces of padding.

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wsdmeta.datasets.download import hub_file
 from wsdmeta.errors import WsdmetaError, quoted, where
-from wsdmeta.extras import require
+from wsdmeta.system.download import hub_file
+from wsdmeta.system.extras import require
 
 OFFICIAL, OFFICIAL_HOME = "glove.840B.300d", "stanfordnlp/glove"
 LONGEST_LINE = 1 << 20

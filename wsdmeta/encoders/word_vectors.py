@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wsdmeta.encoders.vector_sources import Source, find_source
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import atomic_folder, cache_folder, sha256, writing
+from wsdmeta.system.files import atomic_folder, cache_folder, sha256, writing
 
 FORMAT_VERSION = 1
 ABOUT, MATRIX, INDEX = "about.json", "vectors.f32", "index.npy"

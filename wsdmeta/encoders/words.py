@@ -3,7 +3,7 @@
 import regex
 
 from wsdmeta.example import Example
-from wsdmeta.pieces import MAX_TARGET_PIECES, Pieces, excerpt
+from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces, excerpt
 
 WORD = regex.compile(
     r"""\w+(?=n't\b) | n't\b | '(?:s|re|ve|ll|d|m)\b     # do n't, it 's

@@ -9,13 +9,13 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example
-from wsdmeta.files import atomic_file
 from wsdmeta.formats import concordance, xlsx
 from wsdmeta.formats.jsonl import safe_json
 from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, extension
 from wsdmeta.formats.reading import Reading, open_document
 from wsdmeta.formats.rows import Layout, find_field
 from wsdmeta.formats.table_writer import as_text, delimited_line
+from wsdmeta.system.files import atomic_file
 
 KINDS = ("text", "jsonl", "csv", "tsv", "xlsx")
 HEADER = ["word", "sense", "text"]

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.extras import require
 from wsdmeta.formats.opening import open_bytes
 from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Document, Row, unused_name
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
+from wsdmeta.system.extras import require
 
 BATCH_ROWS, GROUP_ROWS = 256, 16_384
 TYPES = {"start": "int64", "end": "int64", "confidence": "float64", "fit": "float64"}

@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import AnyPath
 from wsdmeta.formats import brat, concordance, conllu, xlsx
 from wsdmeta.formats.delimited import read_delimited
 from wsdmeta.formats.json_file import read_json
@@ -22,6 +21,7 @@ from wsdmeta.formats.rows import Document, Row, unused_name
 from wsdmeta.formats.source import Source
 from wsdmeta.formats.text import read_text
 from wsdmeta.formats.unified import read_unified
+from wsdmeta.system.files import AnyPath
 
 READERS = {"text": read_text, "jsonl": read_jsonl, "json": read_json, "conllu": conllu.read_conllu}
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import atomic_file
 from wsdmeta.formats import brat, spans, xlsx
 from wsdmeta.formats.conllu import write_conllu
 from wsdmeta.formats.json_file import write_json
@@ -22,6 +21,7 @@ from wsdmeta.formats.results import Result
 from wsdmeta.formats.table_writer import write_table
 from wsdmeta.formats.text import write_text
 from wsdmeta.formats.unified import write_keys
+from wsdmeta.system.files import atomic_file
 
 TOOLS = {
     "doccano": spans.for_doccano,

@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
 import wsdmeta
-from wsdmeta.files import atomic_file
-from wsdmeta.runtime.wordnet.tokenising import tokens_of
+from wsdmeta.system.files import atomic_file
+from wsdmeta.wordnet.tokenising import tokens_of
 
 if TYPE_CHECKING:
     from wsdmeta.prediction import Prediction

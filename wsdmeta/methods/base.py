@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy, one_hot
 from wsdmeta.encoders.base import Encoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
-from wsdmeta.settings import MethodSettings
+from wsdmeta.spec.settings import MethodSettings
 
 
 @dataclass(frozen=True)

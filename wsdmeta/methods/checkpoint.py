@@ -9,12 +9,12 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import atomic_file, sha256, write_text
-from wsdmeta.kinds import class_of
-from wsdmeta.manifest import RESTORE, TOKENIZER, WEIGHTS, Manifest, read_manifest, require_same
 from wsdmeta.methods.base import Method
-from wsdmeta.pieces import Windower
-from wsdmeta.settings import EncoderSettings, MethodSettings
+from wsdmeta.spec.kinds import class_of
+from wsdmeta.spec.manifest import RESTORE, TOKENIZER, WEIGHTS, Manifest, read_manifest, require_same
+from wsdmeta.spec.pieces import Windower
+from wsdmeta.spec.settings import EncoderSettings, MethodSettings
+from wsdmeta.system.files import atomic_file, sha256, write_text
 
 
 def build_method(encoder: EncoderSettings, method: MethodSettings, seed: int = 0) -> Method:

@@ -18,7 +18,7 @@ from torch.nn.functional import cross_entropy, linear
 from wsdmeta.encoders.base import Encoder, Features
 from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Classifier, Method, number_classes
-from wsdmeta.settings import Count, MethodSettings, NotNegative, Whole
+from wsdmeta.spec.settings import Count, MethodSettings, NotNegative, Whole
 
 Weights = dict[str, Tensor]
 

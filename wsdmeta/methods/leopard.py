@@ -24,7 +24,7 @@ from wsdmeta.methods.tuning import (
     plan,
     practising,
 )
-from wsdmeta.settings import Count, MethodSettings, Positive, Whole
+from wsdmeta.spec.settings import Count, MethodSettings, Positive, Whole
 
 LEAST_RATE, MOST_RATE, CLIP = 1e-8, 1.0, 1.0
 HEAD = "/head"

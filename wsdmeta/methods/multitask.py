@@ -24,7 +24,7 @@ from wsdmeta.methods.tuning import (
     plan,
     practising,
 )
-from wsdmeta.settings import MethodSettings, NotNegative, Positive
+from wsdmeta.spec.settings import MethodSettings, NotNegative, Positive
 
 HEAD_DEVIATION, CLIP = 0.02, 1.0
 

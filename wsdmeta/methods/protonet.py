@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy, normalize, one_hot
 from wsdmeta.encoders.base import Encoder
 from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Classifier, Method, class_means, number_classes
-from wsdmeta.settings import ProtoNetSettings
+from wsdmeta.spec.settings import ProtoNetSettings
 
 Embed = Callable[[Sequence[Example]], Tensor]
 

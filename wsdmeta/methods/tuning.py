@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from wsdmeta.encoders.base import Features
-from wsdmeta.settings import Count, Settings, Whole
+from wsdmeta.spec.settings import Count, Settings, Whole
 
 WARMUP = 0.1
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wsdmeta.extras import require
-from wsdmeta.files import AnyPath
 from wsdmeta.progress import Report, silent
+from wsdmeta.system.extras import require
+from wsdmeta.system.files import AnyPath
 
 if TYPE_CHECKING:
     from wsdmeta.reproduction.grid import Reproduction
     from wsdmeta.reproduction.leopard.grid import TaskOutcome
-    from wsdmeta.reproduction.wsd_grid import CellOutcome
+    from wsdmeta.reproduction.wsd.grid import CellOutcome
 
 
 def reproduce_wsd(
@@ -40,7 +40,7 @@ def reproduce_wsd(
     """
     require("train", "reproducing a paper")
     from wsdmeta.reproduction.profile import Choice, read_profile
-    from wsdmeta.reproduction.wsd_grid import WsdGrid
+    from wsdmeta.reproduction.wsd.grid import WsdGrid
 
     choice = Choice(encoders, methods, sizes, seeds, bases or {}, overlap)
     grid = WsdGrid(read_profile(profile), choice, *_folders(output, data, ray))

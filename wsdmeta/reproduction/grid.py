@@ -9,14 +9,14 @@ from typing import Generic, Literal, Protocol, TypeVar
 
 from filelock import FileLock, Timeout
 
-from wsdmeta.cluster import spread
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import require_vacant, write_text, writing
 from wsdmeta.progress import Report, silent
 from wsdmeta.reproduction.profile import Profile
 from wsdmeta.reproduction.records import LOCK, RESULTS, R, Results
 from wsdmeta.reproduction.tables import Table
+from wsdmeta.system.cluster import spread
+from wsdmeta.system.files import require_vacant, write_text, writing
 
 State = Literal["done", "to do", "not run", "running", "failed"]
 Attempt = tuple[State, str | None]

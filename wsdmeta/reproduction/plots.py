@@ -8,10 +8,10 @@ from statistics import fmean
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from wsdmeta.files import atomic_file
 from wsdmeta.reproduction.profile import Profile
 from wsdmeta.reproduction.records import Record
 from wsdmeta.reproduction.tables import Curves, titles
+from wsdmeta.system.files import atomic_file
 
 MOST_SENSES = 8
 MARKERS = "osD^v<>pXP*h"

@@ -11,9 +11,9 @@ from msgspec import field
 from msgspec.structs import replace
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.files import AnyPath
-from wsdmeta.kinds import convert_holder
-from wsdmeta.settings import Count, NotNegative, Settings, Whole, convert
+from wsdmeta.spec.kinds import convert_holder
+from wsdmeta.spec.settings import Count, NotNegative, Settings, Whole, convert
+from wsdmeta.system.files import AnyPath
 from wsdmeta.training.recipe import Recipe, located, read_toml
 
 FORMAT_VERSION = 1

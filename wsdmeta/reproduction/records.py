@@ -9,9 +9,9 @@ import msgspec
 from filelock import FileLock
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import write_text
-from wsdmeta.manifest import check_version
 from wsdmeta.reproduction.profile import Key
+from wsdmeta.spec.manifest import check_version
+from wsdmeta.system.files import write_text
 from wsdmeta.training.recipe import Recipe
 
 FORMAT_VERSION = 1

@@ -15,7 +15,7 @@ from wsdmeta.encoders import elmo_files
 from wsdmeta.encoders.base import seeded
 from wsdmeta.encoders.words import WORD
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import atomic_folder
+from wsdmeta.system.files import atomic_folder
 
 FOLDER, WIDTH, WORDS = "standins", 16, 3000
 FILES = {"glove": "random-vectors.txt", "elmo": "random-bilm", "bert": "random-transformer"}

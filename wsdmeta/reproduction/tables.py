@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from wsdmeta.reproduction.profile import Key, Profile
-from wsdmeta.reproduction.published import published
 from wsdmeta.reproduction.records import Record
+from wsdmeta.reproduction.wsd.published import published
 
 LEGEND = (
     "Macro F1 on the test words: the mean over seeds, with ± their standard deviation if several."

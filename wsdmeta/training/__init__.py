@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wsdmeta.extras import require
-from wsdmeta.files import AnyPath
 from wsdmeta.progress import Report, silent
+from wsdmeta.system.extras import require
+from wsdmeta.system.files import AnyPath
 
 if TYPE_CHECKING:
     from wsdmeta.training.exporting import Exported

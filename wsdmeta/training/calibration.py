@@ -16,10 +16,10 @@ from torch.nn.utils.rnn import pad_sequence
 from wsdmeta.datasets.corpus import Uses, by_sense
 from wsdmeta.datasets.episodes import word_episodes
 from wsdmeta.example import Episode, Example
+from wsdmeta.inference.model import Model, Vectors
+from wsdmeta.inference.scoring import Evidence, Senses
 from wsdmeta.progress import Report
-from wsdmeta.runtime.model import Model, Vectors
-from wsdmeta.runtime.scoring import Evidence, Senses
-from wsdmeta.settings import Scoring
+from wsdmeta.spec.settings import Scoring
 
 DRAWS, SIZES, MOST_SENSES = 5, (4, 8, 16, 32), 6
 FALSE_NONE = 0.06

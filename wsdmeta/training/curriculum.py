@@ -18,7 +18,7 @@ from wsdmeta.datasets.tasks import Task, TaskSampler, task_episodes
 from wsdmeta.datasets.wordnet import read_wordnet
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode
-from wsdmeta.runtime.labelled_texts import read_task
+from wsdmeta.formats.labelled_texts import read_task
 from wsdmeta.training.recipe import DataSettings, Recipe, Source
 
 Sampler = Callable[[Random], Episode]

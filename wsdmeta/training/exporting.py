@@ -11,13 +11,13 @@ from torch import Tensor
 from wsdmeta.encoders.adapters import merge_adapters
 from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning
-from wsdmeta.files import atomic_folder, require_vacant, sha256
-from wsdmeta.manifest import CODES, CONFIG, TOKENIZER, Manifest, read_manifest
+from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.methods.checkpoint import load_checkpoint
-from wsdmeta.pieces import MAX_TARGET_PIECES, Pieces
 from wsdmeta.progress import Report
-from wsdmeta.runtime.onnx_model import OnnxModel
-from wsdmeta.settings import Scoring
+from wsdmeta.spec.manifest import CODES, CONFIG, TOKENIZER, Manifest, read_manifest
+from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces
+from wsdmeta.spec.settings import Scoring
+from wsdmeta.system.files import atomic_folder, require_vacant, sha256
 from wsdmeta.training import graph, materials
 from wsdmeta.training.calibration import Material, calibrate
 from wsdmeta.training.int8 import Int8Layer, to_int8

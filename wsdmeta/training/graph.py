@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.manifest import CODES, GRAPH
-from wsdmeta.pieces import Pieces
-from wsdmeta.runtime.onnx_model import graph_inputs
+from wsdmeta.inference.onnx_model import graph_inputs
+from wsdmeta.spec.manifest import CODES, GRAPH
+from wsdmeta.spec.pieces import Pieces
 
 OPSET = 20
 ALIGNMENT = 64

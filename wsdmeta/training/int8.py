@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from wsdmeta import quantize
+from wsdmeta.spec import quantize
 
 SMALLEST_TABLE = 1 << 16
 

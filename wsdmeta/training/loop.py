@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from wsdmeta.encoders.devices import choose_device, has_bfloat16
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import require_vacant
-from wsdmeta.manifest import CONFIG
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import build_method, save_checkpoint
 from wsdmeta.metrics import episode_f1
 from wsdmeta.progress import Report, silent
+from wsdmeta.spec.manifest import CONFIG
+from wsdmeta.system.files import require_vacant
 from wsdmeta.training.curriculum import Curriculum, load_curriculum
 from wsdmeta.training.recipe import Recipe, TrainingSettings
 from wsdmeta.training.state import (

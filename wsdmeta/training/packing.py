@@ -13,14 +13,14 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 from torch import nn
 
-from wsdmeta import quantize
 from wsdmeta.encoders.adapters import AdaptedLinear
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import sha256
-from wsdmeta.manifest import CODES, COMPRESSED, DIFFERENCE, TOKENIZER
+from wsdmeta.inference.preparation import base_weights, write_codes
 from wsdmeta.progress import silent
-from wsdmeta.runtime.preparation import base_weights, write_codes
-from wsdmeta.settings import TransformerSettings
+from wsdmeta.spec import quantize
+from wsdmeta.spec.manifest import CODES, COMPRESSED, DIFFERENCE, TOKENIZER
+from wsdmeta.spec.settings import TransformerSettings
+from wsdmeta.system.files import sha256
 from wsdmeta.training.int8 import Int8Layer
 
 

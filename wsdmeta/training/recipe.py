@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.kinds import convert_holder
-from wsdmeta.manifest import check_version
-from wsdmeta.settings import (
+from wsdmeta.spec.kinds import convert_holder
+from wsdmeta.spec.manifest import check_version
+from wsdmeta.spec.settings import (
     Count,
     EncoderSettings,
     MethodSettings,

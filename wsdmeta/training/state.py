@@ -7,11 +7,11 @@ import msgspec
 import torch
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.files import write_text
-from wsdmeta.kinds import convert_holder
-from wsdmeta.manifest import check_version, require_same
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import read_tensors, restore, write_tensors
+from wsdmeta.spec.kinds import convert_holder
+from wsdmeta.spec.manifest import check_version, require_same
+from wsdmeta.system.files import write_text
 from wsdmeta.training.recipe import Recipe
 
 FORMAT_VERSION = 1

@@ -15,8 +15,8 @@ from wsdmeta.encoders.devices import has_bfloat16
 from wsdmeta.encoders.hub import load_pretrained
 from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.example import Example
-from wsdmeta.pieces import Windower
 from wsdmeta.progress import Report
+from wsdmeta.spec.pieces import Windower
 from wsdmeta.training.recipe import TopicSettings
 
 RIDGE = 0.1

@@ -14,7 +14,6 @@ from wsdmeta.datasets.leopard import Unavailable, read_part, task_file
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.files import write_text
 from wsdmeta.methods.base import Method
 from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins
@@ -25,6 +24,7 @@ from wsdmeta.reproduction.leopard.tables import average_curves, results_table
 from wsdmeta.reproduction.profile import Profile
 from wsdmeta.reproduction.records import portable_base
 from wsdmeta.reproduction.tables import Table
+from wsdmeta.system.files import write_text
 
 TEST_BATCH = 256
 

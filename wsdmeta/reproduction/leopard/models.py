@@ -8,12 +8,12 @@ from filelock import FileLock
 from msgspec.structs import asdict, replace
 
 from wsdmeta.encoders.caches import MemoryCache
-from wsdmeta.manifest import read_manifest
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import build_method, load_weights
 from wsdmeta.progress import Report
-from wsdmeta.reproduction.cell import open_disk_cache
 from wsdmeta.reproduction.leopard.cells import Cell
+from wsdmeta.reproduction.wsd.cell import open_disk_cache
+from wsdmeta.spec.manifest import read_manifest
 from wsdmeta.training.curriculum import load_curriculum
 from wsdmeta.training.loop import finish_run, open_run
 from wsdmeta.training.recipe import Recipe

@@ -1,0 +1,204 @@
+"""discover, review and the report."""
+
+import json
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import openpyxl
+import pytest
+
+import wsdmeta
+from sheets import as_csv, cells, save_sheet
+from standins import BANK
+from wsdmeta.lexicography import clustering
+
+SENSES = {
+    "money": [
+        ("She paid the cheque into the", "bank", "before noon."),
+        ("The central", "bank", "raised interest rates."),
+        ("Several", "banks", "refused him a mortgage."),
+        ("My", "bank", "charges fees on every account."),
+        ("Savers queued outside the", "bank", "to withdraw their money."),
+        ("The", "bank", "approved our loan."),
+    ],
+    "river": [
+        ("Herons waded along the muddy", "bank", "of the stream."),
+        ("The river burst its", "banks", "in the flood."),
+        ("Reeds grow on the far", "bank", "of the canal."),
+        ("We moored the boat by the grassy", "bank", "upstream."),
+        ("Otters dig holes in the", "bank", "of the river."),
+        ("=Anglers sat on the", "bank", "of the creek."),
+    ],
+}
+ROWS = [[f"doc{n},{sense}", *line] for sense in SENSES for n, line in enumerate(SENSES[sense])]
+HEADER = ["Reference", "Left", "KWIC", "Right"]
+GOLD = {f"{left} [{hit}] {right}": s for s in SENSES for left, hit, right in SENSES[s]}
+
+
+@pytest.fixture
+def lines(write):
+    return write("lines.csv", as_csv([HEADER, *ROWS]))
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv", "tsv", "jsonl", "xlsx"])
+def test_discover_finds_the_senses_and_writes_examples_that_teach(cli, wsd, lines, extension):
+    starter = lines.with_name(f"starter.{extension}")
+    run = cli("discover", lines, "-o", starter, "--json")
+    groups = list(map(json.loads, run.out.splitlines()))
+    assert sorted(sorted({GOLD[line] for line in g["lines"]}) for g in groups) == [
+        ["money"],
+        ["river"],
+    ]
+    assert [(group["word"], group["size"]) for group in groups] == [("bank", 6)] * 2
+    wsd.teach_file(starter)
+    assert wsd.check()[0].examples == {"group-1": 5, "group-2": 5}
+    assert "already exists" in cli("discover", lines, "-o", starter).err
+
+
+def test_with_examples_discover_groups_only_what_fits_no_sense(cli, lines, write):
+    money = write("money.txt", "\n".join(x for x in BANK.read_text().split("\n") if "money:" in x))
+    (group,) = map(
+        json.loads, cli("discover", lines, "-e", money, "-k", 1, "--json").out.splitlines()
+    )
+    assert (group["name"], {GOLD[line] for line in group["lines"]}) == ("new-1", {"river"})
+    assert "Every use fits" in cli("discover", lines, "-e", money, "--none-below", 0).err
+
+
+def test_discover_says_what_it_needs(cli, write):
+    corpus = write("c.txt", "One bank.\n")
+    assert "--word" in cli("discover", corpus).err
+    assert "does not occur" in cli("discover", corpus, "-w", "bass").err
+    assert "One [bank]." in cli("discover", corpus, "-w", "bank").out
+
+
+def test_clustering_recovers_planted_groups_and_the_main_axes():
+    rng, planted = np.random.default_rng(0), np.repeat([0, 1, 2], [60, 30, 10])
+    points = 2 * rng.normal(size=(3, 80))[planted] + rng.normal(size=(100, 80))
+    assert clustering.group(points, None).tolist() == planted.tolist()
+    left, sizes, _ = np.linalg.svd(points - points.mean(0))
+    np.testing.assert_allclose(
+        abs(clustering.principal(points, 2)), abs(left[:, :2] * sizes[:2]), atol=1e-3
+    )
+
+
+def answer_all(sitting):
+    while question := sitting.question():
+        start, end = question.prediction.start, question.prediction.end
+        text = question.text
+        sitting.answer(GOLD[f"{text[:start]}[{text[start:end]}]{text[end:]}"])
+
+
+@pytest.mark.parametrize("name", ["bank.txt", "new.csv", "new.tsv", "new.jsonl", "new.xlsx"])
+def test_reviewed_answers_teach_in_the_next_sitting_and_are_not_asked_again(bank, lines, name):
+    answers = (
+        shutil.copy(BANK, lines.with_name(name)) if name == BANK.name else lines.with_name(name)
+    )
+    answer_all(sitting := bank.review(lines, answers))
+    assert sitting.labelled == len(ROWS)
+    later = wsdmeta.Disambiguator.load()
+    later.teach_file(BANK)
+    later.teach_file(answers)
+    assert later.check()[0].examples == {"money": 9, "river": 9}
+    assert later.review(lines, answers).question() is None
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_reviewing_a_sheet_fills_its_own_cells_and_undo_empties_them(wsd, write, tmp_path, name):
+    rows = [[*HEADER, "sense"], *([*row, ""] for row in ROWS)]
+    rows[1][-1], rows[-1][-1] = "money", "river"
+    sheet = tmp_path / name
+    write(name, as_csv(rows), "utf-8-sig") if name.endswith("csv") else save_sheet(sheet, rows)
+    before = cells(sheet)
+    wsd.teach_file(sheet)
+    first = (sitting := wsd.review(sheet, sheet)).question()
+    answer_all(sitting)
+    assert cells(sheet)[1:] == [[*row, row[0].partition(",")[2]] for row in ROWS]
+    while sitting.undo():
+        pass
+    assert (cells(sheet), sitting.question()) == (before, first)
+
+
+def test_review_will_not_rewrite_a_workbook_that_has_a_chart(cli, lines):
+    book = openpyxl.Workbook()
+    for row in (["sense", "text"], ["money", "My [bank] lends."]):
+        book.active.append(row)
+    book.active.add_chart(openpyxl.chart.BarChart())
+    book.save(path := lines.with_name("mine.xlsx"))
+    assert "could harm its charts" in cli("review", lines, "-e", path).err
+
+
+def test_each_key_does_what_it_says(cli, lines):
+    examples = shutil.copy(BANK, lines.with_name("bank.txt"))
+    run = cli("review", lines, "-e", examples, stdin=b"\n2?s1untilt: x\nntilt\nq1")
+    added = examples.read_text().removeprefix(BANK.read_text()).splitlines()
+    senses, texts = zip(*(line.split(": ") for line in added), strict=True)
+    assert senses == (GOLD[texts[0]], "river", "tilt")
+    assert (run.code, "Saved 3 answers" in run.err, "was not saved" in run.err) == (0, True, True)
+
+
+def test_review_never_writes_over_another_programs_changes(bank, lines):
+    examples = shutil.copy(BANK, lines.with_name("bank.txt"))
+    sitting = bank.review(lines, examples)
+    examples.write_text("edited")
+    with pytest.raises(wsdmeta.WsdmetaError, match="another program"):
+        sitting.answer("money")
+    assert examples.read_text() == "edited"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_on_a_terminal_a_key_needs_no_enter_and_a_kill_loses_nothing(lines):
+    examples, (ours, theirs) = shutil.copy(BANK, lines.with_name("bank.txt")), os.openpty()
+    command = sys.executable, "-m", "wsdmeta_cli", "review", lines, "-e", examples
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        screen = b""
+        while b"saved as river" not in screen and process.poll() is None:
+            if select.select([ours], [], [], 0.3)[0]:
+                screen += os.read(ours, 4096)
+            elif b"2 river" in screen:
+                os.write(ours, b"2")
+        process.send_signal(signal.SIGKILL)
+    assert examples.read_text().removeprefix(BANK.read_text()).startswith("river: ")
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("chromium is not on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser.new_page()
+        browser.close()
+
+
+def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_path):
+    markup = "</script><img src=x onerror=alert(1)> /*DATA*/"
+    rows = [
+        {"text": text.replace("[", "").replace("]", ""), "genre": s} for text, s in GOLD.items()
+    ]
+    rows += [{"text": f"{markup} It is a bank.", "genre": markup}]
+    corpus, report, events = write("in.json", json.dumps(rows)), tmp_path / "r.html", []
+    run = cli("annotate", corpus, "-e", BANK, "--report", report, "--doubtful-below", 0.99)
+    answers = [json.loads(line)["senses"][0] for line in run.out.splitlines()]
+    for event in ("request", "dialog", "pageerror"):
+        page.on(event, events.append)
+    page.goto(report.as_uri())
+    money = sum(a["sense"] == "money" and a["flag"] != "none" for a in answers)
+    assert f"money\t{money}\t" in page.inner_text("#counts")
+    assert "river\t" in page.inner_text("#breakdown")
+    assert markup in page.inner_text("#breakdown")
+    assert (page.locator("#map circle").count(), page.locator("img").count()) == (13, 0)
+    assert "doubtful" in page.locator("#lines tr").first.inner_text()
+    assert page.locator("#best tr").count() >= 2
+    page.fill("#search", "HERONS")
+    assert page.locator("#lines tr").count() == 1
+    page.select_option("#sense", label="money")
+    assert page.locator("#lines tr").count() == 0
+    assert [event.url for event in events] == [report.as_uri()]

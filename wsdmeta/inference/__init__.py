@@ -1,0 +1,1 @@
+"""Open a model, embed examples, cache their vectors and score them."""

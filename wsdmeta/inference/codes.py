@@ -1,0 +1,36 @@
+"""An exported model's integer weights. Unpacking them is the longest step of a cold start."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import zstandard
+
+from wsdmeta.spec.manifest import CODES, COMPRESSED
+
+FRAME_HEADER = 18
+Codes = Callable[[], np.ndarray]
+
+
+def start_reading(folder: Path, threads: int) -> Codes:
+    """With a thread to spare, this begins at once. Any fault waits until the codes are wanted."""
+    if threads == 1 or not (folder / (CODES + COMPRESSED)).is_file():
+        return partial(read_codes, folder)
+    pool = ThreadPoolExecutor(1)
+    unpacking = pool.submit(read_codes, folder)
+    pool.shutdown(wait=False)
+    return unpacking.result
+
+
+def read_codes(folder: Path) -> np.ndarray:
+    """Into an array, since numpy asks for large pages and those are quicker to fill."""
+    if not (packed := folder / (CODES + COMPRESSED)).is_file():
+        return np.fromfile(folder / CODES, np.uint8)
+    with packed.open("rb") as file:
+        codes = np.empty(zstandard.frame_content_size(file.read(FRAME_HEADER)), np.uint8)
+        file.seek(0)
+        reader = zstandard.ZstdDecompressor().stream_reader(file, read_size=1 << 22)
+        reader.readinto(codes.data)
+    return codes

@@ -1,0 +1,90 @@
+"""Exported models, run through ONNX Runtime."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, groupby, islice
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from wsdmeta.inference.codes import Codes, start_reading
+from wsdmeta.inference.model import Model, Spread, Vectors
+from wsdmeta.inference.sessions import open_session
+from wsdmeta.spec.manifest import TOKENIZER, Manifest
+from wsdmeta.spec.pieces import Pieces, Tokens, Windower
+from wsdmeta.spec.settings import Scoring
+
+BATCH_PIECES, GPU_BATCH_PIECES = 256, 8192
+
+
+class OnnxModel(Model):
+    """The graph takes `ids` and `target`, the weights of a mean; both are (windows, pieces).
+
+    Given one row of `ids` and many of `target`, it reads a sentence once for all its targets.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        manifest: Manifest,
+        threads: int,
+        device: str = "cpu",
+        codes: Codes | None = None,
+    ) -> None:
+        scoring = manifest.scoring or Scoring.uncalibrated(manifest.method)
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        super().__init__(Windower(tokenizer, manifest.encoder.window).cut, scoring, threads)
+        self.session = open_session(folder, manifest, device, codes or start_reading(folder, 1))
+        self.engine = f"onnxruntime {onnxruntime.__version__} {device}"
+        self._batch_pieces = BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES
+
+    def encode(self, windows: Sequence[Pieces], spread: Spread) -> Iterator[tuple[Pieces, Vectors]]:
+        batches = list(self._batches(windows))
+        return zip(chain(*batches), chain.from_iterable(spread(self._run, batches)), strict=True)
+
+    def _run(self, batch: Sequence[Pieces]) -> Vectors:
+        inputs = graph_inputs(batch)
+        if all(window.tokens == batch[0].tokens for window in batch) and self._shares(batch):
+            inputs["ids"] = inputs["ids"][:1]
+        vectors: Vectors = self.session.run(None, inputs)[0]
+        return vectors
+
+    def _batches(self, windows: Sequence[Pieces]) -> Iterator[list[Pieces]]:
+        """Only windows of one length go together: unpadded, each gets the sums it would alone."""
+        sentences: dict[Tokens, list[Pieces]] = defaultdict(list)
+        for window in sorted(windows, key=lambda window: -len(window.tokens)):
+            sentences[window.tokens].append(window)
+        for length, group in groupby(sentences.values(), key=lambda s: len(s[0].tokens)):
+            apart = []
+            for targets in group:
+                if self._shares(targets):
+                    yield targets
+                else:
+                    apart += targets
+            rest = iter(apart)
+            while batch := list(islice(rest, max(1, self._batch_pieces // length))):
+                yield batch
+
+    def _shares(self, targets: Sequence[Pieces]) -> bool:
+        return len(targets) > 1 and self._broadcasts
+
+    @cached_property
+    def _broadcasts(self) -> bool:
+        """It depends on which input the exporter took the batch's size from."""
+        inputs = graph_inputs([Pieces((5, 6, 7), 0, 1), Pieces((5, 6, 7), 1, 3)])
+        try:
+            shared = self.session.run(None, inputs | {"ids": inputs["ids"][:1]})[0]
+        except Exception:  # ONNX Runtime's errors have no common base
+            return False
+        return np.array_equal(shared, self.session.run(None, inputs)[0])
+
+
+def graph_inputs(batch: Sequence[Pieces]) -> dict[str, np.ndarray]:
+    ids = np.array([window.tokens for window in batch], np.int64)
+    target = np.zeros(ids.shape, np.float32)
+    for row, window in zip(target, batch, strict=True):
+        row[window.first : window.last] = 1 / (window.last - window.first)
+    return {"ids": ids, "target": target}

@@ -1,0 +1,152 @@
+"""From vectors to a sense, a confidence and a fit. docs/models.md gives the formulas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wsdmeta.inference.model import Vectors
+from wsdmeta.spec.settings import Scoring
+
+Floats = NDArray[np.float64]
+TINY = 1e-12
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`nearest` is the index of the most similar example of `sense`."""
+
+    sense: str
+    runner_up: str | None
+    confidence: float
+    fit: float
+    nearest: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """All that the calibration may weigh. Each is (senses,).
+
+    Attributes:
+        closeness: what ranks the senses; the same as `similarity` for a cosine model.
+        similarity: the cosine to the sense's mean, blended with that to its nearest example.
+        counts: of its examples, a definition being one.
+        defined: the share of those that are definitions.
+        cohesion: how similar they are to each other, drawn towards the usual if they are few.
+    """
+
+    closeness: Floats
+    similarity: Floats
+    counts: Floats
+    defined: Floats
+    cohesion: Floats
+
+    @property
+    def thinness(self) -> float:
+        """1 with one example a sense, and nearer 0 with more."""
+        return float(self.counts.mean() ** -0.5)
+
+    def fit_features(self, best: int, rival: int | None) -> list[float]:
+        """In the order of `Scoring.fit`.
+
+        A use that is as like the runner-up as the winner may only share what both have in common.
+        """
+        return [
+            1.0,
+            self.similarity[best],
+            1 / self.counts[best],
+            self.defined[best],
+            self.cohesion[best],
+            float(rival is None),
+            0.0 if rival is None else self.similarity[rival],
+        ]
+
+
+class Senses:
+    """One word's examples, with each sense's side by side."""
+
+    def __init__(
+        self, vectors: Vectors, labels: Sequence[str], definitions: Sequence[bool], scoring: Scoring
+    ) -> None:
+        self.scoring, self.labels = scoring, list(dict.fromkeys(labels))
+        self._raw = vectors.astype(np.float64) if scoring.distance == "euclidean" else None
+        self._vectors = unit_vectors(vectors, scoring)
+        self._classes = np.array([self.labels.index(label) for label in labels])
+        self._starts = np.searchsorted(self._classes, range(len(self.labels)))
+        self._counts = self._by_sense(np.ones(len(labels)))
+        self._defined = self._by_sense(np.array(definitions, np.float64))
+        self._squares = np.square(self._by_sense(self._vectors)).sum(-1)
+
+    def judge(self, vector: Vectors, logits: Vectors | Floats | None = None) -> Verdict:
+        """`logits`, if a method has its own, rank the senses in place of the vector."""
+        return self._verdict(*self.evidence(vector), logits)
+
+    def has_company(self, index: int) -> bool:
+        return bool(self._counts[self._classes[index]] > 1)
+
+    def judge_left_out(self, index: int, logits: Vectors | None = None) -> Verdict:
+        """Judge an example as if it had not been taught. Its sense must have another."""
+        raw = self._vectors if self._raw is None else self._raw
+        return self._verdict(*self._evidence(self._vectors[index], raw[index], index), logits)
+
+    def evidence(self, vector: Vectors) -> tuple[Evidence, Floats]:
+        """Also the cosine to each example."""
+        return self._evidence(unit_vectors(vector, self.scoring), vector.astype(np.float64), None)
+
+    def _evidence(self, unit: Floats, raw: Floats, left_out: int | None) -> tuple[Evidence, Floats]:
+        cosines = np.einsum(
+            "ij,j->i", self._vectors, unit
+        )  # not BLAS, whose sums vary with threads
+        sums, counts, squares = self._by_sense(cosines), self._counts.copy(), self._squares.copy()
+        if left_out is not None:
+            own = self._classes[left_out]
+            squares[own] -= 2 * sums[own] - 1
+            sums[own] -= 1
+            counts[own] -= 1
+            cosines[left_out] = -np.inf
+        share = self.scoring.nearest_share
+        to_mean = sums / np.sqrt(np.maximum(squares, TINY))
+        similarity = (1 - share) * to_mean + share * np.maximum.reduceat(cosines, self._starts)
+        closeness = similarity
+        if self._raw is not None:
+            offsets = self._by_sense(self._raw - raw)  # a left-out example adds nothing to these
+            closeness = -np.square(offsets / counts[:, None]).sum(-1)
+        pairs = counts * (counts - 1)
+        cohesion = (squares - counts + 2 * self.scoring.usual_cohesion) / (pairs + 2)
+        return Evidence(closeness, similarity, counts, self._defined / counts, cohesion), cosines
+
+    def _verdict(
+        self, evidence: Evidence, cosines: Floats, given: Vectors | Floats | None
+    ) -> Verdict:
+        scoring = self.scoring
+        lift = scoring.thin_lift / evidence.counts + scoring.definition_lift * evidence.defined
+        gain = scoring.likeness_gain * evidence.similarity.max()
+        scale = scoring.scale * np.exp(gain - scoring.thin_damping * evidence.thinness)
+        logits = scale * (evidence.closeness + lift) if given is None else given.astype(np.float64)
+        logits = logits.round(9)  # so that a tie is always a tie
+        best, *others = np.argsort(-logits, kind="stable")
+        odds = np.dot(evidence.fit_features(best, others[0] if others else None), scoring.fit)
+        return Verdict(
+            sense=self.labels[best],
+            runner_up=self.labels[others[0]] if others else None,
+            confidence=float(1 / np.exp(logits - logits[best]).sum()),
+            fit=float((1 + np.tanh(odds / 2)) / 2),
+            nearest=int(np.where(self._classes == best, cosines, -np.inf).argmax()),
+        )
+
+    def _by_sense(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self._starts)
+
+
+def unit_vectors(vectors: Vectors, scoring: Scoring) -> Floats:
+    """The target's part and the topic's each get their set share of a length of 1."""
+    split = vectors.shape[-1] - scoring.topic_width
+    target, topic = (normalised(p.astype(np.float64)) for p in np.split(vectors, [split], -1))
+    return normalised(np.concatenate([target, scoring.topic_weight * topic], -1))
+
+
+def normalised(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.square(vectors).sum(-1, keepdims=True))
+    result: Floats = vectors / np.maximum(lengths, TINY)
+    return result

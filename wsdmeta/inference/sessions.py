@@ -1,0 +1,69 @@
+"""Load an exported graph into ONNX Runtime, on the CPU or a CUDA GPU."""
+
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.inference.codes import Codes
+from wsdmeta.spec.manifest import CODES, COMPRESSED, GRAPH, RESTORE, Manifest, require_same
+
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+GET_CUDA = (
+    "Use --device cpu. With an NVIDIA GPU, run: "
+    "pip uninstall onnxruntime && pip install onnxruntime-gpu onnx"
+)
+
+
+def open_session(
+    folder: Path, manifest: Manifest, device: str, read: Codes
+) -> onnxruntime.InferenceSession:
+    providers = _providers(device)
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    try:
+        graph: Path | bytes = folder / GRAPH
+        if device != "cpu":
+            from wsdmeta.inference.float_graph import without_integer_kernels
+
+            graph = without_integer_kernels(folder / GRAPH)
+        if CODES + COMPRESSED in manifest.files or device != "cpu":
+            codes = read()
+            options.add_external_initializers_from_files_in_memory([CODES], [codes], [len(codes)])
+        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        cause = f"ONNX Runtime {onnxruntime.__version__} cannot load it: {quoted(str(error), 200)}"
+        remedy = f"Upgrade onnxruntime. If that fails: {RESTORE}" if device == "cpu" else GET_CUDA
+        raise WsdmetaError(cause, remedy, folder) from error
+    if device != "cpu" and CUDA not in session.get_providers():
+        remedy = "Use --device cpu, or check the GPU's driver and the CUDA libraries."
+        raise WsdmetaError(f"ONNX Runtime could not start on {device}.", remedy)
+    _check_notes(session.get_modelmeta().custom_metadata_map, manifest, folder)
+    return session
+
+
+def _providers(device: str) -> list[Any]:
+    if device == "cpu":
+        return [CPU]
+    if not (gpu := re.fullmatch(r"cuda(?::(\d{1,3}))?", device)):
+        raise WsdmetaError(f"there is no device {quoted(device)}.", "Use cpu, cuda or cuda:1.")
+    if CUDA not in onnxruntime.get_available_providers() or not find_spec("onnx"):
+        raise WsdmetaError("there is no GPU that this install can use for CUDA.", GET_CUDA)
+    onnxruntime.preload_dlls()
+    return [(CUDA, {"device_id": int(gpu[1] or 0), "use_tf32": 0}), CPU]
+
+
+def _check_notes(notes: dict[str, str], manifest: Manifest, folder: Path) -> None:
+    require_same("tokenizer", manifest.tokenizer_sha256, notes.get("tokenizer_sha256", ""), folder)
+    require_same("base model", manifest.base_sha256, notes.get("base_sha256", ""), folder)
+    if notes.get("base") != manifest.encoder.base:
+        cause = f"its config names the base model {manifest.encoder.base}, "
+        raise WsdmetaError(f"{cause}but it was trained from {notes.get('base')}.", RESTORE, folder)
+    if notes.get("window") != str(manifest.encoder.window):
+        cause = f"its config has a window of {manifest.encoder.window}, not {notes.get('window')}."
+        raise WsdmetaError(cause, "Set the window in the recipe, and export again.", folder)

@@ -1,0 +1,100 @@
+"""Checkpoints and frozen Hub encoders, run through torch. This needs the `train` extra."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import torch
+from msgspec import convert
+
+from wsdmeta.encoders.adapters import merge_adapters
+from wsdmeta.encoders.base import Encoder
+from wsdmeta.encoders.caches import MemoryCache
+from wsdmeta.encoders.devices import choose_device
+from wsdmeta.example import Example
+from wsdmeta.inference.model import Model, Spread, Vectors
+from wsdmeta.methods.base import Method
+from wsdmeta.methods.checkpoint import load_checkpoint
+from wsdmeta.methods.protonet import ProtoNet
+from wsdmeta.spec.pieces import Pieces
+from wsdmeta.spec.settings import Scoring, TransformerSettings
+
+# A pretrained encoder's top layers serve its pretraining task more than they tell senses apart.
+FROZEN_DEPTH = 0.75
+FROZEN_SCALE = 30.0
+ADAPTED_BYTES = 2 << 30
+SENTENCE_ENCODER = {
+    "base": "sentence-transformers/all-MiniLM-L6-v2",
+    "revision": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+SENTENCE_SCALE = 20.0
+
+
+class TorchModel(Model):
+    def __init__(
+        self, encoder: Encoder, scoring: Scoring, threads: int, device: torch.device
+    ) -> None:
+        super().__init__(encoder.cut, scoring, threads)
+        self.encoder, self.engine = encoder.to(device), f"torch {torch.__version__} {device}"
+        encoder.cache = MemoryCache(0)  # a corpus seldom repeats itself
+
+    @torch.no_grad()
+    def encode(self, windows: Sequence[Pieces], spread: Spread) -> Iterator[tuple[Pieces, Vectors]]:
+        with _threads(self.threads):
+            vectors = [self.encoder(self.encoder.features([w]))[0].cpu().numpy() for w in windows]
+        return zip(windows, vectors, strict=True)
+
+
+class AdaptingModel(TorchModel):
+    """A checkpoint whose method learns each word in its own way, such as by fine-tuning."""
+
+    def __init__(self, method: Method, threads: int, device: torch.device) -> None:
+        super().__init__(method.encoder, Scoring.uncalibrated(method.settings), threads, device)
+        each = max(1, sum(weight.nbytes for weight in method.trainable().values()))
+        self._adapted = lru_cache(max(1, ADAPTED_BYTES // each))(method.to(device).adapt)
+
+    @torch.no_grad()
+    def own_logits(self, support: Sequence[Example], use: Example) -> Vectors:
+        with _threads(1):  # sums vary with the threads, and an inner loop would magnify that
+            return self._adapted(tuple(support)).logits([use])[0].cpu().numpy()
+
+
+def open_checkpoint(folder: Path, threads: int, device: str) -> Model:
+    where = choose_device(device)
+    method = load_checkpoint(folder)
+    if type(method) is not ProtoNet:
+        return AdaptingModel(method, threads, where)
+    merge_adapters(method)
+    return TorchModel(method.encoder, Scoring.uncalibrated(method.settings), threads, where)
+
+
+def open_frozen(base: str, threads: int, device: str) -> Model:
+    from wsdmeta.encoders.transformer import TransformerEncoder  # slow to import
+
+    encoder = TransformerEncoder(TransformerSettings(base=base), depth=FROZEN_DEPTH)
+    model = TorchModel(encoder, Scoring(scale=FROZEN_SCALE), threads, choose_device(device))
+    model.name, model.identity = base, encoder.base_fingerprint
+    return model
+
+
+def open_sentence_encoder(base: str | None, threads: int, device: str) -> Model:
+    from wsdmeta.encoders.sentences import SentenceEncoder, SentenceSettings  # slow to import
+
+    where = choose_device(device)
+    settings = convert({"base": base} if base else SENTENCE_ENCODER, SentenceSettings)
+    model = TorchModel(
+        encoder := SentenceEncoder(settings), Scoring(scale=SENTENCE_SCALE), threads, where
+    )
+    model.name, model.identity = settings.base, str(encoder.frozen_identity)
+    return model
+
+
+@contextmanager
+def _threads(count: int) -> Iterator[None]:
+    callers = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(callers)

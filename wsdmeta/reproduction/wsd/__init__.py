@@ -1,0 +1,1 @@
+"""The few-shot WSD experiments of Holla et al. (2020)."""

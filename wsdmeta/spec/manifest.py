@@ -1,0 +1,117 @@
+"""`config.json`, by which a model folder describes itself."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from wsdmeta.errors import WsdmetaError, where
+from wsdmeta.spec.kinds import convert_holder
+from wsdmeta.spec.settings import (
+    EncoderSettings,
+    MethodSettings,
+    Scoring,
+    Settings,
+    TransformerSettings,
+)
+from wsdmeta.system.files import sha256, write_text
+
+FORMAT_VERSION = 1
+CONFIG, TOKENIZER = "config.json", "tokenizer.json"
+WEIGHTS, DIFFERENCE = "weights.safetensors", "difference.safetensors"
+GRAPH, CODES, COMPRESSED = "model.onnx", "model.onnx.data", ".zst"
+RESTORE = "Copy the model folder again from its source, or make it again."
+FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.]*$")]
+
+
+class Manifest(Settings, frozen=True, kw_only=True):
+    """See "Model folders" in docs/formats.md.
+
+    Attributes:
+        base_sha256: a fingerprint of the pretrained weights that training started from.
+        tokenizer_sha256: empty if the encoder reads whole words.
+        files: the checksums of an exported model's files.
+        scoring: None if the model is not calibrated.
+    """
+
+    format: Literal["wsdmeta-checkpoint", "wsdmeta-onnx", "wsdmeta-difference"]
+    format_version: int = FORMAT_VERSION
+    encoder: EncoderSettings
+    method: MethodSettings
+    base_sha256: str
+    tokenizer_sha256: str
+    files: dict[FileName, str] = msgspec.field(default_factory=dict)
+    scoring: Scoring | None = None
+
+    @property
+    def exportable(self) -> bool:
+        plain = type(self.encoder) is TransformerSettings and not self.encoder.projection
+        return plain and self.method.kind == "protonet"
+
+    def write(self, folder: Path) -> None:
+        write_text(folder / CONFIG, json.dumps(msgspec.to_builtins(self), indent=2) + "\n")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Also checks that the folder is whole and has the tokenizer that it was trained with."""
+    path = folder / CONFIG
+    try:
+        source = path.read_text(encoding="utf-8-sig")
+        values = json.loads(source)
+    except OSError as error:
+        raise WsdmetaError(
+            f"this is not a model folder: it has no readable {CONFIG}.",
+            "Name a folder that `wsdmeta train` or `wsdmeta export` wrote.",
+            folder,
+        ) from error
+    except (ValueError, RecursionError) as error:
+        place = where(path, getattr(error, "lineno", None))
+        raise WsdmetaError("this is not valid JSON.", RESTORE, place) from error
+    check_version(values, FORMAT_VERSION, path)
+    manifest = convert_holder(values, Manifest, path, source, RESTORE)
+    if manifest.format != "wsdmeta-checkpoint" and not manifest.exportable:
+        raise WsdmetaError("no export has this encoder and method.", RESTORE, path)
+    _check_files(folder, manifest)
+    return manifest
+
+
+def _check_files(folder: Path, manifest: Manifest) -> None:
+    has_tokenizer = manifest.tokenizer_sha256 or manifest.encoder.kind == "transformer"
+    needed = {
+        "wsdmeta-checkpoint": [TOKENIZER, WEIGHTS] if has_tokenizer else [WEIGHTS],
+        "wsdmeta-onnx": [TOKENIZER, GRAPH],
+        "wsdmeta-difference": [TOKENIZER + COMPRESSED, GRAPH, DIFFERENCE],
+    }[manifest.format]
+    for name in (*needed, *manifest.files):
+        if not (folder / name).is_file() or not os.access(folder / name, os.R_OK):
+            raise WsdmetaError(f"{name} is missing or unreadable.", RESTORE, folder)
+    if TOKENIZER in needed:
+        require_same("tokenizer", sha256(folder / TOKENIZER), manifest.tokenizer_sha256, folder)
+    for name, expected in manifest.files.items():
+        if (found := sha256(folder / name)) != expected:
+            cause = f"it has checksum {found[:12]}, but was exported with {expected[:12]}."
+            raise WsdmetaError(
+                f"this file is damaged or of another model: {cause}", RESTORE, folder / name
+            )
+
+
+def check_version(values: object, newest: int, place: str | Path) -> None:
+    version = values.get("format_version") if isinstance(values, dict) else None
+    if isinstance(version, int) and version > newest:
+        raise WsdmetaError(
+            f"this is format version {version}, and this wsdmeta reads up to {newest}.",
+            "Upgrade wsdmeta.",
+            place,
+        )
+
+
+def require_same(part: str, found: str, trained_with: str, folder: Path) -> None:
+    if found != trained_with:
+        raise WsdmetaError(
+            f"the {part} has fingerprint {found[:12]}, "
+            f"but this model was trained with {trained_with[:12]}.",
+            f"Put the original {part} back: with another, the answers would be wrong.",
+            folder,
+        )

@@ -1,0 +1,1 @@
+"""Files, cores, downloads, optional dependencies and Ray."""

@@ -1,0 +1,105 @@
+"""Ray: joining a cluster or starting one here, and handing work to its workers."""
+
+import logging
+import os
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.system.cores import available_cores
+from wsdmeta.system.extras import require
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+LOCAL, LOOPBACK = "local", ("127.0.0.1", "localhost", "::1")
+CONNECT_SECONDS, RETRIES = 10, 5
+REMEDY = 'Give HOST:PORT of a running head node, "auto", or "local" to start one here.'
+
+
+@contextmanager
+def connected(address: str, cores: int | None = None) -> Iterator[Any]:
+    """Yields the `ray` module. If the program has joined a cluster already, that one is used."""
+    require("ray", "--ray")
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    import ray
+
+    with ExitStack() as stack:
+        if not ray.is_initialized():
+            _start(ray, address, cores, stack)
+        try:
+            yield ray
+        except ray.exceptions.RayError as error:
+            if isinstance(ours := getattr(error, "cause", None), WsdmetaError):
+                raise ours from error
+            cause = f"Ray could not finish: {quoted(str(error).strip().splitlines()[-1], 300)}"
+            remedy = "Check that every machine has this wsdmeta, and the files at the same paths."
+            raise WsdmetaError(cause, remedy) from error
+
+
+def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
+    from unittest.mock import patch
+
+    options = {"logging_level": logging.ERROR, "log_to_driver": False}
+    host = address if address in (LOCAL, "auto") else _reachable_host(address)
+    if "RAY_BACKEND_LOG_LEVEL" not in os.environ:  # it prints warnings meant for Ray's developers
+        stack.enter_context(patch.dict(os.environ, RAY_BACKEND_LOG_LEVEL="fatal"))
+    if host in (LOCAL, *LOOPBACK):  # or Ray would listen on every interface
+        stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
+        stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+    if address == LOCAL:
+        # That server asks cloud metadata addresses where it runs, even with usage reporting off.
+        stack.enter_context(patch("ray._private.node.Node.start_api_server"))
+        # Ray's workers would otherwise all but stop while any other program is busy.
+        stack.enter_context(patch.dict(os.environ, RAY_worker_niceness="0"))
+        options |= {"num_cpus": cores or available_cores(), "include_dashboard": False}
+    stack.callback(ray.shutdown)
+    try:
+        ray.init(address, **options)
+    except Exception as error:  # Ray's errors at start have no common base
+        cause = f"cannot use Ray at {quoted(address)}: {quoted(str(error), 200)}"
+        raise WsdmetaError(cause, REMEDY) from error
+
+
+def _reachable_host(address: str) -> str:
+    """Ray itself would go on trying for minutes."""
+    host, _, port = address.rpartition(":")
+    if not (host := host.strip("[]")) or not port.isdecimal() or "/" in host:
+        raise WsdmetaError(f"{quoted(address)} is not the address of a Ray cluster.", REMEDY)
+    try:
+        socket.create_connection((host, int(port)), CONNECT_SECONDS).close()
+    except (OSError, OverflowError, UnicodeError) as error:
+        raise WsdmetaError(f"nothing answers at {quoted(address)}: {error}.", REMEDY) from error
+    return host
+
+
+def workers(ray: Any, device: str, threads: int = 1) -> tuple[int, dict[str, int]]:
+    """How many workers the cluster has room for, and what each claims."""
+    resources = ray.cluster_resources()
+    gpus, room = int(resources.get("GPU", 0)), int(resources.get("CPU", 0)) // threads
+    on_gpus = device.startswith("cuda") or (device == "auto" and gpus > 0)
+    if not (count := min(gpus, room) if on_gpus else room):
+        cause = f"the Ray cluster has no {'GPU' if room else 'CPU'} for a worker."
+        raise WsdmetaError(cause, "Add a node, or use --device cpu and fewer --threads.")
+    return count, {"num_cpus": threads, "num_gpus": int(on_gpus)}
+
+
+class _Worker:
+    def __init__(self, work: Callable[[Any], Any]) -> None:
+        self.work = work
+
+    def run(self, number: int, item: Any) -> tuple[int, Any]:
+        return number, self.work(item)
+
+
+def spread(
+    work: Callable[[Item], Answer], items: Sequence[Item], address: str, device: str
+) -> Iterator[tuple[Item, Answer]]:
+    """As they finish. Each worker keeps its own copy of `work`; one that dies is replaced."""
+    with connected(address) as ray:
+        count, claim = workers(ray, device)
+        kind = ray.remote(**claim, max_restarts=-1, max_task_retries=RETRIES)(_Worker)
+        pool = ray.util.ActorPool([kind.remote(work) for _ in range(min(count, len(items)))])
+        done = pool.map_unordered(lambda worker, pair: worker.run.remote(*pair), enumerate(items))
+        yield from ((items[number], answer) for number, answer in done)

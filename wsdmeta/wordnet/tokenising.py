@@ -1,0 +1,59 @@
+"""Lemmas and parts of speech for raw text, from spaCy."""
+
+import os
+import warnings
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
+from wsdmeta.lexicon.inflections import english_lemmas
+from wsdmeta.spec.pieces import SURROGATE
+from wsdmeta.tokens import Token
+
+PIPELINES = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg", "en_core_web_trf")
+VARIABLE, GET_ONE = "WSDMETA_SPACY", f"python -m spacy download {PIPELINES[0]}"
+LONGEST_PART = 20_000
+
+
+def tokenised(text: str) -> list[Token]:
+    """A long text goes in parts, which end at a space, since spaCy's memory grows with it."""
+    nlp, tokens, start = _pipeline(os.environ.get(VARIABLE)), [], 0
+    while start < len(text):
+        end = start + LONGEST_PART
+        if end < len(text):
+            end = text.rfind(" ", start, end) + 1 or end
+        doc = nlp(SURROGATE.sub("\ufffd", text[start:end]))
+        tokens += tokens_of(doc, start)
+        start = end
+    return tokens
+
+
+def tokens_of(doc: Any, offset: int = 0) -> list[Token]:
+    """From a spaCy Doc. If it has no tags, whatever is not a stop word may be a content word."""
+    tagged, tokens = doc.has_annotation("POS"), []
+    for token in (token for token in doc if not token.is_space):
+        pos = "PRT" if token.tag_ == "RP" else token.pos_
+        if not tagged:
+            pos = "" if token.is_alpha and not token.is_stop else "X"
+        lemma = token.lemma_ or next(iter(english_lemmas(token.text[:100])), "")
+        tokens.append(Token((offset + token.idx, offset + token.idx + len(token)), lemma, pos))
+    return tokens
+
+
+@cache
+def _pipeline(chosen: str | None) -> Any:
+    import spacy
+
+    if name := chosen or next(filter(find_spec, PIPELINES), None):
+        try:
+            return spacy.load(name, exclude=["parser", "ner", "senter"])
+        except Exception as error:  # spaCy's errors have no common base
+            cause = f"cannot load the spaCy pipeline {quoted(name, 200)}: {quoted(str(error), 200)}"
+            raise WsdmetaError(cause, f"Check {VARIABLE}, or run: {GET_ONE}") from error
+    message = (
+        "spaCy has no English pipeline here, so parts of speech are left to the model, which is "
+        f"slower and less exact. To get one, run: {GET_ONE}"
+    )
+    warnings.warn(message, WsdmetaWarning, stacklevel=1)
+    return spacy.blank("en")
