@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 NAME ?= default
 WITH_DATA := $(if $(DATA),--data $(DATA))
 
-.PHONY: run test model
+.PHONY: run test model accuracy
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
@@ -21,6 +21,13 @@ model: .venv/dev.installed
 	$(if $(DATA),,$(BIN)/wsdmeta data fetch semcor-noad semcor wordnet)
 	$(BIN)/wsdmeta train models/recipes/$(NAME).toml --output runs/$(NAME) $(WITH_DATA)
 	$(BIN)/wsdmeta export runs/$(NAME) --output models/wsdmeta_models/$(NAME) --force $(WITH_DATA)
+
+# Measures the shipped models, and rewrites the tables in the docs:
+# make accuracy [MODELS="default baseline"] [SUITES="coarse terms"] [DATA=folder] [AGAIN=1]
+accuracy: .venv/dev.installed
+	$(if $(DATA),,$(BIN)/wsdmeta data fetch semcor-noad semcor wordnet coarsewsd gladis russe)
+	$(BIN)/python benchmarks/accuracy.py $(WITH_DATA) $(if $(AGAIN),--again) \
+		$(if $(MODELS),--models $(MODELS)) $(if $(SUITES),--suites $(SUITES))
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

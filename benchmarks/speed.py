@@ -1,31 +1,49 @@
-"""Speed and memory, beside a baseline that is run in the same way. Run it on an idle machine.
+"""Time `default` beside the frozen BERT of baseline.py. Run it on an idle machine.
 
-    python benchmarks/speed.py [--data DIR] [--baseline baseline.py] [--only PART ...]
+    python benchmarks/speed.py
+    python benchmarks/speed.py --only cold throughput --beside other-model --no-baseline
 
-It needs the corpus semcor-noad and the `train` extra, and runs on Linux and macOS. The baseline is
-any script that takes the arguments of `wsdmeta annotate`; docs/results.md describes ours.
+It needs the corpus semcor-noad and the `train` extra, and runs on Linux and macOS.
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from statistics import median
 
-from wsdmeta.datasets.noad import read_noad
+import rates
+from scorer.running import (
+    ANNOTATE,
+    BASELINE,
+    Row,
+    example_row,
+    query_row,
+    read_senses,
+    write_inputs,
+)
 
-ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
-ROWS, WORDS, EXAMPLES_A_WORD, COLD_RUNS = 2000, 20, 8, 5
-Row = dict[str, object]
+from wsdmeta.datasets.noad import read_noad
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Example
+
+ROWS = 2000
+WORDS = 20
+EXAMPLES_A_WORD = 8
+COLD_RUNS = 5
+COLD_EXAMPLES = 4
+RECHECKED_ROWS = 700
+CACHE_COPIES = 10
+UNCACHED = (*ANNOTATE, "--no-cache")
+BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
+
 Figure = tuple[str, str]
 
 
@@ -33,126 +51,143 @@ Figure = tuple[str, str]
 class Run:
     seconds: float
     megabytes: float
-    answers: list[object]
+    answers: list[list[Row]]
 
 
+@dataclass(frozen=True)
 class Bench:
-    def __init__(self, folder: Path, data: Path | None, baseline: Path) -> None:
-        self.folder, self.data, self.baseline = folder, data, baseline
-        self.examples, self.rows = workload(data)
+    """The workload, a scratch folder, and the commands to compare `default` with, by name."""
 
-    def file(self, name: str, rows: Iterable[Row]) -> str:
-        (self.folder / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
-        return str(self.folder / name)
+    examples: list[Row]
+    rows: list[Row]
+    folder: Path
+    others: dict[str, Sequence[str]]
 
-    def run(self, command: list[str], rows: list[Row], examples: list[Row]) -> Run:
-        """As a whole process."""
-        output = self.folder / "out.jsonl"
-        files = [self.file("in.jsonl", rows), "--examples", self.file("examples.jsonl", examples)]
+    def run(self, command: Sequence[str], rows: list[Row], examples: list[Row]) -> Run:
+        """Time a whole process, from its start to its exit."""
+        arguments = write_inputs(self.folder, rows, examples)
         environment = os.environ | {"WSDMETA_CACHE": str(self.folder / "cache")}
-        began = time.perf_counter()
-        with (self.folder / "log").open("w") as log:
-            process = subprocess.Popen(
-                [*command, *files, "--output", output], env=environment, stderr=log
-            )
+        log = self.folder / "log"
+        with log.open("w") as stderr:
+            began = time.perf_counter()
+            process = subprocess.Popen([*command, *arguments], env=environment, stderr=stderr)
             _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
+            seconds = time.perf_counter() - began
         if status:
-            sys.exit((self.folder / "log").read_text())
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        with output.open(encoding="utf-8") as lines:
-            return Run(seconds, peak, [json.loads(line)["senses"] for line in lines])
-
-    def ours(self, rows: list[Row], *options: str, examples: list[Row] | None = None) -> Run:
-        command = [sys.executable, "-m", "wsdmeta_cli", "annotate", *options]
-        return self.run(command, rows, examples or self.examples)
-
-    def theirs(self, rows: list[Row], examples: list[Row] | None = None) -> Run:
-        return self.run([sys.executable, str(self.baseline)], rows, examples or self.examples)
+            sys.exit(log.read_text())
+        return Run(seconds, usage.ru_maxrss * BYTES_IN_MAXRSS / 1e6, read_senses(self.folder))
 
 
 def workload(data: Path | None) -> tuple[list[Row], list[Row]]:
     """Examples and rows for the commonest words. Each is a sentence of its own, with one target."""
     counts = Counter(tag.lemma for sentence in read_noad(data) for tag in sentence.tags)
-    words, rng = {word for word, _ in counts.most_common(WORDS)}, Random(0)
-    uses: dict[str, Row] = {}
+    words = {word for word, _ in counts.most_common(WORDS)}
+    rng = Random(0)
+    uses = {}
     for sentence in read_noad(data):
         if tags := [tag for tag in sentence.tags if tag.lemma in words]:
             tag = rng.choice(tags)
-            uses[sentence.text] = {"word": tag.lemma, "sense": tag.sense, "text": sentence.text}
-            uses[sentence.text] |= {"start": tag.span[0], "end": tag.span[1]}
-    examples, rows, taught = [], [], Counter[object]()
-    for use in rng.sample(list(uses.values()), len(uses)):
-        taught[use["word"]] += 1
-        if taught[use["word"]] <= EXAMPLES_A_WORD:
-            examples.append(use)
+            uses[sentence.text] = (tag.lemma, Example(sentence.text, tag.span, tag.sense))
+    examples = []
+    rows = []
+    seen = Counter[str]()
+    for word, use in rng.sample(list(uses.values()), len(uses)):
+        seen[word] += 1
+        if seen[word] <= EXAMPLES_A_WORD:
+            examples.append(example_row(word, use))
         else:
-            rows.append({name: value for name, value in use.items() if name != "sense"})
+            rows.append(query_row(word, use))
     return examples, rows[:ROWS]
 
 
 def cold(bench: Bench) -> Iterator[Figure]:
-    """One row, and four examples."""
-    row = bench.rows[:1]
-    few = [example for example in bench.examples if example["word"] == row[0]["word"]][:4]
-    ours = median(bench.ours(row, "--no-cache", examples=few).seconds for _ in range(COLD_RUNS))
-    theirs = median(bench.theirs(row, few).seconds for _ in range(3))
-    yield "cold start", f"{ours:.2f} s against {theirs:.2f} s: {theirs / ours:.1f} times faster"
+    """The median time for one row and a few examples."""
+    row = bench.rows[0]
+    examples = [example for example in bench.examples if example["word"] == row["word"]]
+
+    def seconds(command: Sequence[str]) -> float:
+        runs = (bench.run(command, [row], examples[:COLD_EXAMPLES]) for _ in range(COLD_RUNS))
+        return median(run.seconds for run in runs)
+
+    ours = seconds(UNCACHED)
+    yield "cold start, default", f"{ours:.2f} s"
+    for name, command in bench.others.items():
+        theirs = seconds(command)
+        yield f"cold start, {name}", f"{theirs:.2f} s: {theirs / ours:.2f} times as long"
 
 
 def throughput(bench: Bench) -> Iterator[Figure]:
-    ours, theirs = bench.ours(bench.rows, "--no-cache"), bench.theirs(bench.rows)
-    ratio = theirs.seconds / ours.seconds
-    times = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s: {ratio:.1f} times faster"
-    yield f"{len(bench.rows):,} rows", times
-    yield "peak memory", f"{ours.megabytes:.0f} MB against {theirs.megabytes:.0f} MB"
-    chosen = Random(0).sample(range(len(bench.rows)), 700)
-    again = bench.ours([bench.rows[i] for i in chosen], "--no-cache", "--threads", "1")
-    changed = sum(
-        ours.answers[i] != answer for i, answer in zip(chosen, again.answers, strict=True)
-    )
+    """Time and peak memory for all the rows, and whether the answers depend on their batches."""
+    title = f"{len(bench.rows):,} rows"
+    ours = bench.run(UNCACHED, bench.rows, bench.examples)
+    yield f"{title}, default", _cost(ours)
+    for name, command in bench.others.items():
+        bench.run(command, bench.rows[:1], bench.examples)  # a first use may prepare the model
+        theirs = bench.run(command, bench.rows, bench.examples)
+        ratio = theirs.seconds / ours.seconds
+        yield f"{title}, {name}", f"{_cost(theirs)}: {ratio:.2f} times as long"
+    chosen = Random(0).sample(range(len(bench.rows)), min(RECHECKED_ROWS, len(bench.rows)))
+    rows = [bench.rows[index] for index in chosen]
+    again = bench.run([*UNCACHED, "--threads", "1"], rows, bench.examples)
+    pairs = zip(chosen, again.answers, strict=True)
+    changed = sum(ours.answers[index] != answer for index, answer in pairs)
     yield "answers changed by other neighbours and threads", f"{changed} of {len(chosen)}"
 
 
 def cache(bench: Bench) -> Iterator[Figure]:
-    """Ten times the rows, each numbered so that it is new, and again after an example is added."""
-    rows = [
-        row | {"text": f"{n}. {row['text']}"} | {s: int(str(row[s])) + 3 for s in ("start", "end")}
-        for n in range(10)
-        for row in bench.rows
-    ]
-    first = bench.ours(rows, examples=bench.examples[1:])
-    second = bench.ours(rows)
+    """Many rows with the cache on, and the same again after an example is added."""
+    rows = [_prefixed(row, f"{copy}. ") for copy in range(CACHE_COPIES) for row in bench.rows]
+    first = bench.run(ANNOTATE, rows, bench.examples[1:])
+    second = bench.run(ANNOTATE, rows, bench.examples)
     ratio = first.seconds / second.seconds
-    yield f"{len(rows):,} rows", f"{first.seconds:.1f} s, {first.megabytes:.0f} MB"
+    yield f"{len(rows):,} rows", _cost(first)
     yield "again, with one more example", f"{second.seconds:.1f} s: {ratio:.1f} times faster"
 
 
-def main() -> None:
-    import rates  # beside this file
+def _prefixed(row: Row, prefix: str) -> Row:
+    """A row that the cache has not met, with the same target."""
+    shifted = {"start": row["start"] + len(prefix), "end": row["end"] + len(prefix)}
+    return row | shifted | {"text": prefix + row["text"]}
 
+
+def _cost(run: Run) -> str:
+    return f"{run.seconds:.1f} s, {run.megabytes:.0f} MB"
+
+
+def main() -> None:
     parts: dict[str, Callable[[Bench], Iterator[Figure]]] = {
         "cold": cold,
         "throughput": throughput,
         "cache": cache,
-        # These come last: a child's peak memory is never under its parent's.
+        # These grow this process, so they come last: a child's peak memory is never under ours.
         "int8": lambda bench: rates.int8_rate(bench.rows),
-        "finder": lambda bench: rates.finder_rate(bench.data),
-        "training": lambda bench: rates.training_rate(bench.data, bench.folder),
+        "finder": lambda bench: rates.finder_rate(options.data),
+        "training": lambda bench: rates.training_rate(options.data, bench.folder),
     }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=SHARED / "data" if SHARED.is_dir() else None)
-    parser.add_argument("--baseline", type=Path, default=SHARED / "benchmark" / "baseline.py")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--data", type=Path, help="by default, where `wsdmeta data fetch` saves")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--beside", metavar="MODEL", help="also time this model folder or name")
+    parser.add_argument("--no-baseline", action="store_true", help="do not time frozen BERT")
     options = parser.parse_args()
-    if {"cold", "throughput"} & {*options.only} and not options.baseline.is_file():
-        parser.error(f"there is no {options.baseline}. Give --baseline, or --only other parts.")
+    others: dict[str, Sequence[str]] = {}
+    if options.beside:
+        others[f"--model {options.beside}"] = [*UNCACHED, "--model", options.beside]
+    if not options.no_baseline:
+        others["frozen BERT"] = BASELINE
+    examples, rows = workload(options.data)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.data, options.baseline)
-        for part in (part for name, part in parts.items() if name in options.only):
-            for name, figure in part(bench):
-                print(f"{name:50}{figure}", flush=True)
+        bench = Bench(examples, rows, Path(folder), others)
+        for name, part in parts.items():
+            if name in options.only:
+                for title, figure in part(bench):
+                    print(f"{title:49} {figure}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except WsdmetaError as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,7 @@
+"""The benchmarks are scripts that import their neighbours, so their folder goes on the path."""
+
+import sys
+
+from standins import ROOT
+
+sys.path.insert(0, str(ROOT / "benchmarks"))
