@@ -119,7 +119,7 @@ def test_elmos_token_vectors_match_the_reference(fixture):
 def test_elmos_top_layer_matches_the_reference_along_each_stream(fixture):
     streams = json.loads((fixture / "sentences.json").read_text("utf-8"))
     bilm = BiLM(elmo_files.read_elmo(str(fixture)))
-    state = bilm.cold()
+    state = bilm.zero_state()
     for number, sentences in enumerate(zip(*streams, strict=True)):
         layers, state = bilm([sentence.split() for sentence in sentences], state)
         for stream, found in enumerate(layers):

@@ -8,23 +8,39 @@ from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
-from wsdmeta.datasets.corpus import Uses, by_sense
+from wsdmeta.datasets.corpus import Uses, by_sense, sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 
 # Past this many uses, a sense is drawn no more often: it has little new to show.
 SATURATION = 10
+DEFINITION_CHANCE = 0.4
+"""How often a definition takes the place of a use, in a sense that has enough uses."""
+ACRONYM_CHANCE = 0.6
+"""How often a pseudoword is a made-up acronym, and not another noun."""
 
 
-def _weight(pile: Sequence[Example]) -> float:
-    """A lone use can only be a distractor, so it counts for little."""
-    return min(len(pile), SATURATION) - 0.8
+def _weight(uses: Sequence[Example]) -> float:
+    """How readily a sense is drawn. A lone use can only be a distractor, so it counts little."""
+    return min(len(uses), SATURATION) - 0.8
 
 
-def _episode(name: str, piles: Sequence[Sequence[Example]]) -> Episode:
-    """The last use of every sense that has several is the query."""
-    support = tuple(example for pile in piles for example in pile[:-1] or pile)
-    return Episode(name, support, tuple(pile[-1] for pile in piles if len(pile) > 1))
+def _word_weight(senses: Sequence[Sequence[Example]]) -> float:
+    """The total weight of a word's senses other than the commonest."""
+    return sum(sorted(map(_weight, senses))[:-1])
+
+
+def _episode(name: str, senses: Sequence[Sequence[Example]]) -> Episode:
+    """The last use of every sense that has several is the query, and the rest are the support."""
+    support: list[Example] = []
+    query: list[Example] = []
+    for uses in senses:
+        if len(uses) > 1:
+            support += uses[:-1]
+            query.append(uses[-1])
+        else:
+            support += uses
+    return Episode(name, tuple(support), tuple(query))
 
 
 def _too_small() -> WsdmetaError:
@@ -41,39 +57,40 @@ class ContrastSampler:
     def __init__(
         self, uses: Uses, senses: int, shots: int, definitions: Uses | None = None
     ) -> None:
-        self.senses, self.shots = senses, shots
+        self.senses = senses
+        self.shots = shots
         self.definitions = {d.label: d for entries in (definitions or {}).values() for d in entries}
-        piles = {word: by_sense(examples) for word, examples in uses.items()}
-        self.piles = {
-            word: senses
-            for word, senses in piles.items()
-            if len(senses) > 1 and any(len(s) > 1 or s[0].label in self.definitions for s in senses)
-        }
-        if not self.piles:
+        grouped = {word: by_sense(examples) for word, examples in uses.items()}
+        self.by_word = {word: found for word, found in grouped.items() if self._is_usable(found)}
+        if not self.by_word:
             raise _too_small()
-        self.words = list(self.piles)
-        self.cumulative = list(
-            accumulate(sum(sorted(map(_weight, senses))[:-1]) for senses in self.piles.values())
-        )
+        self.words = list(self.by_word)
+        self.cumulative = list(accumulate(map(_word_weight, self.by_word.values())))
+
+    def _is_usable(self, senses: list[list[Example]]) -> bool:
+        """Whether a word has several senses, of which one can give both a support and a query."""
+        has_query = any(len(uses) > 1 or uses[0].label in self.definitions for uses in senses)
+        return len(senses) > 1 and has_query
 
     def __call__(self, rng: Random) -> Episode:
         while True:
             (word,) = rng.choices(self.words, cum_weights=self.cumulative)
-            # Exponential clocks: a weighted draw without replacement.
-            piles = sorted(self.piles[word], key=lambda pile: rng.expovariate(_weight(pile)))
-            episode = _episode(word, [self._draw(pile, rng) for pile in piles[: self.senses]])
+            # Sorting by exponential variates is a weighted draw without replacement.
+            senses = sorted(self.by_word[word], key=lambda uses: rng.expovariate(_weight(uses)))
+            episode = _episode(word, [self._draw(uses, rng) for uses in senses[: self.senses]])
             if episode.query:
                 return episode
 
-    def _draw(self, pile: list[Example], rng: Random) -> list[Example]:
-        drawn = rng.sample(pile, min(len(pile), self.shots))
-        definition = self.definitions.get(pile[0].label)
-        if definition and (len(drawn) < self.shots or rng.random() < 0.4):
+    def _draw(self, uses: list[Example], rng: Random) -> list[Example]:
+        drawn = sample_up_to(uses, self.shots, rng)
+        definition = self.definitions.get(uses[0].label)
+        if definition and (len(drawn) < self.shots or rng.random() < DEFINITION_CHANCE):
             return [definition, *drawn[: self.shots - 1]]
         return drawn
 
 
 def nouns(semcor: Uses) -> Uses:
+    """The uses whose WordNet sense key is that of a noun."""
     return {word: [x for x in uses if "%1" in str(x.label)] for word, uses in semcor.items()}
 
 
@@ -84,22 +101,23 @@ class PseudowordSampler:
     """
 
     def __init__(self, nouns: Uses, senses: int, shots: int) -> None:
-        self.senses, self.shots = senses, shots
-        piles = {
-            word: [pile for pile in by_sense(examples) if len(pile) >= shots]
+        self.senses = senses
+        self.shots = shots
+        frequent = {
+            word: [uses for uses in by_sense(examples) if len(uses) >= shots]
             for word, examples in nouns.items()
         }
-        self.piles = {word: senses for word, senses in piles.items() if senses}
-        self.words = list(self.piles)
+        self.by_word = {word: found for word, found in frequent.items() if found}
+        self.words = list(self.by_word)
         if len(self.words) <= senses:
             raise _too_small()
 
     def __call__(self, rng: Random) -> Episode:
         disguise, *words = rng.sample(self.words, self.senses + 1)
-        if rng.random() < 0.6:
+        if rng.random() < ACRONYM_CHANCE:
             disguise = "".join(rng.choices(string.ascii_uppercase, k=rng.randint(2, 4)))
-        piles = [rng.sample(rng.choice(self.piles[word]), self.shots) for word in words]
-        return _episode(disguise, [[_disguised(use, disguise) for use in pile] for pile in piles])
+        senses = [rng.sample(rng.choice(self.by_word[word]), self.shots) for word in words]
+        return _episode(disguise, [[_disguised(use, disguise) for use in uses] for uses in senses])
 
 
 def _disguised(example: Example, word: str) -> Example:

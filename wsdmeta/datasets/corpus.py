@@ -2,13 +2,15 @@
 
 import xml.etree.ElementTree as ET
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import IO
+from random import Random
+from typing import IO, TypeVar
 
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.example import Example, Span
 
+T = TypeVar("T")
 Uses = dict[str, list[Example]]
 """Labelled examples by lemma."""
 
@@ -46,11 +48,21 @@ def uses_by_word(sentences: Iterable[Sentence], *, repeats: bool = False) -> Use
 
 
 def by_sense(examples: Iterable[Example]) -> list[list[Example]]:
-    """One pile per label, in order of first appearance."""
-    piles: dict[str | None, list[Example]] = defaultdict(list)
+    """Group the examples by label, in order of first appearance."""
+    groups: dict[str | None, list[Example]] = defaultdict(list)
     for example in examples:
-        piles[example.label].append(example)
-    return list(piles.values())
+        groups[example.label].append(example)
+    return list(groups.values())
+
+
+def sample_up_to(items: Sequence[T], count: int, rng: Random) -> list[T]:
+    """`count` items in random order, or all of them if there are fewer."""
+    return rng.sample(items, min(len(items), count))
+
+
+def sample_each_sense(senses: Iterable[list[Example]], count: int, rng: Random) -> list[Example]:
+    """Up to `count` examples of each sense, in one list."""
+    return [example for examples in senses for example in sample_up_to(examples, count, rng)]
 
 
 def parse_xml(file: IO[bytes], name: str) -> ET.Element:

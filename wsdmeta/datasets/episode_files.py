@@ -10,7 +10,8 @@ from wsdmeta.example import Episode, Example
 from wsdmeta.spec.manifest import check_version
 from wsdmeta.system.files import atomic_file
 
-FORMAT, FORMAT_VERSION = "wsdmeta-episodes", 1
+FORMAT = "wsdmeta-episodes"
+FORMAT_VERSION = 1
 REMEDY = "Name a file that `wsdmeta episodes` wrote, or write it again."
 
 
@@ -19,8 +20,12 @@ def write_episodes(path: Path, episodes: Iterable[Episode], origin: Mapping[str,
     with atomic_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         print(json.dumps(header), file=file)
         for episode in episodes:
-            support, query = list(map(_row, episode.support)), list(map(_row, episode.query))
-            print(json.dumps({"name": episode.name, "support": support, "query": query}), file=file)
+            record = {
+                "name": episode.name,
+                "support": [_row(example) for example in episode.support],
+                "query": [_row(example) for example in episode.query],
+            }
+            print(json.dumps(record), file=file)
 
 
 def _row(example: Example) -> dict[str, object]:
@@ -39,7 +44,8 @@ def is_episodes_file(path: Path) -> bool:
 
 
 def read_episodes(path: Path) -> list[Episode]:
-    episodes, number = [], 1
+    episodes = []
+    number = 1
     try:
         with path.open("rb") as file:
             header = json.loads(file.readline())
@@ -68,7 +74,9 @@ def _episode(record: dict[str, Any]) -> Episode:
 
 
 def _example(row: dict[str, Any]) -> Example:
-    text, start, end = row["text"], row["start"], row["end"]
+    text = row["text"]
+    start = row["start"]
+    end = row["end"]
     if not isinstance(text, str) or not text[start:end] or not 0 <= start < end <= len(text):
         raise ValueError("the span must lie in the text")
     return Example(text, (start, end), str(row["sense"]))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
-from wsdmeta.datasets.corpus import Uses, by_sense
+from wsdmeta.datasets.corpus import Uses, by_sense, sample_each_sense, sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 
@@ -14,19 +14,20 @@ ATTEMPTS = 1000
 def fill(
     examples: Sequence[Example], size: int, rng: Random
 ) -> tuple[list[Example], list[Example]]:
-    """Senses take turns, rarest first, to give one use to the support and one to the query.
+    """Divide one word's examples into a support of `size`, and a query.
 
+    Senses take turns, rarest first, to give one use to the support and one to the query.
     If the uses run out first, the support is topped up from the end of the query.
     """
-    piles = sorted(by_sense(rng.sample(examples, len(examples))), key=len)
+    senses = sorted(by_sense(rng.sample(examples, len(examples))), key=len)
     support: list[Example] = []
     query: list[Example] = []
-    while len(support) < size and any(piles):
-        for pile in piles:
-            if pile and len(support) < size:
-                support.append(pile.pop())
-                if pile:
-                    query.append(pile.pop())
+    while len(support) < size and any(senses):
+        for uses in senses:
+            if uses and len(support) < size:
+                support.append(uses.pop())
+                if uses:
+                    query.append(uses.pop())
     while len(support) < size and query:
         support.append(query.pop())
     return support, query
@@ -46,8 +47,7 @@ def word_episodes(uses: Uses, size: int, rng: Random) -> list[Episode]:
 def resampled_episodes(uses: Uses, size: int, draws: int, rng: Random) -> list[Episode]:
     """Several episodes a word from one small pool: a steadier score for little more encoding."""
     pool = {
-        word: [use for pile in by_sense(examples) for use in rng.sample(pile, min(len(pile), size))]
-        for word, examples in uses.items()
+        word: sample_each_sense(by_sense(examples), size, rng) for word, examples in uses.items()
     }
     return [episode for _ in range(draws) for episode in word_episodes(pool, size, rng)]
 
@@ -62,42 +62,51 @@ class PaperSampler:
                 f"a support of {size} cannot be shared equally between four words.",
                 "Use a multiple of 4; the paper has 4, 8, 16 and 32.",
             )
-        self.share, self.overlap = size // self.words, overlap
-        piles = {word: by_sense(examples) for word, examples in uses.items()}
-        self.piles = {word: senses for word, senses in piles.items() if self._can_fill(senses)}
-        self.candidates = list(self.piles)
+        self.share = size // self.words  # how many examples a word gives to the support
+        self.overlap = overlap
+        grouped = {word: by_sense(examples) for word, examples in uses.items()}
+        self.by_word = {word: senses for word, senses in grouped.items() if self._can_fill(senses)}
+        self.candidates = list(self.by_word)
 
     @property
     def labels(self) -> list[str]:
-        return [_label(word, pile[0]) for word, piles in self.piles.items() for pile in piles]
+        return [_label(word, uses[0]) for word, senses in self.by_word.items() for uses in senses]
 
-    def _can_fill(self, piles: Iterable[list[Example]]) -> bool:
-        sizes = sorted(map(len, piles), reverse=True)[: self.share]
+    def _can_fill(self, senses: Iterable[list[Example]]) -> bool:
+        """Whether the senses have enough uses for a word's share of the support and the query."""
+        sizes = sorted(map(len, senses), reverse=True)[: self.share]
         return sum(sizes) >= 2 * self.share
 
     def __call__(self, rng: Random) -> Episode:
-        for _ in range(ATTEMPTS if len(self.candidates) >= self.words else 0):
-            words = rng.sample(self.candidates, self.words)
-            parts = [self._part(word, rng) for word in words]
-            support = tuple(example for part in parts for example in part[0])
-            query = tuple(example for part in parts for example in part[1])
-            shared = {example.text for example in support} & {example.text for example in query}
-            if self.overlap or not shared:
-                return Episode("+".join(words), support, query)
+        if len(self.candidates) >= self.words:
+            for _ in range(ATTEMPTS):
+                episode = self._draw(rng)
+                shared = {x.text for x in episode.support} & {x.text for x in episode.query}
+                if self.overlap or not shared:
+                    return episode
         raise WsdmetaError(
             f"too few training words have the {2 * self.share} sentences that this size needs.",
             "Use a smaller support size or a larger corpus.",
         )
 
-    def _part(self, word: str, rng: Random) -> tuple[list[Example], list[Example]]:
-        piles = self.piles[word]
-        while not self._can_fill(chosen := rng.sample(piles, min(len(piles), self.share))):
-            pass
-        pool = [
-            replace(example, label=_label(word, example))
-            for pile in chosen
-            for example in rng.sample(pile, min(len(pile), 2 * self.share))
-        ]
+    def _draw(self, rng: Random) -> Episode:
+        words = rng.sample(self.candidates, self.words)
+        support: list[Example] = []
+        query: list[Example] = []
+        for word in words:
+            word_support, word_query = self._draw_word(word, rng)
+            support += word_support
+            query += word_query
+        return Episode("+".join(words), tuple(support), tuple(query))
+
+    def _draw_word(self, word: str, rng: Random) -> tuple[list[Example], list[Example]]:
+        """One word's share of the support, and of the query."""
+        while True:
+            chosen = sample_up_to(self.by_word[word], self.share, rng)
+            if self._can_fill(chosen):
+                break
+        drawn = sample_each_sense(chosen, 2 * self.share, rng)
+        pool = [replace(example, label=_label(word, example)) for example in drawn]
         support, query = fill(pool, self.share, rng)
         # A sense with a single use gives nothing to the query, so spare uses make up the number.
         taught = {example.label for example in support}

@@ -34,6 +34,7 @@ class Origin:
 
     @property
     def checksums(self) -> dict[str, str]:
+        """The SHA-256 of each file, by its path in the corpus's folder."""
         path = wsdmeta_corpora.FOLDER / "checksums" / f"{self.name}.sha256"
         lines = (line.split(maxsplit=1) for line in path.read_text("utf-8").splitlines())
         return {name: digest for digest, name in lines}
@@ -41,7 +42,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class Fetched:
-    """`verified` of its `files` match a checksum that we hold."""
+    """A corpus on disk. It has `files` files, of which `verified` match a checksum of ours."""
 
     name: str
     path: Path
@@ -71,9 +72,12 @@ def fetch(
         mirror: fetch each https://HOST/PATH from MIRROR/HOST/PATH.
         force: replace a corpus whose files have changed.
     """
-    known, wanted = origins(), [names] if isinstance(names, str) else list(names)
-    for name in set(wanted) - {*known, "all"}:
-        raise WsdmetaError(f"there is no corpus {quoted(name)}.", f"Use {', '.join(known)} or all.")
+    known = origins()
+    wanted = [names] if isinstance(names, str) else list(names)
+    for name in wanted:
+        if name not in known and name != "all":
+            remedy = f"Use {', '.join(known)} or all."
+            raise WsdmetaError(f"there is no corpus {quoted(name)}.", remedy)
     if mirror and not mirror.startswith(("http://", "https://")):
         raise WsdmetaError(f"{quoted(mirror)} is not a web address.", "Start it with https://.")
     root = data_folder(None if data is None else Path(data))
@@ -84,7 +88,8 @@ def fetch(
 def _fetch(origin: Origin, root: Path, mirror: str | None, force: bool, report: Report) -> Fetched:
     folder = root / origin.folder
     zipped = folder.with_suffix(".zip")  # as NLTK keeps a corpus
-    if present := next((path for path in (folder, zipped) if path.exists()), None):
+    present = folder if folder.exists() else zipped
+    if present.exists():
         try:
             remedy = "Add --force to replace the corpus."
             counts = _verify(origin, present, str(present), remedy, strict=force)
@@ -92,7 +97,9 @@ def _fetch(origin: Origin, root: Path, mirror: str | None, force: bool, report: 
         except WsdmetaError:
             if not force:
                 raise
-    url = f"{mirror.rstrip('/')}/{origin.url.removeprefix('https://')}" if mirror else origin.url
+    url = origin.url
+    if mirror:
+        url = f"{mirror.rstrip('/')}/{url.removeprefix('https://')}"
     archive = root / f".{origin.name}.{hashlib.sha256(url.encode()).hexdigest()[:8]}.part"
     with writing(root):
         root.mkdir(parents=True, exist_ok=True)
@@ -110,8 +117,11 @@ def _fetch(origin: Origin, root: Path, mirror: str | None, force: bool, report: 
 def _unpack(origin: Origin, path: Path, folder: Path, url: str) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
-            files = [member for member in archive.infolist() if not member.is_dir()]
-            placed = {place: file for file in files if (place := _place(origin, file.filename))}
+            placed = {}
+            for member in archive.infolist():
+                place = _place(origin, member.filename)
+                if place and not member.is_dir():
+                    placed[place] = member
             if sum(member.file_size for member in placed.values()) > MOST_BYTES:
                 raise zipfile.BadZipFile(f"it unpacks to more than {MOST_BYTES >> 30} GB")
             for place, member in placed.items():
@@ -128,8 +138,10 @@ def _place(origin: Origin, member: str) -> PurePosixPath | None:
     if not parts or any(part == ".." or "\\" in part or ":" in part for part in parts):
         return None
     inner = PurePosixPath(*parts)
-    taken = (there for there in origin.take if inner.is_relative_to(there))
-    return next((origin.take[there] / inner.relative_to(there) for there in taken), None)
+    for source, destination in origin.take.items():
+        if inner.is_relative_to(source):
+            return destination / inner.relative_to(source)
+    return None
 
 
 def _verify(
@@ -140,14 +152,14 @@ def _verify(
     try:
         tree: Tree = path if path.is_dir() else zipfile.Path(path, f"{path.stem}/")
         if missing := [name for name in expected if not (tree / name).is_file()]:
-            raise WsdmetaError(f"{_some(missing)} missing.", remedy, place)
+            raise WsdmetaError(f"{_subject(missing)} missing.", remedy, place)
         digests = {
             name: hashlib.sha256((tree / name).read_bytes()).hexdigest() for name in expected
         }
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise WsdmetaError("this zip file is damaged.", remedy, place) from error
     if changed := [name for name in expected if digests[name] != expected[name]]:
-        cause = f"{_some(changed)} not as pinned: the checksum differs."
+        cause = f"{_subject(changed)} not as pinned: the checksum differs."
         if origin.exact or strict:
             raise WsdmetaError(cause, remedy, place)
         warnings.warn(
@@ -156,7 +168,8 @@ def _verify(
     return _count(tree), len(expected) - len(changed)
 
 
-def _some(names: list[str]) -> str:
+def _subject(names: list[str]) -> str:
+    """The start of a sentence about these files."""
     return f"{names[0]} is" if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more are"
 
 

@@ -45,12 +45,18 @@ def _examples(name: str, path: Path) -> Iterator[Example]:
     broken = []
     with path.open("rb") as file:
         rows = ((n, _cells(line, path, n)) for n, line in enumerate(file, 1) if line.strip())
-        header = COLA_HEADER if name == "CoLA" else next(rows, (0, list(COLUMNS[name])))[1]
+        if name == "CoLA":  # its file has no header line
+            header = COLA_HEADER
+        else:
+            _, header = next(rows, (0, list(COLUMNS[name])))
         if lacking := [column for column in COLUMNS[name] if column not in header]:
             raise WsdmetaError(f"no column is headed {quoted(lacking[0])}.", REMEDY, where(path, 1))
         places = [header.index(column) for column in COLUMNS[name]]
         for number, cells in rows:
-            label, *texts = (cells[i] for i in places) if len(cells) == len(header) else [""]
+            if len(cells) != len(header):
+                broken.append(number)
+                continue
+            label, *texts = (cells[i] for i in places)
             if label.strip() in LABELS:
                 yield Example(texts[0], None, label.strip(), *texts[1:])
             elif label != NO_CONSENSUS:

@@ -1,6 +1,7 @@
 """LEOPARD's few-shot tasks (Bansal et al. 2020): ten samples for each k, and a test file."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -25,13 +26,16 @@ class _Record(msgspec.Struct):
 
 
 def task_file(data: Path | None, task: str, part: str) -> Path:
-    """`part` is `eval`, or `train_SAMPLE_K`."""
+    """The path of one of a task's files. `part` is `eval`, or `train_SAMPLE_K`."""
     prefix = "conll_c" if task == "conll" else task
     return data_folder(data) / "leopard" / task / f"{prefix}_{part}.json"
 
 
 def read_part(data: Path | None, task: str, part: str) -> list[Example]:
-    """The sentiment tasks' files call praise "negative"; the names are put right here."""
+    """The examples in one of a task's files.
+
+    The sentiment tasks' files call praise "negative"; the names are put right here.
+    """
     path = task_file(data, task, part)
     try:
         values = json.loads(path.read_bytes().strip() or b"[]")
@@ -46,21 +50,20 @@ def read_part(data: Path | None, task: str, part: str) -> list[Example]:
     if not records:
         raise Unavailable("this file is empty.", REMEDY, path)
     names = SWAPPED if task.startswith("sentiment_") else {}
-    return [
-        Example(r.sentence1, None, names.get(str(r.label), str(r.label)), r.sentence2 or None)
-        for r in records
-    ]
+    examples = []
+    for record in records:
+        label = names.get(str(record.label), str(record.label))
+        examples.append(Example(record.sentence1, None, label, record.sentence2 or None))
+    return examples
 
 
 def training_pool(data: Path | None, task: str) -> Task:
     """All of a task's training samples together, and nothing from its test file."""
     paths = sorted(task_file(data, task, "").parent.glob("*_train_*.json"))
-    parts = [path.stem[path.stem.index("train_") :] for path in paths]
+    if not paths:
+        raise Unavailable("this file is missing.", REMEDY, task_file(data, task, "train_0_4"))
     examples = []
-    for part in parts or ["train_0_4"]:
-        try:
-            examples += read_part(data, task, part)
-        except Unavailable:
-            if not parts:
-                raise
+    for path in paths:
+        with suppress(Unavailable):
+            examples += read_part(data, task, path.stem[path.stem.index("train_") :])
     return Task(task, examples)

@@ -30,7 +30,8 @@ def read_noad(data: Path | None = None) -> Iterator[Sentence]:
 
 
 def _sentence(words: list[ET.Element]) -> Sentence:
-    text, tags = "", []
+    text = ""
+    tags = []
     for word in words:
         if text and word.get("break_level") != "NO_BREAK":
             text += " "

@@ -1,6 +1,7 @@
 """From a corpus to a folder of training, validation and test episodes."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -45,11 +46,8 @@ def make_episodes(
     report: Report = silent,
 ) -> EpisodeCounts:
     """Write `train.jsonl`, `validation.jsonl`, `test.jsonl` and `words.json` to a new folder."""
-    for kind, name, choices in (("corpus", corpus, READERS), ("split", split, SPLITS)):
-        if name not in choices:
-            raise WsdmetaError(
-                f"there is no {kind} {quoted(name)}.", f"Use {' or '.join(choices)}."
-            )
+    _require_choice("corpus", corpus, READERS)
+    _require_choice("split", split, SPLITS)
     if not 1 <= train_episodes <= MOST_EPISODES:
         remedy = f"Ask for 1 to {MOST_EPISODES:,}."
         raise WsdmetaError(f"cannot draw {train_episodes:,} training episodes.", remedy)
@@ -59,7 +57,8 @@ def make_episodes(
         uses = uses_by_word(sentences, repeats=overlap)
         parts = random_split(uses, Random(seed)) if split == "random" else benchmark_split(uses)
         # Each part has its own generator, so that more training episodes leave the test alone.
-        sampler, rng = PaperSampler(parts.train, size, overlap=overlap), Random(f"{seed}/train")
+        sampler = PaperSampler(parts.train, size, overlap=overlap)
+        rng = Random(f"{seed}/train")
         episodes = {
             "train": [sampler(rng) for _ in range(train_episodes)],
             "validation": word_episodes(parts.validation, size, Random(f"{seed}/validation")),
@@ -78,3 +77,8 @@ def make_episodes(
         words={part: len(listed) for part, listed in words.items()},
         episodes={part: len(drawn) for part, drawn in episodes.items()},
     )
+
+
+def _require_choice(kind: str, name: str, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise WsdmetaError(f"there is no {kind} {quoted(name)}.", f"Use {' or '.join(choices)}.")

@@ -51,13 +51,10 @@ def _sentence(element: ET.Element) -> Sentence:
     text, spans = joined((token.text or "").replace("_", " ") for token in element)
     tags = []
     for token, span in zip(element, spans, strict=True):
-        lemma, sense = token.get("lemma", "").lower(), token.get("lexsn", "")
-        if (
-            lemma
-            and sense
-            and ";" not in sense
-            and token.get("wnsn") != "0"
-            and not token.get("pn")
-        ):
+        lemma = token.get("lemma", "").lower()
+        sense = token.get("lexsn", "")
+        is_name = bool(token.get("pn"))
+        has_one_sense = bool(sense) and ";" not in sense and token.get("wnsn") != "0"
+        if lemma and has_one_sense and not is_name:
             tags.append(Tag(lemma.replace("_", " "), span, f"{lemma}%{sense}"))
     return Sentence(text, tuple(tags))

@@ -32,7 +32,8 @@ def random_split(uses: Uses, rng: Random) -> Split:
     """The paper's 60/15/25 split of the ambiguous words."""
     words = list(ambiguous(uses))
     rng.shuffle(words)
-    first, second = round(0.6 * len(words)), round(0.75 * len(words))
+    first = round(0.6 * len(words))
+    second = round(0.75 * len(words))
     parts = words[:first], words[first:second], words[second:]
     return Split(*({word: uses[word] for word in sorted(part)} for part in parts))
 

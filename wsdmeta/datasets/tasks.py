@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
 
-from wsdmeta.datasets.corpus import by_sense
+from wsdmeta.datasets.corpus import by_sense, sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 
@@ -18,8 +18,10 @@ class Task:
 
 @dataclass(frozen=True)
 class _Choice:
+    """Some of a task's labels, with the examples of each, and the weight of drawing them."""
+
     name: str
-    piles: Sequence[Sequence[Example]]
+    classes: Sequence[Sequence[Example]]
     weight: float
 
 
@@ -36,50 +38,60 @@ class TaskSampler:
     def __init__(
         self, tasks: Iterable[Task], support: int, query: int, label_pairs: bool, most: int | None
     ) -> None:
-        self.support, self.query = support, query
+        self.support = support
+        self.query = query
         self.choices: list[_Choice] = []
         self.labels: list[str] = []
         for task in tasks:
-            piles = _piles(task)
-            kept = [_named(task, pile, most) for pile in piles]
-            self.labels += [str(pile[0].label) for pile in kept]
-            for chosen in combinations(range(len(piles)), 2 if label_pairs else len(piles)):
-                size = sum(len(piles[n]) for n in chosen)
+            classes = _classes(task)
+            kept = [_named(task, examples, most) for examples in classes]
+            self.labels += [str(examples[0].label) for examples in kept]
+            ways = 2 if label_pairs else len(classes)
+            for chosen in combinations(range(len(classes)), ways):
+                size = sum(len(classes[n]) for n in chosen)
                 self.choices.append(_Choice(task.name, [kept[n] for n in chosen], size**0.5))
 
     def __call__(self, rng: Random) -> Episode:
         (choice,) = rng.choices(self.choices, [choice.weight for choice in self.choices])
-        shots, queries = (max(1, n // len(choice.piles)) for n in (self.support, self.query))
-        return _episode(choice.name, choice.piles, shots, queries, rng)
+        shots = max(1, self.support // len(choice.classes))
+        queries = max(1, self.query // len(choice.classes))
+        return _episode(choice.name, choice.classes, shots, queries, rng)
 
 
 def task_episodes(task: Task, count: int, shots: int, queries: int, rng: Random) -> list[Episode]:
-    """Over all the task's labels; `shots` and `queries` are for each label."""
-    piles = _piles(task)
-    return [_episode(task.name, piles, shots, queries, rng) for _ in range(count)]
+    """Draw episodes over all the task's labels. `shots` and `queries` are for each label."""
+    classes = _classes(task)
+    return [_episode(task.name, classes, shots, queries, rng) for _ in range(count)]
 
 
 def _episode(
-    name: str, piles: Sequence[Sequence[Example]], shots: int, queries: int, rng: Random
+    name: str, classes: Sequence[Sequence[Example]], shots: int, queries: int, rng: Random
 ) -> Episode:
-    """A label with too few examples shares what it has, and the query never repeats the support."""
-    support, query = [], []
-    for pile in piles:
-        drawn = rng.sample(pile, min(len(pile), shots + queries))
-        cut = shots if len(drawn) == shots + queries else min(shots, (len(drawn) + 1) // 2)
+    """Draw a support and a query that have no example in common."""
+    support = []
+    query = []
+    for examples in classes:
+        drawn = sample_up_to(examples, shots + queries, rng)
+        cut = shots
+        if len(drawn) < shots + queries:  # too few, so the support takes no more than half
+            cut = min(shots, (len(drawn) + 1) // 2)
         support += drawn[:cut]
         query += drawn[cut : cut + queries]
     return Episode(name, tuple(support), tuple(query))
 
 
-def _piles(task: Task) -> list[list[Example]]:
-    piles = sorted(by_sense(dict.fromkeys(task.examples)), key=lambda pile: str(pile[0].label))
-    if len(piles) < 2 or min(map(len, piles)) < 2:
+def _classes(task: Task) -> list[list[Example]]:
+    """The task's distinct examples, grouped by label, with the labels in alphabetical order."""
+    classes = by_sense(dict.fromkeys(task.examples))
+    classes.sort(key=lambda examples: str(examples[0].label))
+    if len(classes) < 2 or min(map(len, classes)) < 2:
         remedy = "Give it at least two labels, each with at least two different examples."
         raise WsdmetaError("this task is too small to train on.", remedy, task.name)
-    return piles
+    return classes
 
 
-def _named(task: Task, pile: list[Example], most: int | None) -> list[Example]:
-    kept = Random(0).sample(pile, most) if most and most < len(pile) else pile
-    return [replace(example, label=f"{task.name}/{example.label}") for example in kept]
+def _named(task: Task, examples: list[Example], most: int | None) -> list[Example]:
+    """At most `most` of the examples, with the task's name put before their label."""
+    if most and most < len(examples):
+        examples = Random(0).sample(examples, most)
+    return [replace(example, label=f"{task.name}/{example.label}") for example in examples]

@@ -80,17 +80,19 @@ def read_wordnet(data: Path | None = None) -> Glosses:
     for lemma, entries in senses.items():
         if len(entries) > 1:
             glosses.definitions[lemma] = [entry.as_definition for entry in entries]
-            glosses.sentences[lemma] = [
-                Example(text, span, entry.key)
-                for entry in entries
-                for text in entry.sentences
-                if (span := _find(lemma, text))
-            ]
+            glosses.sentences[lemma] = [use for entry in entries for use in _uses(entry)]
     return glosses
 
 
+def _uses(entry: Entry) -> Iterator[Example]:
+    """The synset's example sentences that hold the entry's own lemma."""
+    for text in entry.sentences:
+        if span := _find(entry.lemma, text):
+            yield Example(text, span, entry.key)
+
+
 def noun_definitions(data: Path | None = None) -> Uses:
-    """Of every noun, whether or not it has several senses."""
+    """The definitions of every noun, whether or not it has several senses."""
     nouns: Uses = defaultdict(list)
     for entry in read_entries(locate_nltk(data, "wordnet")):
         if entry.kind == "1":
@@ -99,7 +101,7 @@ def noun_definitions(data: Path | None = None) -> Uses:
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
-    """From WordNet's folder, or NLTK's zip of it."""
+    """Every sense in WordNet's folder, or in NLTK's zip of it."""
     try:
         root = path if path.is_dir() else zipfile.Path(path, "wordnet/")
         files = {name: (root / f"data.{name}").read_bytes() for name in set(DATA_FILES.values())}
@@ -108,15 +110,21 @@ def read_entries(path: Path) -> Iterator[Entry]:
             offset, number, tagged = map(int, numbers)
             content = files[DATA_FILES[key.partition("%")[2][0]]]
             head, gloss = content[offset : content.index(b"\n", offset)].decode().split("|", 1)
-            _, _, _, count, rest = head.split(" ", 4)
-            size = 2 * int(count, 16)
-            words = [POSITION.sub("", w).replace("_", " ") for w in rest.split(" ", size)[:size:2]]
-            yield Entry(key, offset, number, tagged, words, gloss.strip())
+            yield Entry(key, offset, number, tagged, _synonyms(head), gloss.strip())
     except (OSError, LookupError, ValueError, zipfile.BadZipFile) as error:
         raise WsdmetaError(f"this is not a whole WordNet ({error}).", DAMAGED, path) from error
 
 
+def _synonyms(synset: str) -> list[str]:
+    """A synset's line has three fields, a count in hexadecimal, and each word with its id."""
+    _, _, _, count, rest = synset.split(" ", 4)
+    fields = 2 * int(count, 16)
+    words = rest.split(" ", fields)[:fields:2]
+    return [POSITION.sub("", word).replace("_", " ") for word in words]
+
+
 def _find(lemma: str, text: str) -> Span | None:
+    """Where the lemma first occurs in the text. Only its first word may be inflected."""
     import simplemma
 
     head, _, rest = lemma.partition(" ")

@@ -10,7 +10,8 @@ class AdaptedLinear(nn.Module):
 
     def __init__(self, base: nn.Linear, rank: int, generator: torch.Generator) -> None:
         super().__init__()
-        self.weight, self.bias = base.weight.requires_grad_(False), base.bias
+        self.weight = base.weight.requires_grad_(False)
+        self.bias = base.bias
         outputs, inputs = base.weight.shape
         start = torch.empty(rank, inputs).uniform_(-1, 1, generator=generator) / inputs**0.5
         self.down = nn.Parameter(start)

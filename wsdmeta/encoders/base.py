@@ -75,10 +75,11 @@ class Encoder(nn.Module, ABC):
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
 
     def strata(self) -> list[nn.Module]:
-        """Its layers from the bottom up, with the embeddings, or whatever never trains, as 0."""
+        """Its layers from the bottom up. Layer 0 is the embeddings, or whatever never trains."""
         return [nn.Identity(), *self.children()]
 
     def prepare(self, examples: Sequence[Example]) -> list[Features]:
+        """Cut each example's window, and run the frozen stage on it."""
         kept = {} if self.windows is None else self.windows
         windows = [kept.get(example) or self.cut(example) for example in examples]
         if len(kept) < MOST_WINDOWS:
@@ -86,7 +87,7 @@ class Encoder(nn.Module, ABC):
         return self.features(windows)
 
     def features(self, windows: Sequence[Pieces]) -> list[Features]:
-        """The frozen stage. The targets of one sentence share it, if their windows hold it all."""
+        """Run the frozen stage once for each distinct sequence that the cache lacks."""
         wanted = list(dict.fromkeys(window.tokens for window in windows))
         states = self.cache.get(wanted)
         if missing := [tokens for tokens in wanted if tokens not in states]:
@@ -103,7 +104,7 @@ class Encoder(nn.Module, ABC):
 
 
 def projection(inputs: int, outputs: int | None, seed: int) -> nn.Module:
-    """The paper's last layer, linear and then ReLU. Without `outputs`, it changes nothing."""
+    """The WSD paper's last layer, linear and then ReLU; the identity if there are no `outputs`."""
     if not outputs:
         return nn.Identity()
     with seeded(seed):
@@ -114,9 +115,10 @@ def projection(inputs: int, outputs: int | None, seed: int) -> nn.Module:
 
 
 def perceptron(inputs: int, hidden: int, outputs: int, seed: int) -> nn.Sequential:
-    """LEOPARD's two layers, with tanh between. They start by keeping angles, as near as may be."""
+    """LEOPARD's two layers with tanh between. They start orthogonal, which nearly keeps angles."""
     with seeded(seed):
-        first, second = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs)
+        first = nn.Linear(inputs, hidden)
+        second = nn.Linear(hidden, outputs)
         for layer in (first, second):
             nn.init.orthogonal_(layer.weight)
             nn.init.zeros_(layer.bias)
@@ -125,7 +127,7 @@ def perceptron(inputs: int, hidden: int, outputs: int, seed: int) -> nn.Sequenti
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """torch's layers can only start from its global generator; the caller's state is put back."""
+    """Seed torch's global generator for the block, since its layers can start from no other."""
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         yield

@@ -13,28 +13,30 @@ SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
 
 
 class BiLM(nn.Module):
-    """A state is (2 directions, layers, sentences, cell + output), or with one row for all."""
+    """A character network, and a stack of LSTMs in each direction.
+
+    Its state has the shape (2 directions, layers, sentences, cell + output). A state for one
+    sentence may be given for any number of them.
+    """
 
     def __init__(self, files: ElmoFiles) -> None:
         super().__init__()
-        self.cnn, self.lstm = files.options.char_cnn, files.options.lstm
+        self.cnn = files.options.char_cnn
+        self.lstm = files.options.lstm
         self.width = 2 * self.lstm.projection_dim
         for name, array in files.weights.items():
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
 
-    def _weight(self, name: str) -> Tensor:
-        return self.get_buffer(name)
-
-    def cold(self) -> Tensor:
+    def zero_state(self) -> Tensor:
         size = self.lstm.dim + self.lstm.projection_dim
-        return self._weight("char_embed").new_zeros(2, self.lstm.n_layers, 1, size)
+        return self.get_buffer("char_embed").new_zeros(2, self.lstm.n_layers, 1, size)
 
     def forward(
         self, sentences: Sequence[Sequence[str]], state: Tensor
     ) -> tuple[list[Tensor], Tensor]:
         """Each sentence's layers, (1 + LSTM layers, words, width), and the state after it."""
         words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
-        rows = {word: row for row, word in enumerate(words, 2)}
+        rows = {word: row for row, word in enumerate(words, 2)}  # 0 and 1 are the sentence's ends
         spellings = [word.encode(errors="ignore") for word in words]
         table = self.token_vectors([[SENTENCE_START], [SENTENCE_END], *spellings])
         tokens = [table[[0, *(rows[word] for word in sentence), 1]] for sentence in sentences]
@@ -46,27 +48,33 @@ class BiLM(nn.Module):
 
     def token_vectors(self, spellings: Sequence[Sequence[int]]) -> Tensor:
         """The character network: from each token's bytes to (tokens, width / 2)."""
-        length, w = self.cnn.max_characters_per_token, self._weight
-        ids = [[WORD_START, *s[: length - 2], WORD_END, *[PADDING] * length] for s in spellings]
-        characters = w("char_embed")[torch.tensor([row[:length] for row in ids])].mT
-        peaks = [
-            conv1d(characters, w(f"CNN/W_cnn_{i}")[0].permute(2, 1, 0), w(f"CNN/b_cnn_{i}")).amax(2)
-            for i in range(len(self.cnn.filters))
-        ]
+        weight = self.get_buffer
+        ids = torch.tensor([self._character_ids(spelling) for spelling in spellings])
+        characters = weight("char_embed")[ids].mT
+        peaks = []
+        for i in range(len(self.cnn.filters)):
+            kernel = weight(f"CNN/W_cnn_{i}")[0].permute(2, 1, 0)
+            peaks.append(conv1d(characters, kernel, weight(f"CNN/b_cnn_{i}")).amax(2))
         x: Tensor = getattr(torch, self.cnn.activation)(torch.cat(peaks, -1))
         for k in range(self.cnn.n_highway):
-            carry, transform = (
-                x @ w(f"CNN_high_{k}/W_{name}") + w(f"CNN_high_{k}/b_{name}")
-                for name in ("carry", "transform")
-            )
-            x = carry.sigmoid() * transform.relu() + (1 - carry.sigmoid()) * x
-        return x @ w("CNN_proj/W_proj") + w("CNN_proj/b_proj")
+            path = f"CNN_high_{k}"
+            gate = (x @ weight(f"{path}/W_carry") + weight(f"{path}/b_carry")).sigmoid()
+            transform = x @ weight(f"{path}/W_transform") + weight(f"{path}/b_transform")
+            x = gate * transform.relu() + (1 - gate) * x
+        return x @ weight("CNN_proj/W_proj") + weight("CNN_proj/b_proj")
+
+    def _character_ids(self, spelling: Sequence[int]) -> list[int]:
+        """A token's bytes between two markers, cut or padded to the model's length."""
+        length = self.cnn.max_characters_per_token
+        ids = [WORD_START, *spelling[: length - 2], WORD_END]
+        return ids + [PADDING] * (length - len(ids))
 
     def _stack(
         self, direction: int, tokens: list[Tensor], states: Tensor
     ) -> tuple[list[Tensor], Tensor]:
         """One direction's layers for each sentence, and each layer's last state."""
-        layers, after = [pad_sequence(tokens)], []
+        layers = [pad_sequence(tokens)]
+        after = []
         running = pad_sequence([t.new_ones(len(t), 1, dtype=torch.bool) for t in tokens])
         for number, state in enumerate(states):
             outputs, state = self._layer(cell_path(direction, number), layers[-1], running, state)
@@ -80,14 +88,18 @@ class BiLM(nn.Module):
         self, path: str, inputs: Tensor, running: Tensor, state: Tensor
     ) -> tuple[Tensor, Tensor]:
         """An LSTM that clips, which `nn.LSTM` cannot. `inputs` is (steps, sentences, width / 2)."""
-        of_input, of_output = self._weight(f"{path}/W_0").chunk(2)
-        sizes, outputs = [self.lstm.dim, self.lstm.projection_dim], []
-        for given, live in zip(inputs @ of_input + self._weight(f"{path}/B"), running, strict=True):
+        input_weight, recurrent_weight = self.get_buffer(f"{path}/W_0").chunk(2)
+        sizes = [self.lstm.dim, self.lstm.projection_dim]
+        outputs = []
+        from_inputs = inputs @ input_weight + self.get_buffer(f"{path}/B")
+        for from_input, live in zip(from_inputs, running, strict=True):
             cell, output = state.split(sizes, -1)
-            admit, candidate, forget, emit = (given + output @ of_output).chunk(4, -1)
-            cell = admit.sigmoid() * candidate.tanh() + (forget + 1).sigmoid() * cell
+            gates = from_input + output @ recurrent_weight
+            input_gate, candidate, forget_gate, output_gate = gates.chunk(4, -1)
+            # TensorFlow, which trained the weights, adds 1 to the forget gate.
+            cell = input_gate.sigmoid() * candidate.tanh() + (forget_gate + 1).sigmoid() * cell
             cell = _clipped(cell, self.lstm.cell_clip)
-            output = (emit.sigmoid() * cell.tanh()) @ self._weight(f"{path}/W_P_0")
+            output = (output_gate.sigmoid() * cell.tanh()) @ self.get_buffer(f"{path}/W_P_0")
             outputs.append(_clipped(output, self.lstm.proj_clip))
             state = torch.where(live, torch.cat([cell, outputs[-1]], -1), state)
         return torch.stack(outputs), state

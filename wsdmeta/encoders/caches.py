@@ -19,7 +19,7 @@ BUSY_SECONDS = 600
 
 class Cache(Protocol):
     def get(self, keys: Sequence[Tokens]) -> dict[Tokens, Tensor]:
-        """Those that it has."""
+        """The states of those sequences that are in the cache."""
 
     def put(self, states: Mapping[Tokens, Tensor]) -> None: ...
 
@@ -47,13 +47,13 @@ class MemoryCache:
 
 
 class DiskCache:
-    """Outlives a kill, and can be shared by several processes."""
+    """An SQLite file, which outlives a kill and can be shared by several processes."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-        with self._explaining():
+        with self._reporting_errors():
             self._database = sqlite3.connect(path, BUSY_SECONDS)
             self._database.executescript(
                 "PRAGMA page_size = 32768; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -61,8 +61,9 @@ class DiskCache:
             )
 
     def get(self, keys: Sequence[Tokens]) -> dict[Tokens, Tensor]:
-        found, query = {}, "SELECT floats FROM states WHERE tokens = ?"
-        with self._explaining():
+        found = {}
+        query = "SELECT floats FROM states WHERE tokens = ?"
+        with self._reporting_errors():
             for key in keys:
                 if row := self._database.execute(query, (ascii(key),)).fetchone():
                     floats = torch.frombuffer(bytearray(row[0]), dtype=torch.float32)
@@ -71,19 +72,19 @@ class DiskCache:
 
     def put(self, states: Mapping[Tokens, Tensor]) -> None:
         rows = ((ascii(key), t.float().numpy().tobytes()) for key, t in states.items())
-        with self._explaining(), self._database:
+        with self._reporting_errors(), self._database:
             self._database.executemany("INSERT OR IGNORE INTO states VALUES (?, ?)", rows)
 
     def lacks(self, key: Tokens) -> bool:
         query = "SELECT 1 FROM states WHERE tokens = ?"
-        with self._explaining():
+        with self._reporting_errors():
             return not self._database.execute(query, (ascii(key),)).fetchone()
 
     def close(self) -> None:
         self._database.close()
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _reporting_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:

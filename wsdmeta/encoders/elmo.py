@@ -30,9 +30,11 @@ class ElmoEncoder(Encoder):
     def __init__(self, settings: ElmoSettings, seed: int = 0) -> None:
         super().__init__(settings)
         files = read_elmo(settings.base)
-        self.base_fingerprint = self.frozen_identity = files.fingerprint
-        self.base_title, self.bilm = files.title, BiLM(files)
-        state = self.bilm.cold()
+        self.base_fingerprint = files.fingerprint
+        self.frozen_identity = files.fingerprint
+        self.base_title = files.title
+        self.bilm = BiLM(files)
+        state = self.bilm.zero_state()
         for sentence in WARM_UP:
             _, state = self.bilm([sentence.split()], state)
         self.start = torch.nn.Buffer(state, persistent=False)
@@ -43,10 +45,12 @@ class ElmoEncoder(Encoder):
         return cut_words(example, self.settings.window)
 
     def frozen_stage(self, sequences: Sequence[Tokens]) -> list[Tensor]:
-        by_length, states = sorted(sequences, key=len), {}
+        by_length = sorted(sequences, key=len)
+        states = {}
         for first in range(0, len(by_length), BATCH):
             batch = by_length[first : first + BATCH]
-            for words, layers in zip(batch, self.bilm(batch, self.start)[0], strict=True):
+            outputs, _ = self.bilm(batch, self.start)
+            for words, layers in zip(batch, outputs, strict=True):
                 states[words] = layers.mean(0).float().cpu()
         return [states[words] for words in sequences]
 

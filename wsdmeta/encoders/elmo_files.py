@@ -68,10 +68,15 @@ def cell_path(direction: int, layer: int) -> str:
 
 def shapes(options: Options) -> dict[str, tuple[int, ...]]:
     """Every dataset that the options call for."""
-    cnn, cell, width = options.char_cnn, options.lstm.dim, options.lstm.projection_dim
+    cnn = options.char_cnn
+    cell = options.lstm.dim
+    width = options.lstm.projection_dim
     filters = sum(count for _, count in cnn.filters)
-    found = {"char_embed": (CHARACTERS, cnn.embedding.dim), "CNN_proj/b_proj": (width,)}
-    found["CNN_proj/W_proj"] = filters, width
+    found: dict[str, tuple[int, ...]] = {
+        "char_embed": (CHARACTERS, cnn.embedding.dim),
+        "CNN_proj/b_proj": (width,),
+        "CNN_proj/W_proj": (filters, width),
+    }
     for i, (span, count) in enumerate(cnn.filters):
         found[f"CNN/W_cnn_{i}"] = 1, span, cnn.embedding.dim, count
         found[f"CNN/b_cnn_{i}"] = (count,)
@@ -79,35 +84,43 @@ def shapes(options: Options) -> dict[str, tuple[int, ...]]:
         for gate in ("carry", "transform"):
             found[f"CNN_high_{k}/W_{gate}"] = filters, filters
             found[f"CNN_high_{k}/b_{gate}"] = (filters,)
-    for path in (cell_path(d, n) for d in range(2) for n in range(options.lstm.n_layers)):
-        found[f"{path}/W_0"], found[f"{path}/B"] = (2 * width, 4 * cell), (4 * cell,)
-        found[f"{path}/W_P_0"] = cell, width
+    for direction in range(2):
+        for layer in range(options.lstm.n_layers):
+            path = cell_path(direction, layer)
+            found[f"{path}/W_0"] = 2 * width, 4 * cell
+            found[f"{path}/B"] = (4 * cell,)
+            found[f"{path}/W_P_0"] = cell, width
     return found
 
 
 def read_elmo(base: str) -> ElmoFiles:
     """`base` is a folder that holds the two files, or the id of an official model to download."""
     folder = _download(base) if base in OFFICIAL and not Path(base).is_dir() else Path(base)
-    described, stored = (_only(folder, ending) for ending in ("options.json", "weights.hdf5"))
+    options_file = _only_file(folder, "options.json")
+    weights_file = _only_file(folder, "weights.hdf5")
     try:
-        options = msgspec.json.decode(described.read_text("utf-8-sig"), type=Options)
+        options = msgspec.json.decode(options_file.read_text("utf-8-sig"), type=Options)
     except (OSError, ValueError, msgspec.DecodeError) as error:
-        raise WsdmetaError(f"these are not ELMo's options: {error}.", REMEDY, described) from error
+        cause = f"these are not ELMo's options: {error}."
+        raise WsdmetaError(cause, REMEDY, options_file) from error
     weights = {}
     try:
-        with h5py.File(stored, "r") as file:
+        with h5py.File(weights_file, "r") as file:
             for name, shape in shapes(options).items():
-                if (found := getattr(file.get(name), "shape", "none")) != shape:
+                found = getattr(file.get(name), "shape", "none")
+                if found != shape:
                     cause = f"the options call for {name} of shape {shape}, but it has {found}."
-                    raise WsdmetaError(cause, REMEDY, stored)
+                    raise WsdmetaError(cause, REMEDY, weights_file)
                 weights[name] = file[name][()].astype(np.float32, copy=False)
     except OSError as error:
-        raise WsdmetaError(f"this is not a whole HDF5 file: {error}.", REMEDY, stored) from error
-    fingerprint = hashlib.sha256(sha256(stored).encode() + msgspec.json.encode(options))
-    return ElmoFiles(options, weights, fingerprint.hexdigest(), stored.name)
+        cause = f"this is not a whole HDF5 file: {error}."
+        raise WsdmetaError(cause, REMEDY, weights_file) from error
+    fingerprint = hashlib.sha256(sha256(weights_file).encode() + msgspec.json.encode(options))
+    return ElmoFiles(options, weights, fingerprint.hexdigest(), weights_file.name)
 
 
-def _only(folder: Path, ending: str) -> Path:
+def _only_file(folder: Path, ending: str) -> Path:
+    """The one file in the folder whose name ends so. Hidden files do not count."""
     paths = sorted(folder.glob(f"[!.]*{ending}")) or sorted(folder.glob(ending))
     if len(paths) != 1:
         raise WsdmetaError(

@@ -24,8 +24,10 @@ class GloveEncoder(Encoder):
 
     def __init__(self, settings: GloveSettings, seed: int = 0) -> None:
         super().__init__(settings)
-        self.vectors, self.width = open_vectors(settings.base), settings.projection
-        self.base_fingerprint, self.base_title = self.vectors.fingerprint, self.vectors.title
+        self.vectors = open_vectors(settings.base)
+        self.width = settings.projection
+        self.base_fingerprint = self.vectors.fingerprint
+        self.base_title = self.vectors.title
         with seeded(seed):
             self.rightward = nn.GRU(self.vectors.width, settings.hidden)
             self.leftward = nn.GRU(self.vectors.width, settings.hidden)
@@ -33,8 +35,10 @@ class GloveEncoder(Encoder):
             for name, weight in self.named_parameters():
                 if "bias" in name:
                     nn.init.zeros_(weight)
+                elif "_hh_" in name:  # a GRU's recurrent matrix
+                    nn.init.orthogonal_(weight)
                 else:
-                    (nn.init.orthogonal_ if "_hh_" in name else nn.init.xavier_uniform_)(weight)
+                    nn.init.xavier_uniform_(weight)
 
     def cut(self, example: Example) -> Pieces:
         return cut_words(example, self.settings.window)
@@ -50,5 +54,6 @@ class GloveEncoder(Encoder):
     def _last(self, gru: nn.GRU, sequences: list[Tensor]) -> Tensor:
         """The state after each sequence: (sequences, hidden)."""
         placed = [sequence.to(self.projection.weight) for sequence in sequences]
-        state: Tensor = gru(pack_sequence(placed, enforce_sorted=False))[1][0]
+        _, final_states = gru(pack_sequence(placed, enforce_sorted=False))
+        state: Tensor = final_states[0]
         return state

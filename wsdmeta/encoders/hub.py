@@ -54,11 +54,22 @@ def _load(base: str, revision: str | None, *, offline: bool) -> Pretrained:
     commit = None if Path(base).is_dir() else Path(str(config)).parent.name
     if model.config.is_encoder_decoder:
         model = model.get_encoder()
-    if (pooler := getattr(model, "pooler", None)) is not None:
+    pooler = getattr(model, "pooler", None)
+    if pooler is not None:
         model.pooler = None  # seldom used, and random where the checkpoint has none
     model.config.use_cache = False
     dense = getattr(pooler, "dense", pooler)
     return Pretrained(model.eval(), Tokenizer.from_str(tokenizer.to_str()), commit, dense)
+
+
+def most_positions(model: Any) -> int:
+    """How many positions the model has embeddings for."""
+    return int(getattr(model.config, "max_position_embeddings", 512))
+
+
+def whole_text_window(model: Any, window: int) -> int:
+    """`window`, or as much of it as fits a model that reads whole texts."""
+    return max(8, min(window, most_positions(model) - 2))  # RoBERTa reserves two positions
 
 
 def layer_list(model: Any) -> nn.ModuleList | None:

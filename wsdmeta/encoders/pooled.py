@@ -5,7 +5,7 @@ from typing import Any, Literal
 from torch import Tensor, nn
 
 from wsdmeta.encoders.base import perceptron, seeded
-from wsdmeta.encoders.hub import Pretrained
+from wsdmeta.encoders.hub import Pretrained, whole_text_window
 from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
@@ -14,7 +14,7 @@ from wsdmeta.spec.settings import Count, TransformerSettings, Whole
 
 
 class PooledSettings(TransformerSettings, frozen=True, kw_only=True):
-    """`window` is the most pieces in all, and `hidden` the middle of the projection."""
+    """`window` limits the whole sequence, and `hidden` gives the projection a hidden layer."""
 
     kind: str = "pooled"
     window: Count = 128
@@ -31,7 +31,8 @@ class PooledEncoder(TransformerEncoder):
             self.frozen_identity += "-pooled"
 
     def top(self, pretrained: Pretrained, seed: int) -> nn.Module:
-        settings, top = self.settings, super().top(pretrained, seed)
+        settings = self.settings
+        top = super().top(pretrained, seed)
         assert isinstance(settings, PooledSettings)
         if settings.projection and settings.hidden:
             top = perceptron(self.width, settings.hidden, settings.projection, seed)
@@ -42,7 +43,7 @@ class PooledEncoder(TransformerEncoder):
         return nn.Sequential(pretrained.pooler, nn.Tanh(), top)
 
     def widest(self, window: int) -> int:
-        return max(8, min(window, getattr(self.model.config, "max_position_embeddings", 512) - 2))
+        return whole_text_window(self.model, window)
 
     def cut(self, example: Example) -> Pieces:
         """A span is read as LEOPARD reads a mention: as a second text.
@@ -50,13 +51,15 @@ class PooledEncoder(TransformerEncoder):
         The pooler reads the first piece. The mean is over the last text's pieces.
         """
         second = example.target if example.span else example.second_text
-        tokens, closing = self.windower.whole(example.text, second), self.windower.closing
+        tokens = self.windower.whole(example.text, second)
+        closing = self.windower.closing
         if self.pooling == "pooler":
             return Pieces(tokens, 0, 1)
         ends = [place for place, token in enumerate(tokens[:-1], 1) if token in closing]
         return Pieces(tokens, max(ends, default=0), len(tokens))
 
     def further_inputs(self, ids: Tensor) -> dict[str, Any]:
+        """The segment ids that tell a pair's second text from its first, if the model has any."""
         if getattr(self.model.config, "type_vocab_size", 1) < 2 or not self.windower.closing:
             return {}
         ends = (ids == self.windower.closing[-1]).long()

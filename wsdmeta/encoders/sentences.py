@@ -9,14 +9,15 @@ from torch import Tensor
 from torch.nn.functional import normalize, pad
 
 from wsdmeta.encoders.base import Encoder, Features
-from wsdmeta.encoders.hub import fingerprint, load_pretrained
+from wsdmeta.encoders.hub import fingerprint, load_pretrained, whole_text_window
 from wsdmeta.example import Example
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import Count, EncoderSettings
 
-APART = -1
+SEPARATOR = -1
 """Stands between the pieces of a pair's two texts."""
-FIRST_WEIGHT, LIKENESS_WEIGHT = 0.5, 2.0
+FIRST_WEIGHT = 0.5
+COSINE_WEIGHT = 2.0
 
 
 class SentenceSettings(EncoderSettings, frozen=True, kw_only=True):
@@ -35,10 +36,10 @@ class SentenceEncoder(Encoder):
         pretrained = load_pretrained(settings.base, settings.revision)
         super().__init__(replace(settings, revision=pretrained.revision))
         self.model = pretrained.model.requires_grad_(False)
-        self.base_fingerprint, self.base_title = fingerprint(self.model), Path(settings.base).name
+        self.base_fingerprint = fingerprint(self.model)
+        self.base_title = Path(settings.base).name
         self.frozen_identity = f"{self.base_fingerprint}-sentences"
-        positions = getattr(self.model.config, "max_position_embeddings", 512) - 2
-        window = max(8, min(settings.window, positions))
+        window = whole_text_window(self.model, settings.window)
         self.windower: Windower = Windower(pretrained.tokenizer, window)
         self.width = 2 * self.model.config.hidden_size + 1
 
@@ -48,16 +49,19 @@ class SentenceEncoder(Encoder):
     def cut(self, example: Example) -> Pieces:
         first = self.windower.whole(example.text)
         second = example.target if example.span else example.second_text
-        rest = () if second is None else (APART, *self.windower.whole(second))
-        return Pieces((*first, *rest), 0, len(first))
+        if second is None:
+            return Pieces(first, 0, len(first))
+        return Pieces((*first, SEPARATOR, *self.windower.whole(second)), 0, len(first))
 
     def frozen_stage(self, sequences: Sequence[Tokens]) -> list[Tensor]:
         return [self._states(tokens) for tokens in sequences]
 
     def _states(self, tokens: Tokens) -> Tensor:
-        if APART in tokens:
-            first = self._states(tokens[: tokens.index(APART)])
-            return torch.cat([pad(first, (0, 0, 0, 1)), self._states(tokens[len(first) + 1 :])])
+        if SEPARATOR in tokens:
+            middle = tokens.index(SEPARATOR)
+            first = self._states(tokens[:middle])
+            second = self._states(tokens[middle + 1 :])
+            return torch.cat([first, torch.zeros_like(first[:1]), second])
         states: Tensor = self.model(input_ids=torch.tensor([tokens], device=self.model.device))[0]
         return states[0].cpu()
 
@@ -66,8 +70,9 @@ class SentenceEncoder(Encoder):
 
     def _vector(self, features: Features) -> Tensor:
         first = normalize(features.states[features.target].mean(0), dim=0)
-        if not len(rest := features.states[features.target.stop + 1 :]):
+        rest = features.states[features.target.stop + 1 :]
+        if len(rest) == 0:
             return pad(first, (0, self.width - len(first)))
         second = normalize(rest.mean(0), dim=0)
-        likeness = LIKENESS_WEIGHT * (first @ second - 0.5)
-        return torch.cat([FIRST_WEIGHT * first, second, likeness[None]])
+        cosine = COSINE_WEIGHT * (first @ second - 0.5)
+        return torch.cat([FIRST_WEIGHT * first, second, cosine[None]])

@@ -20,20 +20,22 @@ def at_targets(layer: Any, features: Sequence[Features]) -> Tensor:
     the softmax ignores, and the weighted mean of Vx + b is V(the weighted mean of x) + b.
     """
     attention = layer.attention.self
-    heads, like = attention.num_attention_heads, attention.key.weight
+    heads = attention.num_attention_heads
+    reference = attention.key.weight  # its device and type are those to compute in
     keys, values = (p.weight.unflatten(0, (heads, -1)) for p in (attention.key, attention.value))
+    # A target may have several pieces. Each is a query, and this lists the example of each.
     owners = [i for i, f in enumerate(features) for _ in f.tokens[f.target]]
-    targets = torch.cat([f.states[f.target] for f in features]).to(like)
-    context = pad_sequence([features[i].states for i in owners], batch_first=True).to(like)
-    lengths = torch.tensor([len(features[i].tokens) for i in owners], device=like.device)
-    padding = torch.arange(context.shape[1], device=like.device) >= lengths[:, None, None]
+    targets = torch.cat([f.states[f.target] for f in features]).to(reference)
+    context = pad_sequence([features[i].states for i in owners], batch_first=True).to(reference)
+    lengths = torch.tensor([len(features[i].tokens) for i in owners], device=reference.device)
+    padding = torch.arange(context.shape[1], device=reference.device) >= lengths[:, None, None]
 
     queries = attention.query(targets).unflatten(1, (heads, -1)) / keys.shape[1] ** 0.5
     scores = torch.einsum("thd,hdw->thw", queries, keys) @ context.mT
     mixed = scores.masked_fill(padding, -torch.inf).softmax(-1) @ context
     attended = torch.einsum("hdw,thw->thd", values, mixed).flatten(1) + attention.value.bias
     states = layer.attention.output(attended, targets)
-    outputs: Tensor = layer.output(layer.intermediate(states), states).to(like)
+    outputs: Tensor = layer.output(layer.intermediate(states), states).to(reference)
 
-    members = one_hot(torch.tensor(owners)).to(like)
+    members = one_hot(torch.tensor(owners)).to(reference)
     return members.T @ outputs / members.sum(0)[:, None]

@@ -14,13 +14,20 @@ from torch.nn.utils.rnn import pad_sequence
 from wsdmeta.encoders import top_layer
 from wsdmeta.encoders.adapters import add_adapters
 from wsdmeta.encoders.base import Encoder, Features, projection
-from wsdmeta.encoders.hub import Pretrained, fingerprint, layer_list, load_pretrained
+from wsdmeta.encoders.hub import (
+    Pretrained,
+    fingerprint,
+    layer_list,
+    load_pretrained,
+    most_positions,
+)
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces, Tokens, Windower
 from wsdmeta.spec.settings import TransformerSettings
 
-BATCH_PIECES, BATCH_TARGETS = 2048, 128
+BATCH_PIECES = 2048
+BATCH_TARGETS = 128
 # A further batch costs about as much as this many pieces of padding.
 PADDING_PER_BATCH = 100
 
@@ -70,16 +77,17 @@ class TransformerEncoder(Encoder):
         return {}
 
     def strata(self) -> list[nn.Module]:
-        """A weight belongs to the last that has it, so the model stands for its embeddings."""
+        """The whole model stands for its embeddings: a weight counts in the last that has it."""
         return [self.model, *self.layers, self.projection]
 
     def widest(self, window: int) -> int:
         """`window`, or as much of it as the model has positions for."""
-        positions = getattr(self.model.config, "max_position_embeddings", 512)
-        return max(1, min(window, (positions - MAX_TARGET_PIECES - 4) // 2))
+        return max(1, min(window, (most_positions(self.model) - MAX_TARGET_PIECES - 4) // 2))
 
     def _keep_layers(self, share: float) -> list[nn.Module]:
-        stack, wanted = layer_list(self.model), self.settings.layers
+        """Drop the model's layers above those wanted, and return the rest."""
+        stack = layer_list(self.model)
+        wanted = self.settings.layers
         depth = 0 if stack is None else len(stack)
         if (wanted or 0) > depth or self.settings.frozen_layers > (wanted or depth):
             raise WsdmetaError(
@@ -94,7 +102,10 @@ class TransformerEncoder(Encoder):
 
     @torch.no_grad()
     def _split(self) -> None:
-        """Learn what a layer returns beside its states, and check that the shortcuts are sound."""
+        """Divide the model into its two stages, and check on a probe that the result is the same.
+
+        The top layer is then computed at the targets alone, if that gives the same result too.
+        """
         examples = Example("A short probe.", (2, 7)), Example("Another, which is longer.", (0, 7))
         probe = [self.cut(example) for example in examples]
 
@@ -105,8 +116,10 @@ class TransformerEncoder(Encoder):
 
         with _recording(self.layers[0]) as outputs:
             whole = run()
+        # How many values a layer returns after its states, or None if it returns no tuple.
         self._extras = len(outputs[0]) - 1 if isinstance(outputs[0], tuple) else None
-        self.width, self._frozen = whole.shape[-1], self.layers[: self.settings.frozen_layers]
+        self.width = whole.shape[-1]
+        self._frozen = self.layers[: self.settings.frozen_layers]
         if not torch.allclose(run(), whole, atol=1e-3):
             raise WsdmetaError(
                 f"the layers of {self.settings.base} cannot be run in two stages.",
@@ -117,12 +130,14 @@ class TransformerEncoder(Encoder):
             and 0 < len(self._frozen) < len(self.layers)
             and not (self.settings.adapter_rank or self.settings.dropout)
         )
-        self._targets_only = self._targets_only and torch.allclose(run(), whole, atol=1e-3)
+        if self._targets_only:
+            self._targets_only = torch.allclose(run(), whole, atol=1e-3)
 
     def train(self, mode: bool = True) -> "TransformerEncoder":
         super().train(False)
         self.training = mode
-        for layer in self.layers[len(self._frozen) :] if self._frozen else [self.model]:
+        trainable = self.layers[len(self._frozen) :] if self._frozen else [self.model]
+        for layer in trainable:
             layer.train(mode and self.settings.dropout)
         return self
 
@@ -139,8 +154,10 @@ class TransformerEncoder(Encoder):
 
     def frozen_stage(self, sequences: Sequence[Tokens]) -> list[Tensor]:
         results = [torch.empty(len(tokens), 0) for tokens in sequences]
-        for batch in _batches(sequences) if self._frozen else ():
-            upper = self.layers[len(self._frozen) :]
+        if not self._frozen:
+            return results
+        upper = self.layers[len(self._frozen) :]
+        for batch in _batches(sequences):
             with self._bypassing(upper), _recording(self._frozen[-1]) as outputs:
                 self._run([sequences[i] for i in batch])
             states = outputs[0] if self._extras is None else outputs[0][0]
@@ -162,13 +179,11 @@ class TransformerEncoder(Encoder):
         return torch.cat([top_layer.at_targets(self.layers[-1], batch) for batch in batches])
 
     def _read_all(self, features: Sequence[Features]) -> Tensor:
-        pairs = zip(features, self._upper_states(features), strict=True)
-        return torch.stack(
-            [
-                s[f.target].mean(0, dtype=torch.promote_types(s.dtype, torch.float32))
-                for f, s in pairs
-            ]
-        )
+        means = []
+        for example, states in zip(features, self._upper_states(features), strict=True):
+            at_least_float32 = torch.promote_types(states.dtype, torch.float32)
+            means.append(states[example.target].mean(0, dtype=at_least_float32))
+        return torch.stack(means)
 
     def _upper_states(self, features: Sequence[Features]) -> list[Tensor]:
         results = {}
@@ -186,10 +201,10 @@ class TransformerEncoder(Encoder):
         rows = [torch.tensor(tokens) for tokens in sequences]
         ids = pad_sequence(rows, batch_first=True, padding_value=padding)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        ids, mask = ids.to(self.model.device), mask.to(self.model.device)
-        states: Tensor = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))[
-            0
-        ]
+        ids = ids.to(self.model.device)
+        mask = mask.to(self.model.device)
+        outputs = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))
+        states: Tensor = outputs[0]
         return states
 
     @contextmanager
@@ -214,13 +229,14 @@ class TransformerEncoder(Encoder):
 
 @contextmanager
 def _recording(layer: nn.Module) -> Iterator[list[Any]]:
+    """Yield a list that collects what `layer` returns during the block."""
     outputs: list[Any] = []
     with layer.register_forward_hook(lambda _, __, output: outputs.append(output)):
         yield outputs
 
 
 def _batches(sequences: Sequence[Tokens]) -> Iterator[list[int]]:
-    """Indices, in groups of similar length."""
+    """The sequences' indices, in batches of similar length."""
     batch: list[int] = []
     longest = padding = 0
     for i in sorted(range(len(sequences)), key=lambda i: -len(sequences[i])):
@@ -230,7 +246,8 @@ def _batches(sequences: Sequence[Tokens]) -> Iterator[list[int]]:
             yield batch
             batch = []
         if not batch:
-            longest, padding = length, 0
+            longest = length
+            padding = 0
         batch.append(i)
     if batch:
         yield batch

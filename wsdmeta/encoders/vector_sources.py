@@ -1,5 +1,6 @@
 """Word vectors as they are published: GloVe's text and zip files, and spaCy's packages."""
 
+import codecs
 import json
 import zipfile
 import zlib
@@ -16,7 +17,8 @@ from wsdmeta.errors import WsdmetaError, quoted, where
 from wsdmeta.system.download import hub_file
 from wsdmeta.system.extras import require
 
-OFFICIAL, OFFICIAL_HOME = "glove.840B.300d", "stanfordnlp/glove"
+OFFICIAL = "glove.840B.300d"
+OFFICIAL_HOME = "stanfordnlp/glove"
 LONGEST_LINE = 1 << 20
 REMEDY = "Each line needs a word and then its numbers, separated by spaces, in UTF-8."
 Rows = Iterator[tuple[Sequence[str], NDArray[np.float32]]]
@@ -46,10 +48,12 @@ def find_source(base: str) -> Source:
         path = hub_file(OFFICIAL_HOME, f"{OFFICIAL}.zip", None, f"{OFFICIAL}.zip", remedy)
     if path.is_file():
         return Source(path, path.stem, _read_glove)
-    if not path.is_dir() and base.isidentifier() and (spec := find_spec(base)) and spec.origin:
-        path = Path(spec.origin).parent  # found, but never imported
-    for vectors in sorted([*path.glob("vocab/vectors"), *path.glob("*/vocab/vectors")]):
-        return Source(vectors, _spacy_title(vectors.parent.parent), _read_spacy)
+    if not path.is_dir() and base.isidentifier():
+        package = find_spec(base)  # found, but never imported
+        if package and package.origin:
+            path = Path(package.origin).parent
+    if found := sorted([*path.glob("vocab/vectors"), *path.glob("*/vocab/vectors")]):
+        return Source(found[0], _spacy_title(found[0].parent.parent), _read_spacy)
     raise WsdmetaError(
         f"there are no word vectors at {quoted(base, 200)}.",
         f"Name a GloVe .txt or .zip file, {OFFICIAL} to download that (2 GB), or a spaCy "
@@ -78,14 +82,17 @@ def _parse(lines: Iterable[bytes], path: Path) -> Rows:
     """Lines are split from the right, since a few of GloVe's words hold spaces."""
     width = 0
     for number, line in enumerate(lines, 1):
-        line = line.removeprefix(b"\xef\xbb\xbf" * (number == 1)).rstrip()
-        if not line or (not width and len(line.split()) == 2 and line.replace(b" ", b"").isdigit()):
-            continue  # word2vec's text format opens with two counts
+        if number == 1:
+            line = line.removeprefix(codecs.BOM_UTF8)
+        line = line.rstrip()
+        if not line or (not width and _is_word2vec_header(line)):
+            continue
         width = width or line.count(b" ")
         word, *numbers = line.rsplit(b" ", width)
         try:
             vector = np.array(numbers, np.float32)
-            if not 0 < len(vector) == width or not np.isfinite(vector).all() or _has_spare(word):
+            is_whole = width > 0 and len(vector) == width and not _ends_in_decimal(word)
+            if not is_whole or not np.isfinite(vector).all():
                 raise ValueError(word)
             yield [word.decode()], vector
         except ValueError as error:
@@ -93,8 +100,13 @@ def _parse(lines: Iterable[bytes], path: Path) -> Rows:
             raise WsdmetaError(cause, REMEDY, where(path, number)) from error
 
 
-def _has_spare(word: bytes) -> bool:
-    """A decimal at the end of a word is a number too many."""
+def _is_word2vec_header(line: bytes) -> bool:
+    """word2vec's text format opens with two counts."""
+    return len(line.split()) == 2 and line.replace(b" ", b"").isdigit()
+
+
+def _ends_in_decimal(word: bytes) -> bool:
+    """Whether the word has swallowed a number, because its line has one too many."""
     head, _, last = word.rpartition(b" ")
     return bool(head) and b"." in last and last.lstrip(b"-").replace(b".", b"", 1).isdigit()
 
@@ -108,14 +120,15 @@ def _spacy_title(folder: Path) -> str:
 
 
 def _read_spacy(vectors: Path) -> Rows:
-    """Through spaCy itself, since its keys are hashes for most words but fixed ids for some."""
+    """Read with spaCy itself, since its keys are hashes for most words but fixed ids for some."""
     require("spacy", "converting a spaCy package's vectors")
     from spacy.vocab import Vocab
 
     try:
         vocabulary = Vocab().from_disk(vectors.parent, exclude=["lookups"])
     except Exception as error:  # each of its files has a reader with errors of its own
-        cause, remedy = f"spaCy cannot read it: {error}.", "Install the package again."
+        cause = f"spaCy cannot read it: {error}."
+        remedy = "Install the package again."
         raise WsdmetaError(cause, remedy, vectors.parent) from error
     words = defaultdict(list)
     for key, row in vocabulary.vectors.key2row.items():

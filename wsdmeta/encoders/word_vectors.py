@@ -15,11 +15,16 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.system.files import atomic_folder, cache_folder, sha256, writing
 
 FORMAT_VERSION = 1
-ABOUT, MATRIX, INDEX = "about.json", "vectors.f32", "index.npy"
+ABOUT = "about.json"
+MATRIX = "vectors.f32"
+INDEX = "index.npy"
 
 
 class WordVectors:
-    """The index is (2, words): the words' hashes in order, and their rows. Nothing is parsed."""
+    """A matrix and its index, both memory-mapped, so that opening them parses nothing.
+
+    The index has the shape (2, words): the words' hashes in order, and their rows.
+    """
 
     def __init__(self, folder: Path) -> None:
         try:
@@ -36,7 +41,7 @@ class WordVectors:
         self._row = lru_cache(1 << 17)(self._search)
 
     def look_up(self, words: Sequence[str]) -> NDArray[np.float32]:
-        """(words, width). An unknown word is tried in lower case, and then gets zeros."""
+        """Returns (words, width). An unknown word is tried in lower case, and then gets zeros."""
         rows = np.array([self._row(word) for word in words])
         vectors: NDArray[np.float32] = self._matrix[rows]
         vectors[rows < 0] = 0
@@ -73,14 +78,20 @@ def _convert(source: Source, folder: Path) -> None:
                 for word in words:
                     index.setdefault(_hash(word), rows)
                 file.write(vector.astype("<f4").tobytes())
-                rows, width = rows + 1, len(vector)
+                rows = rows + 1
+                width = len(vector)
         if not index:
             remedy = "Use a GloVe file, or a spaCy package that has vectors, like en_core_web_lg."
             raise WsdmetaError("there are no word vectors here.", remedy, source.path)
         np.save(scratch / INDEX, np.array(sorted(index.items()), "<i8").T.copy())
         checksum = hashlib.sha256((sha256(scratch / MATRIX) + sha256(scratch / INDEX)).encode())
-        about = {"title": source.title, "sha256": checksum.hexdigest(), "rows": rows}
-        about |= {"width": width, "format_version": FORMAT_VERSION}
+        about = {
+            "title": source.title,
+            "sha256": checksum.hexdigest(),
+            "rows": rows,
+            "width": width,
+            "format_version": FORMAT_VERSION,
+        }
         (scratch / ABOUT).write_text(json.dumps(about))
 
 

@@ -18,5 +18,6 @@ def cut_words(example: Example, window: int) -> Pieces:
     text, start, end = excerpt(example, window)
     text = text.replace("’", "'")
     left, target, right = (WORD.findall(p) for p in (text[:start], text[start:end], text[end:]))
-    left, target = left[-window:], target[:MAX_TARGET_PIECES] or [""]
+    left = left[-window:]
+    target = target[:MAX_TARGET_PIECES] or [""]
     return Pieces((*left, *target, *right[:window]), len(left), len(left) + len(target))

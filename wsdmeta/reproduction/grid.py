@@ -15,7 +15,7 @@ from wsdmeta.progress import Report, silent
 from wsdmeta.reproduction.profile import Profile
 from wsdmeta.reproduction.records import LOCK, RESULTS, R, Results
 from wsdmeta.reproduction.tables import Table
-from wsdmeta.system.cluster import spread
+from wsdmeta.system.cluster import map_on_cluster
 from wsdmeta.system.files import require_vacant, write_text, writing
 
 State = Literal["done", "to do", "not run", "running", "failed"]
@@ -98,7 +98,9 @@ class Grid(ABC, Generic[C, R]):
         self.begin()
         if ray and missing:
             report("Running cells on Ray", 0, len(missing))
-            for number, (cell, attempt) in enumerate(spread(self.attempt, missing, ray, device), 1):
+            for number, (cell, attempt) in enumerate(
+                map_on_cluster(self.attempt, missing, ray, device), 1
+            ):
                 report("Running cells on Ray", number, len(missing))
                 self.attempts[cell.key] = attempt
         else:

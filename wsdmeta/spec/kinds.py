@@ -17,7 +17,7 @@ from wsdmeta.system.extras import require
 
 Holder = TypeVar("Holder", bound=Settings)
 # What an exported model is made of; its settings must be read without torch.
-USUAL = {
+DEFAULT_KINDS = {
     "encoder": ("transformer", TransformerSettings),
     "method": ("protonet", ProtoNetSettings),
 }
@@ -27,13 +27,15 @@ def class_of(part: str, kind: str) -> type[Any]:
     """The class of the "encoder" or "method" that `kind` names."""
     require("train", f"the {part} {quoted(kind)}")
     modules = [m.name for m in pkgutil.iter_modules(import_module(f"wsdmeta.{part}s").__path__)]
-    if kind in modules and (found := _defined_in(part, kind)):
+    found = _defined_in(part, kind) if kind in modules else None
+    if found:
         return found
     kinds = ", ".join(name for name in modules if _defined_in(part, name))
     raise WsdmetaError(f"there is no {part} of the kind {quoted(kind)}.", f"Use one of {kinds}.")
 
 
 def _defined_in(part: str, name: str) -> type[Any] | None:
+    """The concrete encoder or method that a module defines, if it defines one."""
     base = getattr(import_module(f"wsdmeta.{part}s.base"), part.title())
     module = import_module(f"wsdmeta.{part}s.{name}")
     for value in vars(module).values():
@@ -46,17 +48,18 @@ def _defined_in(part: str, name: str) -> type[Any] | None:
 def convert_holder(
     values: object, holder: type[Holder], path: Path, source: str, remedy: str
 ) -> Holder:
-    """As `convert`, giving `encoder` and `method` the settings of the kinds that they name."""
+    """Convert a recipe or manifest, checking its `encoder` and `method` by their own kinds."""
     parts = []
-    for part, (usual, settings) in USUAL.items():
-        if isinstance(values, dict) and isinstance(table := values.get(part), dict):
-            kind = str(table.get("kind", usual))
-            if kind != usual:
-                try:
-                    settings = get_type_hints(class_of(part, kind).__init__)["settings"]
-                except WsdmetaError as error:
-                    raise error.at(path) from None
-            parts.append((part, settings))
-            values = values | {part: table | {"kind": kind}}
+    for part, (default_kind, settings) in DEFAULT_KINDS.items():
+        if not isinstance(values, dict) or not isinstance(values.get(part), dict):
+            continue  # `convert` reports what is wrong, or gives the default
+        kind = str(values[part].get("kind", default_kind))
+        if kind != default_kind:
+            try:
+                settings = get_type_hints(class_of(part, kind).__init__)["settings"]
+            except WsdmetaError as error:
+                raise error.at(path) from None
+        parts.append((part, settings))
+        values = values | {part: values[part] | {"kind": kind}}
     exact = msgspec.defstruct(holder.__name__, parts, bases=(holder,), frozen=True, kw_only=True)
     return holder(**msgspec.structs.asdict(convert(values, exact, path, source, remedy)))

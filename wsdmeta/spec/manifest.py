@@ -19,9 +19,13 @@ from wsdmeta.spec.settings import (
 from wsdmeta.system.files import sha256, write_text
 
 FORMAT_VERSION = 1
-CONFIG, TOKENIZER = "config.json", "tokenizer.json"
-WEIGHTS, DIFFERENCE = "weights.safetensors", "difference.safetensors"
-GRAPH, CODES, COMPRESSED = "model.onnx", "model.onnx.data", ".zst"
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "weights.safetensors"
+DIFFERENCE = "difference.safetensors"
+GRAPH = "model.onnx"
+CODES = "model.onnx.data"
+COMPRESSED = ".zst"
 RESTORE = "Copy the model folder again from its source, or make it again."
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.]*$")]
 
@@ -55,7 +59,7 @@ class Manifest(Settings, frozen=True, kw_only=True):
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Also checks that the folder is whole and has the tokenizer that it was trained with."""
+    """Read a model's manifest, and check that its files are whole and belong together."""
     path = folder / CONFIG
     try:
         source = path.read_text(encoding="utf-8-sig")
@@ -90,7 +94,8 @@ def _check_files(folder: Path, manifest: Manifest) -> None:
     if TOKENIZER in needed:
         require_same("tokenizer", sha256(folder / TOKENIZER), manifest.tokenizer_sha256, folder)
     for name, expected in manifest.files.items():
-        if (found := sha256(folder / name)) != expected:
+        found = sha256(folder / name)
+        if found != expected:
             cause = f"it has checksum {found[:12]}, but was exported with {expected[:12]}."
             raise WsdmetaError(
                 f"this file is damaged or of another model: {cause}", RESTORE, folder / name

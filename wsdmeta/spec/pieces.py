@@ -33,13 +33,15 @@ class Windower:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "<mask>" in a corpus is only text
-        self.tokenizer, self.window = tokenizer, window
+        self.tokenizer = tokenizer
+        self.window = window
         probe = tokenizer.encode("a")
         ordinary = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
-        self._opening, self.closing = probe.ids[: ordinary[0]], probe.ids[ordinary[-1] + 1 :]
+        self._opening = probe.ids[: ordinary[0]]
+        self.closing = probe.ids[ordinary[-1] + 1 :]
 
     def cut(self, example: Example) -> Pieces:
-        """Without a span, the start of the text is the target."""
+        """The target and the pieces around it. With no span, the text's start is the target."""
         text, start, end = excerpt(example, self.window)
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
         offsets = encoding.offsets
@@ -55,7 +57,7 @@ class Windower:
     def whole(self, *texts: str | None) -> Tokens:
         """A text or a pair in at most `window` pieces, marks included. The longer is cut first."""
         reach = self.window * CHARACTERS_PER_PIECE
-        plain = (_plain(text.strip()[:reach]) for text in texts if text is not None)
+        plain = (_cleaned(text.strip()[:reach]) for text in texts if text is not None)
         parts = [self.tokenizer.encode(text, add_special_tokens=False) for text in plain]
         room = self.window - self.tokenizer.num_special_tokens_to_add(len(parts) > 1)
         for place, part in enumerate(sorted(parts, key=len)):
@@ -65,19 +67,21 @@ class Windower:
         return tuple(self.tokenizer.post_process(parts[0], second).ids) or (0,)
 
 
-def _plain(text: str) -> str:
+def _cleaned(text: str) -> str:
+    """The text with single spaces, and without the lone surrogates that tokenizers refuse."""
     return SURROGATE.sub("\ufffd", SPACES.sub(" ", text))
 
 
 def excerpt(example: Example, window: int) -> tuple[str, int, int]:
     """Enough of the text for `window` tokens each side, and the target's place in that."""
-    text = example.text if example.second_text is None else f"{example.second_text}: {example.text}"
+    text = example.text
+    if example.second_text is not None:
+        text = f"{example.second_text}: {text}"
     start, end = example.span or (0, len(text))
     end = min(end, start + MAX_TARGET_PIECES * CHARACTERS_PER_PIECE)
     reach = window * CHARACTERS_PER_PIECE
-    left, target, right = (
-        _plain(text[low:high])
-        for low, high in ((max(0, start - reach), start), (start, end), (end, end + reach))
-    )
+    left = _cleaned(text[max(0, start - reach) : start])
+    target = _cleaned(text[start:end])
+    right = _cleaned(text[end : end + reach])
     left = f" {left.lstrip()}"  # some tokenizers spell a word differently with no space before
     return left + target + right, len(left), len(left) + len(target)

@@ -13,6 +13,7 @@ Whole = Annotated[int, msgspec.Meta(ge=0)]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 NotNegative = Annotated[float, msgspec.Meta(ge=0)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+FitWeights = Annotated[tuple[float, ...], msgspec.Meta(min_length=7, max_length=7)]
 T = TypeVar("T")
 
 
@@ -63,15 +64,7 @@ class Scoring(Settings, frozen=True, kw_only=True):
     thin_lift: float = 0.0
     definition_lift: float = 0.0
     usual_cohesion: float = 0.0
-    fit: Annotated[tuple[float, ...], msgspec.Meta(min_length=7, max_length=7)] = (
-        -5,
-        10,
-        0,
-        0,
-        0,
-        0,
-        0,
-    )
+    fit: FitWeights = (-5, 10, 0, 0, 0, 0, 0)
 
     @classmethod
     def uncalibrated(cls, method: MethodSettings) -> "Scoring":
@@ -88,15 +81,19 @@ def convert(values: object, kind: type[T], path: Path, source: str, remedy: str)
     except msgspec.ValidationError as error:
         cause, _, at = str(error).partition(" - at ")
         keys = re.findall(r"\w+", at) + re.findall(r"unknown field `(.*)`", cause)
-        position = None
-        for key in keys:
-            pattern = re.compile(rf"""(?m)^[^#\n]*?\b({re.escape(key)})["']?\s*[]=:.]""")
-            if found := pattern.search(source, position or 0):
-                position = found.start(1)
-        line = None if position is None else source.count("\n", 0, position) + 1
-        cause = cause.replace("Object contains", "found an").replace(
-            "Object missing", "missing the"
-        )
-        name = f"{'.'.join(keys)}: " if keys else ""
-        message = f"{name}{cause[0].lower()}{cause[1:]}."
-        raise WsdmetaError(message, remedy, where(path, line)) from error
+        cause = cause.replace("Object contains", "found an")
+        cause = cause.replace("Object missing", "missing the")
+        message = f"{cause[0].lower()}{cause[1:]}."
+        if keys:
+            message = f"{'.'.join(keys)}: {message}"
+        raise WsdmetaError(message, remedy, where(path, _line_of(keys, source))) from error
+
+
+def _line_of(keys: list[str], source: str) -> int | None:
+    """The line that sets a nested key, found by looking for each key after the one before."""
+    position = None
+    for key in keys:
+        pattern = re.compile(rf"""(?m)^[^#\n]*?\b({re.escape(key)})["']?\s*[]=:.]""")
+        if found := pattern.search(source, position or 0):
+            position = found.start(1)
+    return None if position is None else source.count("\n", 0, position) + 1

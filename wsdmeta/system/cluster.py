@@ -13,8 +13,11 @@ from wsdmeta.system.extras import require
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
-LOCAL, LOOPBACK = "local", ("127.0.0.1", "localhost", "::1")
-CONNECT_SECONDS, RETRIES = 10, 5
+LOCAL = "local"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+CONNECT_SECONDS = 10
+RETRIES = 5
+"""How often a piece of work is given out again after its worker has died."""
 REMEDY = 'Give HOST:PORT of a running head node, "auto", or "local" to start one here.'
 
 
@@ -31,26 +34,35 @@ def connected(address: str, cores: int | None = None) -> Iterator[Any]:
         try:
             yield ray
         except ray.exceptions.RayError as error:
-            if isinstance(ours := getattr(error, "cause", None), WsdmetaError):
-                raise ours from error
+            raised_in_worker = getattr(error, "cause", None)
+            if isinstance(raised_in_worker, WsdmetaError):
+                raise raised_in_worker from error
             cause = f"Ray could not finish: {quoted(str(error).strip().splitlines()[-1], 300)}"
             remedy = "Check that every machine has this wsdmeta, and the files at the same paths."
             raise WsdmetaError(cause, remedy) from error
 
 
 def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
+    """Join or start a cluster. Closing `stack` leaves it, and undoes what was set for it."""
     from unittest.mock import patch
 
     options = {"logging_level": logging.ERROR, "log_to_driver": False}
     host = address if address in (LOCAL, "auto") else _reachable_host(address)
     if "RAY_BACKEND_LOG_LEVEL" not in os.environ:  # it prints warnings meant for Ray's developers
         stack.enter_context(patch.dict(os.environ, RAY_BACKEND_LOG_LEVEL="fatal"))
-    if host in (LOCAL, *LOOPBACK):  # or Ray would listen on every interface
-        stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
-        stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+    # Ray has no public setting for either guard. If one cannot be applied, Ray is not started.
+    try:
+        if host in (LOCAL, *LOOPBACK):  # or Ray would listen on every interface
+            stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
+            stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+        if address == LOCAL:
+            # That server asks cloud metadata addresses where it runs, even with reporting off.
+            stack.enter_context(patch("ray._private.node.Node.start_api_server"))
+    except (ImportError, AttributeError) as error:
+        cause = f"Ray {ray.__version__} cannot be kept off the network, so it was not started."
+        remedy = 'Install the tested version. In a clone of wsdmeta, run: pip install ".[ray]"'
+        raise WsdmetaError(cause, remedy) from error
     if address == LOCAL:
-        # That server asks cloud metadata addresses where it runs, even with usage reporting off.
-        stack.enter_context(patch("ray._private.node.Node.start_api_server"))
         # Ray's workers would otherwise all but stop while any other program is busy.
         stack.enter_context(patch.dict(os.environ, RAY_worker_niceness="0"))
         options |= {"num_cpus": cores or available_cores(), "include_dashboard": False}
@@ -63,9 +75,10 @@ def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
 
 
 def _reachable_host(address: str) -> str:
-    """Ray itself would go on trying for minutes."""
+    """The address's host, once it is seen to answer. Ray itself would keep trying for minutes."""
     host, _, port = address.rpartition(":")
-    if not (host := host.strip("[]")) or not port.isdecimal() or "/" in host:
+    host = host.strip("[]")
+    if not host or not port.isdecimal() or "/" in host:
         raise WsdmetaError(f"{quoted(address)} is not the address of a Ray cluster.", REMEDY)
     try:
         socket.create_connection((host, int(port)), CONNECT_SECONDS).close()
@@ -77,9 +90,11 @@ def _reachable_host(address: str) -> str:
 def workers(ray: Any, device: str, threads: int = 1) -> tuple[int, dict[str, int]]:
     """How many workers the cluster has room for, and what each claims."""
     resources = ray.cluster_resources()
-    gpus, room = int(resources.get("GPU", 0)), int(resources.get("CPU", 0)) // threads
+    gpus = int(resources.get("GPU", 0))
+    room = int(resources.get("CPU", 0)) // threads
     on_gpus = device.startswith("cuda") or (device == "auto" and gpus > 0)
-    if not (count := min(gpus, room) if on_gpus else room):
+    count = min(gpus, room) if on_gpus else room
+    if not count:
         cause = f"the Ray cluster has no {'GPU' if room else 'CPU'} for a worker."
         raise WsdmetaError(cause, "Add a node, or use --device cpu and fewer --threads.")
     return count, {"num_cpus": threads, "num_gpus": int(on_gpus)}
@@ -93,13 +108,16 @@ class _Worker:
         return number, self.work(item)
 
 
-def spread(
+def map_on_cluster(
     work: Callable[[Item], Answer], items: Sequence[Item], address: str, device: str
 ) -> Iterator[tuple[Item, Answer]]:
-    """As they finish. Each worker keeps its own copy of `work`; one that dies is replaced."""
+    """Yield each item with what `work` returns for it, in the order in which they finish.
+
+    Each worker keeps its own copy of `work`. A worker that dies is replaced.
+    """
     with connected(address) as ray:
         count, claim = workers(ray, device)
-        kind = ray.remote(**claim, max_restarts=-1, max_task_retries=RETRIES)(_Worker)
-        pool = ray.util.ActorPool([kind.remote(work) for _ in range(min(count, len(items)))])
+        actor = ray.remote(**claim, max_restarts=-1, max_task_retries=RETRIES)(_Worker)
+        pool = ray.util.ActorPool([actor.remote(work) for _ in range(min(count, len(items)))])
         done = pool.map_unordered(lambda worker, pair: worker.run.remote(*pair), enumerate(items))
         yield from ((items[number], answer) for number, answer in done)

@@ -13,7 +13,9 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.progress import Report
 from wsdmeta.system.files import writing
 
-ATTEMPTS, PAUSE_SECONDS, TIMEOUT_SECONDS = 4, 1.0, 30
+ATTEMPTS = 4
+PAUSE_SECONDS = 1.0
+TIMEOUT_SECONDS = 30
 MOST_BYTES = 4 << 30
 BLOCK = 1 << 16
 WORTH_RETRYING = (408, 416, 429, 500, 502, 503, 504)
@@ -22,12 +24,16 @@ WORTH_RETRYING = (408, 416, 429, 500, 502, 503, 504)
 def download(
     url: str, path: Path, is_whole: Callable[[Path], bool], by_hand: str, doing: str, report: Report
 ) -> None:
-    """Whatever `path` holds already is taken as the start of the file.
+    """Download `url` to `path`. Whatever `path` holds already is taken as the start of the file.
 
     Args:
+        is_whole: tells a complete file from a partial one.
+        doing: what progress reports call this.
         by_hand: the remedy if the server refuses.
     """
-    failures, most, reason = 0, 0, ""
+    failures = 0
+    furthest = 0
+    reason = ""
     while not is_whole(path):
         if failures == ATTEMPTS:
             remedy = "Check the network and run this again: it goes on from where it stopped."
@@ -47,7 +53,11 @@ def download(
         except (HTTPException, OSError, ValueError) as error:
             reason = str(getattr(error, "reason", error))
         # A transfer that got further than any before is not held against the server.
-        failures, most = (0, _size(path)) if _size(path) > most else (failures + 1, most)
+        if _size(path) > furthest:
+            furthest = _size(path)
+            failures = 0
+        else:
+            failures += 1
 
 
 def hub_file(repository: str, name: str, revision: str | None, title: str, remedy: str) -> Path:

@@ -26,7 +26,7 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _sibling(path: Path) -> Path:
+def _scratch_beside(path: Path) -> Path:
     return path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.part")
 
 
@@ -56,7 +56,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
             yield path
         return
     final = path.resolve()
-    scratch = _sibling(final)
+    scratch = _scratch_beside(final)
     with writing(path):
         final.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -82,7 +82,8 @@ def atomic_folder(path: Path, *, replace: bool = False) -> Iterator[Path]:
     if not replace:
         require_vacant(path)
     final = path.resolve()
-    scratch, old = _sibling(final), _sibling(final)
+    scratch = _scratch_beside(final)
+    old = _scratch_beside(final)
     with writing(path):
         scratch.mkdir(parents=True)
         try:

@@ -24,7 +24,7 @@ def train(
     require("train", "training")
     from wsdmeta.training.recipe import read_recipe
 
-    settings = read_recipe(Path(recipe))
+    settings = read_recipe(Path(recipe))  # a mistake in it is reported before the slow import
     from wsdmeta.training.loop import meta_train
 
     folder = None if data is None else Path(data)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from random import Random
 from statistics import fmean
 
@@ -21,7 +20,12 @@ from wsdmeta.inference.scoring import Evidence, Senses
 from wsdmeta.progress import Report
 from wsdmeta.spec.settings import Scoring
 
-DRAWS, SIZES, MOST_SENSES = 5, (4, 8, 16, 32), 6
+DRAWS = 5
+"""How many episodes of each kind are drawn for a word."""
+SUPPORT_SIZES = (4, 8, 16, 32)
+MOST_SENSES = 6
+DEFINITION_CHANCE = 0.8
+"""How often a sense that has a definition is taught with it."""
 FALSE_NONE = 0.06
 """The share of taught uses whose fit falls below one half."""
 TEACHING_FEATURES = [0, 2, 3]
@@ -41,11 +45,11 @@ class Material:
 
 
 Trial = tuple[Evidence, int]
-"""One use against one lesson, and the index of its true sense."""
+"""One query compared with its episode's support, and the index of its true sense."""
 
 
 def calibrate(model: Model, material: Material, report: Report) -> Scoring | None:
-    """None if the material has no word with two senses to tell apart."""
+    """Fit the model's scoring. Returns None if no word has two senses to tell apart."""
     episodes = list(_episodes(material, Random(0)))
     if not episodes:
         return None
@@ -64,17 +68,21 @@ def fit_scoring(
     vectors: dict[Example, Vectors],
     definitions: set[Example],
 ) -> Scoring:
+    """Fit `scoring` to the episodes, given the vectors of all their examples."""
+
     def senses_of(support: Sequence[Example], scoring: Scoring) -> Senses:
-        stacked, labels = np.stack([vectors[x] for x in support]), [str(x.label) for x in support]
+        stacked = np.stack([vectors[x] for x in support])
+        labels = [str(x.label) for x in support]
         return Senses(stacked, labels, [x in definitions for x in support], scoring)
 
-    alike = [
-        senses_of([first], scoring).evidence(vectors[second])[0].similarity[0]
+    # How similar two uses of one sense usually are, from one pair for each sense of each episode.
+    similarities = [
+        senses_of([uses[-2]], scoring).evidence(vectors[uses[-1]])[0].similarity[0]
         for episode in episodes
-        for pile in by_sense(episode.support + episode.query)
-        for first, second in combinations(pile[-2:], 2)
+        for uses in by_sense(episode.support + episode.query)
+        if len(uses) > 1
     ]
-    scoring = replace(scoring, usual_cohesion=fmean(alike))
+    scoring = replace(scoring, usual_cohesion=fmean(similarities))
     trials: list[Trial] = []
     for episode in episodes:
         senses = senses_of(sorted(episode.support, key=lambda x: str(x.label)), scoring)
@@ -86,35 +94,45 @@ def fit_scoring(
 
 
 def _episodes(material: Material, rng: Random) -> Iterator[Episode]:
-    """Lessons as the paper draws them, lopsided ones, and ones with definitions."""
-    words = [(word, uses, material.definitions) for word, uses in material.defined_uses.items()]
-    words += [(word, uses, {}) for word, uses in material.uses.items()]
+    """Balanced episodes as the paper draws them, and unbalanced ones such as users teach."""
     for _ in range(DRAWS):
-        for size in SIZES:
+        for size in SUPPORT_SIZES:
             yield from word_episodes(material.uses, size, rng)
-        for word, uses, definitions in words:
-            piles = [rng.sample(pile, len(pile)) for pile in by_sense(uses) if len(pile) > 1]
-            piles = rng.sample(piles, min(len(piles), rng.randint(2, MOST_SENSES)))
-            if len(piles) > 1:
-                most = rng.choice((1, 2, 4, 8))
-                support = [
-                    x for p in piles for x in _lesson(p[1:], most, definitions.get(p[0].label), rng)
-                ]
-                yield Episode(word, tuple(support), tuple(pile[0] for pile in piles))
+        yield from _unbalanced_episodes(material.defined_uses, material.definitions, rng)
+        yield from _unbalanced_episodes(material.uses, {}, rng)
 
 
-def _lesson(
-    pile: list[Example], most: int, definition: Example | None, rng: Random
+def _unbalanced_episodes(
+    uses: Uses, definitions: dict[str | None, Example], rng: Random
+) -> Iterator[Episode]:
+    """One for each word. Each sense has one query, and a support of a random size."""
+    for word, examples in uses.items():
+        senses = [rng.sample(sense, len(sense)) for sense in by_sense(examples) if len(sense) > 1]
+        senses = rng.sample(senses, min(len(senses), rng.randint(2, MOST_SENSES)))
+        if len(senses) < 2:
+            continue
+        most = rng.choice((1, 2, 4, 8))
+        support = []
+        for query, *others in senses:
+            support += _support(others, most, definitions.get(query.label), rng)
+        yield Episode(word, tuple(support), tuple(sense[0] for sense in senses))
+
+
+def _support(
+    uses: list[Example], most: int, definition: Example | None, rng: Random
 ) -> list[Example]:
-    if definition and rng.random() < 0.8:
-        return [definition, *pile[: rng.randint(0, most - 1)]]
-    return pile[: rng.randint(1, most)]
+    """From 1 to `most` examples of one sense, of which the first may be its definition."""
+    if definition and rng.random() < DEFINITION_CHANCE:
+        return [definition, *uses[: rng.randint(0, most - 1)]]
+    return uses[: rng.randint(1, most)]
 
 
 def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
-    """By the Brier score. Log loss lets a few mislabelled uses lower every confidence."""
+    """Minimise the Brier score. Log loss lets a few mislabelled uses lower every confidence."""
     columns = [np.stack([e.closeness, 1 / e.counts, e.defined], -1) for e, _ in trials]
-    closeness, thin, defined = pad_sequence(list(map(torch.from_numpy, columns)), True).unbind(-1)
+    padded = pad_sequence([torch.from_numpy(column) for column in columns], batch_first=True)
+    closeness, thin, defined = padded.unbind(-1)  # each (trials, senses)
+    is_padding = thin == 0
     thinness = torch.tensor([[evidence.thinness] for evidence, _ in trials])
     likeness = torch.tensor([[evidence.similarity.max()] for evidence, _ in trials])
     gold = one_hot(torch.tensor([sense for _, sense in trials]), closeness.shape[1])
@@ -124,9 +142,8 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
         log_scale, damping, gain, thin_lift, definition_lift = numbers
         lifted = closeness / unit + thin_lift * thin + definition_lift * defined
         logits: Tensor = (log_scale - damping * thinness + gain * likeness).exp() * lifted
-        return (
-            (logits.masked_fill(thin == 0, -torch.inf).softmax(-1) - gold).square().sum(-1).mean()
-        )
+        probabilities = logits.masked_fill(is_padding, -torch.inf).softmax(-1)
+        return (probabilities - gold).square().sum(-1).mean()
 
     log_scale, damping, gain, thin_lift, definition_lift = _minimise(loss, 5).tolist()
     return replace(
@@ -140,16 +157,18 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
 
 
 def _fit_none(trials: Sequence[Trial]) -> tuple[float, ...]:
-    """Each use counts twice, with one sense withheld: another, and then its own."""
+    """Fit the logistic regression that tells uses of taught senses from uses of untaught ones.
+
+    Each query counts twice: as taught with another sense withheld, and as untaught with its own.
+    """
     taught: list[list[float]] = []
     untaught: list[list[float]] = []
     rng = Random(0)
     for evidence, gold in trials:
         order = np.argsort(-evidence.closeness).tolist()
         other = rng.choice([sense for sense in order if sense != gold])
-        for rows, withheld in ((taught, other), (untaught, gold)):
-            best, rival, *_ = [*(sense for sense in order if sense != withheld), None]
-            rows.append(evidence.fit_features(best, rival))
+        taught.append(_features_without(other, evidence, order))
+        untaught.append(_features_without(gold, evidence, order))
     inputs = torch.tensor(taught + untaught, dtype=torch.float64)
     is_taught = (torch.arange(len(inputs)) < len(taught)).double()
     count = inputs.shape[1]
@@ -157,12 +176,19 @@ def _fit_none(trials: Sequence[Trial]) -> tuple[float, ...]:
     return tuple(_with_even_alarms(weights, inputs[: len(taught)]).tolist())
 
 
+def _features_without(withheld: int, evidence: Evidence, order: list[int]) -> list[float]:
+    """The fit features as if one sense had not been taught. `order` has the closest first."""
+    best, *others = (sense for sense in order if sense != withheld)
+    return evidence.fit_features(best, others[0] if others else None)
+
+
 def _with_even_alarms(weights: Tensor, taught: Tensor) -> Tensor:
     """Move the threshold so that false alarms are as rare with one example as with many.
 
     This is quantile regression, with a smooth loss, on the features that describe the teaching.
     """
-    odds, teaching = taught @ weights, taught[:, TEACHING_FEATURES]
+    odds = taught @ weights
+    teaching = taught[:, TEACHING_FEATURES]
 
     def loss(line: Tensor) -> Tensor:
         above = odds - teaching @ line
@@ -174,6 +200,7 @@ def _with_even_alarms(weights: Tensor, taught: Tensor) -> Tensor:
 
 @torch.enable_grad()
 def _minimise(loss: Callable[[Tensor], Tensor], count: int) -> Tensor:
+    """The `count` numbers that make `loss` smallest, searched for from zero."""
     numbers = torch.zeros(count, dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([numbers], max_iter=200, line_search_fn="strong_wolfe")
 

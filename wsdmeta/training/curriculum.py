@@ -18,19 +18,28 @@ from wsdmeta.datasets.tasks import Task, TaskSampler, task_episodes
 from wsdmeta.datasets.wordnet import read_wordnet
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode
-from wsdmeta.formats.labelled_texts import read_task
+from wsdmeta.formats.labelled_texts import Columns, read_labelled
 from wsdmeta.training.recipe import DataSettings, Recipe, Source
 
 Sampler = Callable[[Random], Episode]
-VALIDATION_SIZE, VALIDATION_DRAWS = 8, 10
-TASK_SUPPORT, TASK_VALIDATIONS, VALIDATION_SHOTS, VALIDATION_QUERIES = 80, 5, 4, 50
+# Validating on word senses: the size of a support, and how many episodes a word gives.
+VALIDATION_SIZE = 8
+VALIDATION_DRAWS = 10
+# Classification tasks, where the recipe does not say.
+TASK_SUPPORT_SIZE = 80
+TASK_VALIDATION_EPISODES = 5
+# Validating on a classification task: the examples of each label in the support and the query.
+VALIDATION_SHOTS = 4
+VALIDATION_QUERIES = 50
 
 
 @dataclass(frozen=True)
 class Curriculum:
-    """Attributes:
-    sample: from the step's generator and the episode's number in the run.
-    labels: all that training may meet, or none if they are made up as it goes.
+    """What a run trains and validates on.
+
+    Attributes:
+        sample: draws an episode, given the step's generator and the episode's number in the run.
+        labels: all that training may meet; empty if they are made up during the run.
     """
 
     sample: Callable[[Random, int], Episode]
@@ -61,11 +70,12 @@ def paper_split(settings: DataSettings, sentences: Iterable[Sentence]) -> Split:
 
 def paper_episodes(settings: DataSettings, split: Split, part: str) -> list[Episode]:
     """The "validation" or "test" episodes, just as `wsdmeta episodes` writes them."""
-    size, rng = settings.support_size or 0, Random(f"{settings.split_seed}/{part}")
-    if episodes := word_episodes(getattr(split, part), size, rng):
-        return episodes
-    cause = f"no {part} word has enough sentences for a support of {size}."
-    raise WsdmetaError(cause, "Use a smaller support size, or the whole of semcor-noad.")
+    size = settings.support_size or 0
+    episodes = word_episodes(getattr(split, part), size, Random(f"{settings.split_seed}/{part}"))
+    if not episodes:
+        cause = f"no {part} word has enough sentences for a support of {size}."
+        raise WsdmetaError(cause, "Use a smaller support size, or the whole of semcor-noad.")
+    return episodes
 
 
 def paper_curriculum(recipe: Recipe, split: Split) -> Curriculum:
@@ -74,13 +84,13 @@ def paper_curriculum(recipe: Recipe, split: Split) -> Curriculum:
     sampler = PaperSampler(split.train, settings.support_size or 0, overlap=settings.overlap)
     return Curriculum(
         lambda _, number: sampler(Random(f"{recipe.seed}/{number % settings.train_episodes}")),
-        spread(paper_episodes(settings, split, "validation"), settings.validation_episodes),
+        evenly_spaced(paper_episodes(settings, split, "validation"), settings.validation_episodes),
         sampler.labels,
     )
 
 
-def spread(episodes: list[Episode], most: int | None) -> list[Episode]:
-    """At most `most`, from all through the alphabet."""
+def evenly_spaced(episodes: list[Episode], most: int | None) -> list[Episode]:
+    """At most `most` episodes, taken at even steps, since they are in alphabetical order."""
     count = min(most or len(episodes), len(episodes))
     return [episodes[n * len(episodes) // count] for n in range(count)]
 
@@ -88,12 +98,23 @@ def spread(episodes: list[Episode], most: int | None) -> list[Episode]:
 def _task_curriculum(settings: DataSettings, data: Path | None) -> Curriculum:
     """Any classification tasks: GLUE's by name, and tables by path."""
     tasks = (_training_task(name, data) for name in settings.tasks)
-    sizes = settings.support_size or TASK_SUPPORT, settings.query_size
-    sampler = TaskSampler(tasks, *sizes, settings.label_pairs, settings.examples_a_label)
-    name, count = settings.validation_task, settings.validation_episodes or TASK_VALIDATIONS
+    sampler = TaskSampler(
+        tasks,
+        settings.support_size or TASK_SUPPORT_SIZE,
+        settings.query_size,
+        settings.label_pairs,
+        settings.examples_a_label,
+    )
+    name = settings.validation_task
     held_out = read_task(name) if Path(name).suffix else training_pool(data, name)
+    count = settings.validation_episodes or TASK_VALIDATION_EPISODES
     validation = task_episodes(held_out, count, VALIDATION_SHOTS, VALIDATION_QUERIES, Random(0))
     return Curriculum(lambda rng, _: sampler(rng), validation, sampler.labels)
+
+
+def read_task(path: str) -> Task:
+    """A user's labelled table as a task, named after its file."""
+    return Task(Path(path).name, read_labelled(path, Columns()))
 
 
 def _training_task(name: str, data: Path | None) -> Task:
@@ -128,5 +149,11 @@ def _mixed_curriculum(settings: DataSettings, data: Path | None) -> Curriculum:
         uses = {word: semcor.get(word, []) + sentences.get(word, []) for word in words}
         return ContrastSampler(uses, settings.senses, settings.shots, glosses.definitions)
 
-    samplers, weights = list(map(sampler, settings.sources)), list(settings.sources.values())
-    return Curriculum(lambda rng, _: rng.choices(samplers, weights)[0](rng), validation)
+    samplers = [sampler(source) for source in settings.sources]
+    weights = list(settings.sources.values())
+
+    def sample(rng: Random, _number: int) -> Episode:
+        (chosen,) = rng.choices(samplers, weights)
+        return chosen(rng)
+
+    return Curriculum(sample, validation)

@@ -27,11 +27,18 @@ from wsdmeta.training.state import HISTORY, read_history
 from wsdmeta.training.topic import fit_topic
 
 LEAST_AGREEMENT = 0.95
+"""An export is refused if the mean cosine of its vectors to torch's is lower."""
 
 
 @dataclass(frozen=True)
 class Exported:
-    """`agreement` and `least` are the mean and the lowest cosine to torch's centred vectors."""
+    """What an export wrote.
+
+    Attributes:
+        bytes: the size of the folder.
+        agreement: the mean cosine of the exported model's centred vectors to torch's.
+        least: the lowest of those cosines.
+    """
 
     bytes: int
     agreement: float
@@ -45,9 +52,7 @@ def export_checkpoint(
     manifest = read_manifest(checkpoint)
     _require_exportable(manifest, checkpoint)
     _require_replaceable(output, force)
-    recipe = Recipe(encoder=manifest.encoder)
-    if (checkpoint / HISTORY).exists():
-        recipe = read_history(checkpoint / HISTORY).recipe
+    recipe = _recipe(checkpoint, manifest)
     report("Loading the checkpoint", 0, None)
     settings = recipe.export
     encoder = load_checkpoint(checkpoint, settings.trained_share).encoder
@@ -55,12 +60,15 @@ def export_checkpoint(
     material = _material(recipe, data)
     encoder.windower.window = encoder.widest(settings.window)
     reader = graph.WindowReader(encoder.model)
-    difference = Difference(reader, encoder.settings) if settings.packing == "difference" else None
+    difference = None
+    if settings.packing == "difference":
+        difference = Difference(reader, encoder.settings)
     merge_adapters(reader)
     scoring = replace(Scoring.uncalibrated(manifest.method), nearest_share=settings.nearest_share)
     if settings.topic:
         texts = materials.topic_texts(settings.topic.texts, data)
-        reader.topic = topic = fit_topic(encoder, settings.topic, texts, report)
+        topic = fit_topic(encoder, settings.topic, texts, report)
+        reader.topic = topic
         scoring = replace(
             scoring, topic_width=topic.out_features, topic_weight=settings.topic.weight
         )
@@ -69,7 +77,9 @@ def export_checkpoint(
     longest = 2 * encoder.windower.window + MAX_TARGET_PIECES + 4
     traced = graph.trace(reader, windows[0], longest)
     layers = {path: m for path, m in reader.named_modules() if isinstance(m, Int8Layer)}
-    apart = {f"{path}.codes" for path in (difference.sources if difference else layers)}
+    # A difference can rebuild only the matrices that come from the base; the rest stay inline.
+    external_layers = difference.sources if difference else layers
+    external = {f"{path}.codes" for path in external_layers}
     manifest = replace(
         manifest,
         format="wsdmeta-onnx",
@@ -78,24 +88,32 @@ def export_checkpoint(
     )
     with atomic_folder(output, replace=True) as folder:
         (folder / TOKENIZER).write_bytes((checkpoint / TOKENIZER).read_bytes())
-        offsets = graph.save(traced, apart, _notes(manifest), folder)
+        offsets = graph.save(traced, external, _notes(manifest), folder)
         model = OnnxModel(folder, manifest, torch.get_num_threads())
         cosines = _agreement(model, windows, expected)
-        manifest = replace(
-            manifest, scoring=calibrate(model, material, report) if material else None
-        )
-        del model
+        calibrated = calibrate(model, material, report) if material else None
+        manifest = replace(manifest, scoring=calibrated)
+        del model  # it holds open the file of codes, which packing removes
         if difference:
             difference.write(layers, offsets, folder)
             manifest = replace(manifest, format="wsdmeta-difference")
         elif settings.packing == "compressed":
             compress(folder / CODES, 1)  # higher levels look for repeats, and codes have none
-        files = {
-            path.name: sha256(path) for path in sorted(folder.iterdir()) if path.name != TOKENIZER
-        }
-        replace(manifest, files=files).write(folder)
+        replace(manifest, files=_checksums(folder)).write(folder)
     size = sum(path.stat().st_size for path in output.iterdir())
     return Exported(size, cosines.mean().item(), cosines.min().item(), manifest.scoring is not None)
+
+
+def _recipe(checkpoint: Path, manifest: Manifest) -> Recipe:
+    """The recipe that the checkpoint was trained by, or the default one if it has no history."""
+    if (checkpoint / HISTORY).exists():
+        return read_history(checkpoint / HISTORY).recipe
+    return Recipe(encoder=manifest.encoder)
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    """Of every file but the tokenizer, which has a field of its own in the manifest."""
+    return {path.name: sha256(path) for path in sorted(folder.iterdir()) if path.name != TOKENIZER}
 
 
 def _require_exportable(manifest: Manifest, checkpoint: Path) -> None:
@@ -131,12 +149,20 @@ def _material(recipe: Recipe, data: Path | None) -> Material | None:
 def _quantise(
     reader: graph.WindowReader, encoder: TransformerEncoder, settings: ExportSettings
 ) -> tuple[list[Pieces], Tensor]:
-    """Half the probe sets the centres. Returns the other half, and its vectors from before."""
+    """Quantise `reader` in place, with half of the probe sentences as its typical input.
+
+    Returns the other half, and the vectors that they had before quantising.
+    """
     windows = [encoder.windower.cut(example) for example in materials.probe()]
-    typical, checks = windows[::2], windows[1::2]
+    typical = windows[::2]
+    checks = windows[1::2]
     expected = torch.stack([reader.read(window) for window in checks])
-    steps = settings.weight_step, settings.embedding_step
-    to_int8(reader, lambda: [reader.read(window) for window in typical], *steps)
+    to_int8(
+        reader,
+        lambda: [reader.read(window) for window in typical],
+        settings.weight_step,
+        settings.embedding_step,
+    )
     return checks, expected
 
 
@@ -150,7 +176,10 @@ def _notes(manifest: Manifest) -> dict[str, str]:
 
 
 def _agreement(model: OnnxModel, windows: list[Pieces], expected: Tensor) -> Tensor:
-    """Centred, since many encoders' vectors all point much the same way, right or wrong."""
+    """The cosine of each window's vector to the expected one. Raises if they are too far apart.
+
+    The vectors are centred first, since many encoders' all point much the same way.
+    """
     vectors = dict(model.encode(windows, map))
     found = torch.stack([torch.from_numpy(vectors[window]) for window in windows])
     centre = expected.mean(0)

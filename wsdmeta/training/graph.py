@@ -1,6 +1,7 @@
 """The encoder as an ONNX graph, traced from torch."""
 
 import logging
+import math
 import warnings
 from collections.abc import Collection
 from pathlib import Path
@@ -20,7 +21,7 @@ ALIGNMENT = 64
 
 
 class WindowReader(nn.Module):
-    """Each window to one vector: the target's, and then the topic's if there is a `topic` layer."""
+    """Gives each window one vector: the target's, followed by the topic's if `topic` is set."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -28,7 +29,12 @@ class WindowReader(nn.Module):
         self.topic: nn.Module | None = None
 
     def forward(self, ids: Tensor, target: Tensor) -> Tensor:
-        """From (windows, pieces) and the weights of a mean, alike in shape, to (windows, width)."""
+        """Returns (windows, width).
+
+        Args:
+            ids: (windows, pieces)
+            target: (windows, pieces), each piece's weight in the mean that stands for the target
+        """
         states = self.model(input_ids=ids)[0]
         weights = torch.stack([target, torch.ones_like(target) / target.shape[1]], 1)
         vectors: Tensor = weights @ states
@@ -42,7 +48,8 @@ class WindowReader(nn.Module):
 
 
 def trace(reader: WindowReader, example: Pieces, longest: int) -> onnx.ModelProto:
-    inputs = graph_inputs([example, example])
+    """The reader as a graph that takes any number of windows, of up to `longest` pieces."""
+    inputs = graph_inputs([example, example])  # torch would take a batch of one for a constant
     shape = {0: torch.export.Dim("windows"), 1: torch.export.Dim("pieces", max=longest)}
     for name in ("torch.onnx", "torch.export", "onnxscript", "onnx_ir"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -68,7 +75,7 @@ def trace(reader: WindowReader, example: Pieces, longest: int) -> onnx.ModelProt
 
 
 def _drop_notes(model: onnx.ModelProto) -> None:
-    """The exporter leaves stack traces, which name folders on this machine."""
+    """Remove the exporter's stack traces, which name folders on this machine."""
     graph = model.graph
     parts: list[Any] = [model, graph, *graph.node, *graph.initializer, *graph.input, *graph.output]
     for part in parts:
@@ -78,18 +85,18 @@ def _drop_notes(model: onnx.ModelProto) -> None:
 
 
 def save(
-    model: onnx.ModelProto, apart: Collection[str], notes: dict[str, str], folder: Path
+    model: onnx.ModelProto, external: Collection[str], notes: dict[str, str], folder: Path
 ) -> dict[str, int]:
-    """Write the graph, with the tensors in `apart` in a file beside it. Returns their offsets."""
+    """Write the graph, and the `external` tensors to a file beside it. Returns their offsets."""
     offsets = {}
     with (folder / CODES).open("wb") as file:
         for tensor in model.graph.initializer:
-            if tensor.name in apart:
-                offsets[tensor.name] = file.seek(-(-file.tell() // ALIGNMENT) * ALIGNMENT)
+            if tensor.name in external:
+                offset = math.ceil(file.tell() / ALIGNMENT) * ALIGNMENT
+                file.seek(offset)
                 length = file.write(tensor.raw_data)
-                onnx.external_data_helper.set_external_data(
-                    tensor, CODES, offsets[tensor.name], length
-                )
+                onnx.external_data_helper.set_external_data(tensor, CODES, offset, length)
+                offsets[tensor.name] = offset
                 tensor.ClearField("raw_data")
     onnx.helper.set_model_props(model, notes)
     (folder / GRAPH).write_bytes(model.SerializeToString())

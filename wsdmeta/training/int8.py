@@ -1,6 +1,6 @@
 """Integer stand-ins for torch's layers. They only trace into ONNX; torch cannot run them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -8,12 +8,15 @@ from torch import Tensor, nn
 from wsdmeta.spec import quantize
 
 SMALLEST_TABLE = 1 << 16
+"""An embedding with fewer weights than this stays in floating point."""
 
 
 class Int8Layer(nn.Module):
-    """Attributes:
-    codes: the matrix as stored, which is `transposed` from torch's for a linear layer.
-    scales: one for each row of torch's matrix.
+    """A matrix kept as small integers and their scales.
+
+    Attributes:
+        codes: the matrix as stored, which is `transposed` from torch's for a linear layer.
+        scales: one for each row of torch's matrix.
     """
 
     codes: Tensor
@@ -21,7 +24,8 @@ class Int8Layer(nn.Module):
 
     def __init__(self, weight: Tensor, step: float, *, transposed: bool) -> None:
         super().__init__()
-        matrix, self.transposed = weight.detach().numpy(), transposed
+        matrix = weight.detach().numpy()
+        self.transposed = transposed
         scales = quantize.row_scales(matrix, step)
         codes = torch.from_numpy(quantize.codes(matrix, scales))
         self.register_buffer("codes", codes.T.contiguous() if transposed else codes)
@@ -30,7 +34,8 @@ class Int8Layer(nn.Module):
     @property
     def weight(self) -> Tensor:
         """Some architectures read a layer's matrix instead of calling the layer."""
-        return (self.codes.T if self.transposed else self.codes).float() * self.scales[:, None]
+        codes = self.codes.T if self.transposed else self.codes
+        return codes.float() * self.scales[:, None]
 
 
 class Int8Embedding(Int8Layer):
@@ -40,7 +45,7 @@ class Int8Embedding(Int8Layer):
 
 
 class Int8Linear(Int8Layer):
-    """Inputs are centred, then scaled piece by piece.
+    """A linear layer whose inputs are centred, then quantised with a scale for each piece.
 
     A transformer has a few huge channels and a few huge pieces. With one scale for a whole
     sentence they would leave the others only a handful of levels.
@@ -57,7 +62,8 @@ class Int8Linear(Int8Layer):
     def forward(self, inputs: Tensor) -> Tensor:
         centred = inputs - self.centre
         unit = centred.abs().amax(-1, keepdim=True).clamp(min=1e-12) / 127
-        one, zero_point = torch.ones(()), torch.tensor(128, dtype=torch.uint8)
+        one = torch.ones(())
+        zero_point = torch.tensor(128, dtype=torch.uint8)
         operator = torch.onnx.ops.symbolic
         small = operator(
             "QuantizeLinear",
@@ -79,26 +85,40 @@ class Int8Linear(Int8Layer):
 def to_int8(
     module: nn.Module, exercise: Callable[[], object], step: float, table_step: float
 ) -> None:
-    """Replace layers in place. `exercise` runs `module` on typical text, to find the centres."""
+    """Replace the module's linear layers and large embeddings with int8 ones, in place.
+
+    Args:
+        exercise: runs `module` on typical text.
+        step: the quantisation step of linear layers, as in `quantize.row_scales`.
+        table_step: that of the vocabulary's embedding. Other embeddings get the finest.
+    """
     layers = dict(module.named_modules())
-    seen: dict[nn.Module, list[Tensor]] = {m: [] for m in layers.values() if type(m) is nn.Linear}
+    centres = _mean_inputs([m for m in layers.values() if type(m) is nn.Linear], exercise)
+    tables = [m for m in layers.values() if type(m) is nn.Embedding]
+    vocabulary = max(tables, key=lambda table: table.num_embeddings, default=None)
+    for name, layer in layers.items():
+        if isinstance(layer, nn.Linear) and layer in centres:
+            module.set_submodule(name, Int8Linear(layer, centres[layer], step))
+        elif type(layer) is nn.Embedding and layer.weight.numel() >= SMALLEST_TABLE:
+            own_step = table_step if layer is vocabulary else 0.0
+            module.set_submodule(name, Int8Embedding(layer.weight, own_step, transposed=False))
+
+
+def _mean_inputs(
+    layers: Sequence[nn.Module], exercise: Callable[[], object]
+) -> dict[nn.Module, Tensor]:
+    """The mean input of each layer that `exercise` calls."""
+    seen: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
 
     def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
         rows = inputs[0].reshape(-1, inputs[0].shape[-1])
         seen[layer].append(rows[1:-1] if len(rows) > 2 else rows)  # the end markers are atypical
 
-    for layer in seen:
+    for layer in layers:
         layer.register_forward_pre_hook(record)
     exercise()
-    centres = {layer: torch.cat(rows).mean(0) for layer, rows in seen.items() if rows}
-    # Query, key and value share an input. With one centre, they also share its quantisation.
-    shared = {centre.numpy().tobytes(): centre for centre in centres.values()}
-    tables = [m for m in layers.values() if type(m) is nn.Embedding]
-    vocabulary = max(tables, key=lambda table: table.num_embeddings, default=None)
-    for name, layer in layers.items():
-        if isinstance(layer, nn.Linear) and layer in centres:
-            centre = shared[centres[layer].numpy().tobytes()]
-            module.set_submodule(name, Int8Linear(layer, centre, step))
-        elif type(layer) is nn.Embedding and layer.weight.numel() >= SMALLEST_TABLE:
-            own_step = table_step if layer is vocabulary else 0.0
-            module.set_submodule(name, Int8Embedding(layer.weight, own_step, transposed=False))
+    means = {layer: torch.cat(rows).mean(0) for layer, rows in seen.items() if rows}
+    # Query, key and value share an input. Given one tensor as their centre, they also share its
+    # quantisation in the traced graph.
+    distinct = {mean.numpy().tobytes(): mean for mean in means.values()}
+    return {layer: distinct[mean.numpy().tobytes()] for layer, mean in means.items()}

@@ -43,7 +43,7 @@ def meta_train(
     Called again on the same folder, it goes on from the last checkpoint. Each step's episodes and
     dropout depend on the seed and the step alone, so a resumed run repeats an unbroken one.
     """
-    where = choose_device(device)
+    torch_device = choose_device(device)
     history = open_run(recipe, output)
     if history.finished and (output / CONFIG).exists():
         write_history(output / HISTORY, history)  # the export settings may have changed
@@ -51,7 +51,7 @@ def meta_train(
     report("Reading the corpora", 0, None)
     curriculum = load_curriculum(recipe, data)
     report("Loading the encoder", 0, None)
-    method = build_method(recipe.encoder, recipe.method, recipe.seed).to(where)
+    method = build_method(recipe.encoder, recipe.method, recipe.seed).to(torch_device)
     return finish_run(method, curriculum, history, output, report)
 
 
@@ -59,7 +59,8 @@ def finish_run(
     method: Method, curriculum: Curriculum, history: History, output: Path, report: Report
 ) -> History:
     """Take the steps that remain. `method` is newly built, and `history` is from `open_run`."""
-    recipe, settings = history.recipe, history.recipe.training
+    recipe = history.recipe
+    settings = history.recipe.training
     if not settings.steps:
         write_history(output / HISTORY, history)
         save_checkpoint(method, output)
@@ -69,7 +70,7 @@ def finish_run(
     precision = torch.autocast(method.device.type, torch.bfloat16, enabled=low_precision)
     if low_precision:
         _round_frozen_weights(method)
-    method.encoder.windows = {}
+    method.encoder.windows = {}  # examples come again in training, so their windows are kept
     method.begin(curriculum.labels, recipe.seed)
     optimizer = _optimizer(method, settings)
     if (output / STATE).exists():
@@ -79,10 +80,7 @@ def finish_run(
         loss = _step(method, optimizer, curriculum, history, precision)
         if history.step % settings.validate_every == 0 or history.finished:
             report("Validating", history.step, settings.steps)
-            with precision:
-                predicted = method.eval().predict(curriculum.validation)
-            f1 = episode_f1(curriculum.validation, predicted)
-            history.validations.append(Validation(history.step, f1))
+            _validate(method, curriculum, history, precision)
             if history.best is history.validations[-1]:
                 save_checkpoint(method, output)
         if history.step % settings.checkpoint_every == 0 and not history.finished:
@@ -112,8 +110,18 @@ def open_run(recipe: Recipe, output: Path) -> History:
     return replace(history, recipe=recipe) if history.finished else History(recipe)
 
 
+def _validate(
+    method: Method, curriculum: Curriculum, history: History, precision: torch.autocast
+) -> None:
+    """Score the validation episodes, and add the result to `history`."""
+    with precision:
+        predicted = method.eval().predict(curriculum.validation)
+    f1 = episode_f1(curriculum.validation, predicted)
+    history.validations.append(Validation(history.step, f1))
+
+
 def _round_frozen_weights(method: Method) -> None:
-    """Autocast would otherwise convert each of them again at every call."""
+    """Keep frozen matrices in bfloat16, or autocast would convert them again at every call."""
     for parameter in method.parameters():
         if not parameter.requires_grad and parameter.dim() > 1:
             parameter.data = parameter.data.bfloat16()
@@ -127,7 +135,7 @@ def _optimizer(method: Method, settings: TrainingSettings) -> torch.optim.Optimi
 
 
 def learning_rate(step: int, settings: TrainingSettings) -> float:
-    """Up in a line over the warm-up, and then as the schedule says."""
+    """The rate at `step`. It rises linearly over the warm-up, and then follows the schedule."""
     warmup = settings.warmup * settings.steps
     if settings.warmup_steps is not None:
         warmup = settings.warmup_steps
@@ -135,8 +143,9 @@ def learning_rate(step: int, settings: TrainingSettings) -> float:
         return settings.learning_rate * min(1, (step + 1) / warmup)
     if settings.schedule == "linear":
         return settings.learning_rate * (settings.steps - step) / (settings.steps - warmup)
-    halvings = step // settings.halve_every if settings.schedule == "halving" else 0
-    return settings.learning_rate * 0.5**halvings
+    if settings.schedule == "halving":
+        return settings.learning_rate * 0.5 ** (step // settings.halve_every)
+    return settings.learning_rate
 
 
 def _step(
@@ -146,9 +155,12 @@ def _step(
     history: History,
     precision: torch.autocast,
 ) -> float:
-    began, settings = time.perf_counter(), history.recipe.training
+    """Update the weights from one batch of episodes, and advance `history`. Returns the loss."""
+    began = time.perf_counter()
+    settings = history.recipe.training
     rng = Random(f"{history.recipe.seed}/{history.step}")
-    count, device = settings.episodes_per_step, method.device
+    count = settings.episodes_per_step
+    device = method.device
     episodes = [curriculum.sample(rng, history.step * count + n) for n in range(count)]
     groups = [[episode] for episode in episodes] if method.one_at_a_time else [episodes]
     optimizer.zero_grad()

@@ -6,19 +6,27 @@ from random import Random
 
 import wsdmeta_corpora
 from wsdmeta.datasets.contrasts import PseudowordSampler, nouns
-from wsdmeta.datasets.corpus import Uses, by_sense, uses_by_word
+from wsdmeta.datasets.corpus import Uses, by_sense, sample_each_sense, sample_up_to, uses_by_word
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.semcor import read_semcor
 from wsdmeta.datasets.splits import benchmark_split, without_held_out
 from wsdmeta.datasets.wordnet import noun_definitions, read_wordnet
-from wsdmeta.example import Example
+from wsdmeta.example import Episode, Example
 from wsdmeta.training.calibration import Material
 from wsdmeta.training.curriculum import load_curriculum
 from wsdmeta.training.recipe import Recipe
 
-USES_A_SENSE, DEFINED_WORDS, DEFINED_SENSES, USES_A_DEFINITION = 10, 80, 4, 3
-PSEUDOWORDS, PSEUDOWORD_SENSES, USES_A_PSEUDOWORD_SENSE = 60, 3, 6
+# Calibration embeds every example, so each kind of material is sampled down to these sizes.
+USES_A_SENSE = 10
+DEFINED_WORDS = 80
+DEFINED_SENSES = 4
+USES_A_DEFINITION = 3
+PSEUDOWORDS = 60
+PSEUDOWORD_SENSES = 3
+USES_A_PSEUDOWORD_SENSE = 6
+
 SHARE_OF_DEFINITIONS = 0.6
+"""Of the texts that the topic layer learns from."""
 
 
 def probe() -> list[Example]:
@@ -31,31 +39,31 @@ def probe() -> list[Example]:
 
 
 def topic_texts(count: int, data: Path | None) -> list[Example]:
-    """WordNet's nouns bring the specialised topics that SemCor's sentences lack."""
-    rng, wanted = Random(0), round(SHARE_OF_DEFINITIONS * count)
-    definitions, uses = (
-        list(
-            {x.text: x for examples in without_held_out(source).values() for x in examples}.values()
-        )
-        for source in (noun_definitions(data), uses_by_word(read_noad(data)))
-    )
-    return _some(definitions, wanted, rng) + _some(uses, count - wanted, rng)
+    """SemCor's sentences, and WordNet's definitions of nouns for the topics that SemCor lacks."""
+    definitions = _distinct_texts(without_held_out(noun_definitions(data)))
+    uses = _distinct_texts(without_held_out(uses_by_word(read_noad(data))))
+    wanted = round(SHARE_OF_DEFINITIONS * count)
+    rng = Random(0)
+    return sample_up_to(definitions, wanted, rng) + sample_up_to(uses, count - wanted, rng)
+
+
+def _distinct_texts(uses: Uses) -> list[Example]:
+    by_text = {example.text: example for examples in uses.values() for example in examples}
+    return list(by_text.values())
 
 
 def calibration_material(recipe: Recipe, data: Path | None) -> Material:
-    """The recipe's validation words."""
-    settings, rng = recipe.data, Random(0)
+    """Uses of the recipe's validation words, from each source that it trains on."""
+    settings = recipe.data
     if settings.episodes or settings.support_size:
-        pooled: Uses = defaultdict(list)
-        for episode in load_curriculum(recipe, data).validation:
-            pooled[episode.name] += episode.support + episode.query
-        return Material({word: list(dict.fromkeys(uses)) for word, uses in pooled.items()}, {}, {})
+        return Material(_uses_in(load_curriculum(recipe, data).validation), {}, {})
+    rng = Random(0)
     validation = benchmark_split(uses_by_word(read_noad(data))).validation
     uses = {
-        word: [use for pile in by_sense(examples) for use in _some(pile, USES_A_SENSE, rng)]
+        word: sample_each_sense(by_sense(examples), USES_A_SENSE, rng)
         for word, examples in validation.items()
     }
-    if not settings.sources.keys() - {"noad"}:
+    if settings.sources.keys() == {"noad"}:
         return Material(uses, {}, {})
     semcor = benchmark_split(uses_by_word(read_semcor(data))).validation
     if "pseudowords" in settings.sources:
@@ -63,11 +71,20 @@ def calibration_material(recipe: Recipe, data: Path | None) -> Material:
     if "wordnet" not in settings.sources:
         return Material(uses, {}, {})
     defined = {}
-    for word in rng.sample(list(semcor), min(len(semcor), DEFINED_WORDS)):
-        piles = sorted(by_sense(semcor[word]), key=len)[-DEFINED_SENSES:]
-        defined[word] = [use for pile in piles for use in _some(pile, USES_A_DEFINITION, rng)]
-    definitions = read_wordnet(data).definitions
-    return Material(uses, defined, {d.label: d for w in defined for d in definitions.get(w, ())})
+    for word in sample_up_to(list(semcor), DEFINED_WORDS, rng):
+        commonest = sorted(by_sense(semcor[word]), key=len)[-DEFINED_SENSES:]
+        defined[word] = sample_each_sense(commonest, USES_A_DEFINITION, rng)
+    by_word = read_wordnet(data).definitions
+    definitions = {entry.label: entry for word in defined for entry in by_word.get(word, ())}
+    return Material(uses, defined, definitions)
+
+
+def _uses_in(episodes: list[Episode]) -> Uses:
+    """The distinct examples of each word that the episodes are about."""
+    uses: Uses = defaultdict(list)
+    for episode in episodes:
+        uses[episode.name] += episode.support + episode.query
+    return {word: list(dict.fromkeys(examples)) for word, examples in uses.items()}
 
 
 def _pseudowords(semcor: Uses, rng: Random) -> Uses:
@@ -75,7 +92,3 @@ def _pseudowords(semcor: Uses, rng: Random) -> Uses:
     sample = PseudowordSampler(nouns(semcor), PSEUDOWORD_SENSES, USES_A_PSEUDOWORD_SENSE)
     episodes = (sample(rng) for _ in range(PSEUDOWORDS))
     return {f"{e.name}#{n}": [*e.support, *e.query] for n, e in enumerate(episodes)}
-
-
-def _some(examples: list[Example], count: int, rng: Random) -> list[Example]:
-    return rng.sample(examples, min(len(examples), count))

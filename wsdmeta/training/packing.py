@@ -25,6 +25,7 @@ from wsdmeta.training.int8 import Int8Layer
 
 
 def compress(path: Path, level: int) -> None:
+    """Replace a file with its compressed form."""
     path.with_name(path.name + COMPRESSED).write_bytes(zstandard.compress(path.read_bytes(), level))
     path.unlink()
 
@@ -33,7 +34,7 @@ class Difference:
     """What turns the base's matrices into an encoder's: its adapters and its scales."""
 
     def __init__(self, reader: nn.Module, encoder: TransformerSettings) -> None:
-        """Call this before the adapters are merged. It merges them, as `write_codes` will."""
+        """Record the reader's adapters, and merge them with the rounding that `write_codes` has."""
         if not encoder.adapter_rank:
             remedy = 'Train with an adapter_rank, or use packing = "plain".'
             raise WsdmetaError("only a model with adapters can be packed as a difference.", remedy)
@@ -41,19 +42,22 @@ class Difference:
         with safe_open(self.base, "numpy") as file:
             keys = file.keys()
             names = {_digest(file.get_tensor(key)): key for key in keys}
-        self.sources: dict[str, str] = {}
+        self.sources: dict[str, str] = {}  # from a layer's path to its name in the base's file
         self.tensors: dict[str, np.ndarray] = {}
         for path, layer in list(reader.named_modules()):
-            if isinstance(layer, nn.Linear | nn.Embedding | AdaptedLinear):
-                weight = layer.weight.detach().numpy()
-                if name := names.get(_digest(weight)):
-                    self.sources[path] = name
-                if name and isinstance(layer, AdaptedLinear):
-                    up, down = (part.detach().half().numpy() for part in (layer.up, layer.down))
-                    self.tensors |= {f"{name}/up": up, f"{name}/down": down}
-                    merged = layer.merged()
-                    merged.weight.data = torch.from_numpy(quantize.adapted(weight, up, down))
-                    reader.set_submodule(path, merged)
+            if not isinstance(layer, nn.Linear | nn.Embedding | AdaptedLinear):
+                continue
+            weight = layer.weight.detach().numpy()
+            name = names.get(_digest(weight))
+            if name is None:
+                continue
+            self.sources[path] = name
+            if isinstance(layer, AdaptedLinear):
+                up, down = (part.detach().half().numpy() for part in (layer.up, layer.down))
+                self.tensors |= {f"{name}/up": up, f"{name}/down": down}
+                merged = layer.merged()
+                merged.weight.data = torch.from_numpy(quantize.adapted(weight, up, down))
+                reader.set_submodule(path, merged)
 
     def write(
         self, layers: Mapping[str, Int8Layer], offsets: Mapping[str, int], folder: Path
@@ -61,11 +65,13 @@ class Difference:
         """Replace the folder's codes with the difference, once that is seen to rebuild them."""
         plan = []
         for path, layer in layers.items():
-            if (offset := offsets.get(f"{path}.codes")) is not None:
+            offset = offsets.get(f"{path}.codes")
+            if offset is not None:
                 plan.append((self.sources[path], offset, layer.transposed))
                 self.tensors[f"{self.sources[path]}/scales"] = layer.scales.numpy()
         notes = {"plan": json.dumps(plan), "base_file_sha256": sha256(self.base)}
         save_file(self.tensors, folder / DIFFERENCE, notes)
+        # safetensors makes its file private to the owner.
         (folder / DIFFERENCE).chmod((folder / CODES).stat().st_mode)
         with tempfile.TemporaryFile() as rebuilt:
             write_codes(rebuilt, self.base, folder, silent)

@@ -98,20 +98,26 @@ def read_recipe(path: Path) -> Recipe:
 
 def located(recipe: Recipe, folder: Path) -> Recipe:
     """The recipe with its paths, which are relative to `folder`, made absolute."""
-    if (base := folder / recipe.encoder.base).exists():
-        recipe = replace(recipe, encoder=replace(recipe.encoder, base=os.path.abspath(base)))
-    if recipe.data.episodes:
-        episodes = (folder / recipe.data.episodes).resolve()
-        recipe = replace(recipe, data=replace(recipe.data, episodes=str(episodes)))
-    *tasks, validation = (
-        os.path.abspath(folder / name) if Path(name).suffix else name
-        for name in (*recipe.data.tasks, recipe.data.validation_task)
+    encoder = recipe.encoder
+    if (folder / encoder.base).exists():  # otherwise it names something to download
+        encoder = replace(encoder, base=os.path.abspath(folder / encoder.base))
+    data = replace(
+        recipe.data,
+        tasks=[_located_task(name, folder) for name in recipe.data.tasks],
+        validation_task=_located_task(recipe.data.validation_task, folder),
     )
-    return replace(recipe, data=replace(recipe.data, tasks=tasks, validation_task=validation))
+    if data.episodes:
+        data = replace(data, episodes=str((folder / data.episodes).resolve()))
+    return replace(recipe, encoder=encoder, data=data)
+
+
+def _located_task(name: str, folder: Path) -> str:
+    """A name with an extension is a file; any other is that of a public task."""
+    return os.path.abspath(folder / name) if Path(name).suffix else name
 
 
 def read_toml(path: Path, newest: int, remedy: str) -> tuple[dict[str, Any], str]:
-    """The values of a file of ours, and its text."""
+    """The values and the text of a recipe or profile, whose format version is `newest` at most."""
     try:
         source = path.read_text(encoding="utf-8-sig")
         values = tomllib.loads(source)

@@ -15,7 +15,8 @@ from wsdmeta.system.files import write_text
 from wsdmeta.training.recipe import Recipe
 
 FORMAT_VERSION = 1
-STATE, HISTORY = "resume.safetensors", "history.json"
+STATE = "resume.safetensors"
+HISTORY = "history.json"
 
 
 class Validation(msgspec.Struct, frozen=True):
@@ -44,32 +45,38 @@ class History(msgspec.Struct):
 
     @property
     def finished(self) -> bool:
-        settings, best = self.recipe.training, self.best
-        since_best = sum(v.step > best.step for v in self.validations) if best else 0
-        return self.step >= settings.steps or since_best >= settings.patience
+        """Whether the run has taken all its steps, or has stopped improving."""
+        settings = self.recipe.training
+        best = self.best
+        since_best = [v for v in self.validations if best and v.step > best.step]
+        return self.step >= settings.steps or len(since_best) >= settings.patience
 
 
 def save_state(path: Path, method: Method, optimizer: torch.optim.Optimizer, run: History) -> None:
     tensors = {f"weights/{name}": tensor for name, tensor in method.trainable().items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
-    base = method.encoder.base_fingerprint
-    write_tensors(
-        path, tensors, {"history": msgspec.json.encode(run).decode(), "base_sha256": base}
-    )
+    notes = {
+        "history": msgspec.json.encode(run).decode(),
+        "base_sha256": method.encoder.base_fingerprint,
+    }
+    write_tensors(path, tensors, notes)
 
 
 def load_state(path: Path, method: Method, optimizer: torch.optim.Optimizer) -> History:
+    """Restore the weights and the optimizer in place, and return the history up to then."""
     tensors, notes = read_tensors(path)
     base = method.encoder.base_fingerprint
     require_same("base model", base, notes.get("base_sha256", "unknown"), path.parent)
-    weights, state = {}, optimizer.state_dict()
+    weights = {}
+    state = optimizer.state_dict()
     for key, tensor in tensors.items():
-        kind, *index, name = key.split("/")
+        kind, _, name = key.partition("/")
         if kind == "weights":
             weights[name] = tensor
         else:
-            state["state"].setdefault(int(index[0]), {})[name] = tensor
+            index, moment = name.split("/")
+            state["state"].setdefault(int(index), {})[moment] = tensor
     restore(method.trainable(), weights, path)
     optimizer.load_state_dict(state)
     return _parse_history(notes.get("history", ""), path)

@@ -30,21 +30,23 @@ def fit_topic(
     """Ridge regression from the mean of the top layer to a sentence encoder's centred vector."""
     teacher = load_pretrained(settings.teacher, settings.revision)
     windower = Windower(teacher.tokenizer, encoder.windower.window)
-    wanted = normalize(_means(teacher.model, windower, texts, "Reading topics", report), dim=-1)
-    given = _means(encoder.model, encoder.windower, texts, "Learning topics", report)
-    mean, spread = given.mean(0), given.std(0).clamp(min=1e-6)
-    standard = (given - mean) / spread
+    targets = normalize(_means(teacher.model, windower, texts, "Reading topics", report), dim=-1)
+    inputs = _means(encoder.model, encoder.windower, texts, "Learning topics", report)
+    mean = inputs.mean(0)
+    deviation = inputs.std(0).clamp(min=1e-6)
+    standard = (inputs - mean) / deviation
     gram = standard.T @ standard + RIDGE * len(texts) * torch.eye(len(mean))
-    weight = torch.linalg.solve(gram, standard.T @ (wanted - wanted.mean(0))).T / spread
+    weight = torch.linalg.solve(gram, standard.T @ (targets - targets.mean(0))).T / deviation
     layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
-    layer.weight, layer.bias = nn.Parameter(weight.contiguous()), nn.Parameter(-weight @ mean)
+    layer.weight = nn.Parameter(weight.contiguous())
+    layer.bias = nn.Parameter(-weight @ mean)
     return layer
 
 
 def _means(
     model: Any, windower: Windower, texts: Sequence[Example], doing: str, report: Report
 ) -> Tensor:
-    """(texts, width). Texts of one length go together, so that none is padded."""
+    """Each text's mean state: (texts, width). A batch has one length, so nothing is padded."""
     ids = [windower.cut(text).tokens for text in texts]
     means: dict[int, Tensor] = {}
     by_length = sorted(range(len(ids)), key=lambda i: len(ids[i]))

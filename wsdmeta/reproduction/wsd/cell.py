@@ -25,7 +25,7 @@ from wsdmeta.progress import Report
 from wsdmeta.reproduction.profile import Cell, Profile
 from wsdmeta.reproduction.records import Record, portable_settings
 from wsdmeta.system.files import write_text
-from wsdmeta.training.curriculum import Curriculum, paper_curriculum, paper_episodes, spread
+from wsdmeta.training.curriculum import Curriculum, evenly_spaced, paper_curriculum, paper_episodes
 from wsdmeta.training.loop import finish_run, open_run
 from wsdmeta.training.recipe import Recipe
 
@@ -42,7 +42,7 @@ def run_cell(
 ) -> Record:
     recipe, folder = cell.recipe, model_folder(output, cell)
     history, curriculum = open_run(recipe, folder), paper_curriculum(recipe, split)
-    episodes = spread(paper_episodes(recipe.data, split, "test"), profile.test_episodes)
+    episodes = evenly_spaced(paper_episodes(recipe.data, split, "test"), profile.test_episodes)
     method = build_method(recipe.encoder, recipe.method, recipe.seed).to(device)
     with ExitStack() as stack:
         if cache := open_disk_cache(method.encoder, output):
