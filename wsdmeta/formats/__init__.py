@@ -1,1 +1,5 @@
-"""Users' files, read and written back, one module a format. Nothing here needs torch."""
+"""Users' files, read into rows and written back with answers. Nothing here needs torch.
+
+Each module in `builtin` is one format, described by a `Format` record (see `format.py`).
+`reading` and `writing` choose among those records; the other modules are what formats share.
+"""

@@ -6,21 +6,23 @@ from dataclasses import dataclass
 
 from wsdmeta.formats.rows import Row, find_field
 
-STRUCTURE = re.compile(r"""</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=(?:"[^"<>]*"|[^\s<>]*))*\s*/?>""")
+# Such as <s> or <doc id="1">, which Sketch Engine leaves in the contexts.
+STRUCTURE_TAG = re.compile(r"""</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=(?:"[^"<>]*"|[^\s<>]*))*\s*/?>""")
 FILE_NAME = re.compile(r".*\w\.[A-Za-z]\w{0,5}")
 FIRST_WORD = re.compile(r"\w+|\S")
-FUSED = "Hit and right context"
-# AntConc 3's columns, by where its file names are.
-ANTCONC = {
-    3: ["Number", "Left", FUSED, "File"],
-    4: ["Number", "Left", "Hit", "Right", "File"],
-    5: ["Number", "Left", "", "Hit", "Right", "File"],
-}
+NOT_A_NUMBER = re.compile(r"[^\d\s]")
+HIT_AND_RIGHT = "Hit and right context"
+# AntConc 3 writes no header. These are our headings for the ways in which it lays out a line.
+ANTCONC_LAYOUTS = (
+    ["Number", "Left", HIT_AND_RIGHT, "File"],
+    ["Number", "Left", "Hit", "Right", "File"],
+    ["Number", "Left", "", "Hit", "Right", "File"],
+)
 
 
 @dataclass(frozen=True)
 class Kwic:
-    """The names of the columns. Without `right`, the hit is the first word of its column."""
+    """The names of a concordance's columns. Without `right`, the hit is its column's first word."""
 
     left: str
     hit: str
@@ -28,41 +30,51 @@ class Kwic:
 
     def join(self, row: Row) -> Row:
         """Give the row a passage, which the model reads, and leave its cells as they are."""
-        left, hit, right = (
-            " ".join(STRUCTURE.sub(" ", row.fields.get(name or "", "")).split())
-            for name in (self.left, self.hit, self.right)
-        )
-        start = len(left) + bool(left)
-        length = len(hit) if self.right or not (word := FIRST_WORD.match(hit)) else word.end()
-        row.passage = " ".join(filter(None, (left, hit, right)))
-        row.hit = start, start + length
+        left = _plain(row.fields[self.left])
+        hit = _plain(row.fields[self.hit])
+        right = _plain(row.fields[self.right]) if self.right else ""
+        row.passage = " ".join(part for part in (left, hit, right) if part)
+        if self.right is None and (word := FIRST_WORD.match(hit)):
+            hit = word[0]
+        start = len(left) + 1 if left else 0
+        row.hit = start, start + len(hit)
         return row
 
 
+def _plain(cell: str) -> str:
+    return " ".join(STRUCTURE_TAG.sub(" ", cell).split())
+
+
 def columns(headings: Sequence[str]) -> Kwic | None:
-    left, hit, right = (find_field(headings, role) for role in ("left", "hit", "right"))
+    """A concordance's columns, or None if these are not the headings of one."""
+    left = find_field(headings, "left")
+    hit = find_field(headings, "hit")
+    right = find_field(headings, "right")
     if left and hit and right:
         return Kwic(left, hit, right)
-    return Kwic(left, FUSED, None) if left and FUSED in headings else None
-
-
-def antconc_header(sample: Sequence[Sequence[str]]) -> list[str] | None:
-    """Headings for AntConc 3's lines, which have none. A further column of words is the sense."""
-    filled = [
-        [cell.strip(' "\r\n') for cell in cells] for cells in sample if "".join(cells).strip()
-    ]
-    for at, names in ANTCONC.items():
-        wide = [cells for cells in filled if len(cells) > at]  # which leaves out any titles
-        rows = [c for c in wide if c[0][:1].isdigit() and FILE_NAME.fullmatch(c[at])]
-        if rows and 2 * len(rows) >= len(wide) and 3 * len(rows) >= len(filled):
-            header = names + [""] * (max(map(len, rows)) - len(names))
-            for i in range(len(names), len(header)):
-                if any(re.search(r"[^\d\s]", "".join(cells[i : i + 1])) for cells in rows):
-                    return [*header[:i], "sense", *header[i + 1 :]]
-            return header
+    if left and HIT_AND_RIGHT in headings:
+        return Kwic(left, HIT_AND_RIGHT, None)
     return None
 
 
-def is_tabbed(sample: Sequence[Sequence[str]]) -> bool:
-    """Whether the first lines of a text file, split at tabs, are a concordance."""
-    return any(map(columns, sample)) or bool(antconc_header(sample))
+def antconc_header(sample: Sequence[Sequence[str]]) -> list[str] | None:
+    """Headings for these rows if they are AntConc 3's, which have a number and a file's name."""
+    rows = [[cell.strip(' "\r\n') for cell in cells] for cells in sample if "".join(cells).strip()]
+    for headings in ANTCONC_LAYOUTS:
+        file = headings.index("File")
+        wide = [cells for cells in rows if len(cells) > file]  # which leaves out any titles
+        hits = [row for row in wide if row[0][:1].isdigit() and FILE_NAME.fullmatch(row[file])]
+        if hits and len(hits) >= len(wide) / 2 and len(hits) >= len(rows) / 3:
+            return _with_further_columns(headings, hits)
+    return None
+
+
+def _with_further_columns(headings: list[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    """The headings, and a blank for each further column. The first that has words is the sense."""
+    width = max(map(len, rows))
+    header = headings + [""] * (width - len(headings))
+    for i in range(len(headings), width):
+        if any(NOT_A_NUMBER.search(cells[i]) for cells in rows if i < len(cells)):
+            header[i] = "sense"
+            break
+    return header

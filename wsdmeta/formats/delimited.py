@@ -2,132 +2,171 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.formats.concordance import antconc_header
-from wsdmeta.formats.rows import Document, Layout
-from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Source, too_long
+from wsdmeta.formats.document import Document, Layout
+from wsdmeta.formats.format import InputFile, Reading
+from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Text, too_long
 from wsdmeta.formats.tables import HEADER_LINES, Record, is_header, no_header, read_table
 
 DELIMITERS = ",;\t|"
-QUOTING_SAMPLE = 10_000
+# The lines that show whether a TSV quotes its cells.
+QUOTING_LINES = 10_000
+# The lines of a concordance with no header that are searched for a column of senses.
+SENSE_LINES = 1_000_000
 BAD_QUOTE = WsdmetaError(
     "a quote opens a cell here and does not close at the cell's end.",
     'Put the whole cell in quotes, and write each quote inside it twice ("").',
 )
 
 
-def read_delimited(source: Source, usual: str, needed: Sequence[str], replacing: bool) -> Document:
-    """The header is the first line that has one of the `needed` columns, or a concordance's."""
+@dataclass(frozen=True)
+class _Start:
+    """The line on which a table starts, and its delimiter. `headings` are for one that has none."""
+
+    line: int
+    delimiter: str
+    headings: list[str] | None = None
+
+
+def read_delimited(file: InputFile, usual_delimiter: str) -> Document:
+    """Read a table, with whichever delimiter its header has."""
+    source = file.text()
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS + 1))
-    layout = Layout(delimiter=usual, delimited=True, marked=source.encoding != "utf-8")
-    if not any(line.strip() for _, line in source.lines()):
+    layout = Layout(
+        delimited=True, delimiter=usual_delimiter, byte_order_mark=source.encoding != "utf-8"
+    )
+    if not source.first_line():
         return Document(iter(()), layout)
     head = [line for _, line in islice(source.lines(), HEADER_LINES)]
-    delimiters = list(dict.fromkeys(usual + DELIMITERS))
-    places = ((n, d) for n in range(len(head)) for d in delimiters)
-    if found := next(((n, d) for n, d in places if is_header(_split(head[n], d), needed)), None):
-        skipped, delimiter = found
-        above = [line for line in head[:skipped] if line.strip(f"{DELIMITERS} \r\n")]
-        titles = [_split(line, delimiter) for line in above if not line.startswith("sep=")]
-        layout, header = replace(layout, preamble=titles), None
-    else:
-        skipped, (delimiter, header) = 0, _headless(source, head, delimiters, needed)
-    is_quoted = delimiter != "\t" or _tabs_are_quoted(source, skipped + 1)
-    records = _checked(_records(source, skipped + 1, delimiter, is_quoted), source)
-    layout = replace(layout, delimiter=delimiter, quoted=is_quoted)
-    return read_table(source.name, header or next(records), records, layout, needed, replacing)
+    start = _find_start(source, head, usual_delimiter, file.how)
+    is_quoted = start.delimiter != "\t" or _tabs_are_quoted(source, start.line)
+    titles = _titles(head[: start.line - 1], start.delimiter)
+    layout = replace(layout, delimiter=start.delimiter, quoted=is_quoted, preamble=titles)
+    records = _records(source, start, is_quoted)
+    header = Record(0, start.headings) if start.headings else next(records)
+    return read_table(source.name, header, records, layout, file.how)
 
 
-def _headless(
-    source: Source, head: list[str], delimiters: list[str], needed: Sequence[str]
-) -> tuple[str, Record]:
-    """Only AntConc may leave out the header. A sense may have been typed on any of its lines."""
+def _find_start(source: Text, head: list[str], usual_delimiter: str, how: Reading) -> _Start:
+    """The first line that is a header. Only AntConc's concordances may have none."""
+    delimiters = list(dict.fromkeys(usual_delimiter + DELIMITERS))
+    for number, line in enumerate(head, 1):
+        for delimiter in delimiters:
+            if is_header(_split(line, delimiter), how):
+                return _Start(number, delimiter)
     for delimiter in delimiters:
-        split = str.split if delimiter == "\t" else _split
-        if antconc_header([split(line, delimiter) for line in head]):
-            lines = islice(source.lines(), 100 * QUOTING_SAMPLE)
-            widest = max((split(line, delimiter) for _, line in lines), key=_filled)
-            sample = [split(line, delimiter) for line in head]
-            names = antconc_header([*sample, widest]) or antconc_header(sample)
-            return delimiter, Record(0, names or [])
-    raise no_header(source.name, next((line.strip() for line in head if line.strip()), ""), needed)
+        if headings := _antconc_headings(source, head, delimiter):
+            return _Start(1, delimiter, headings)
+    first = next((line.strip() for line in head if line.strip()), "")
+    raise no_header(source.name, first, how)
 
 
-def _filled(cells: list[str]) -> int:
+def _titles(lines: list[str], delimiter: str) -> list[list[str]]:
+    """The cells of the lines above a header, without empty rows or Excel's `sep=` line."""
+    filled = [line for line in lines if line.strip(f"{DELIMITERS} \r\n")]
+    return [_split(line, delimiter) for line in filled if not line.startswith("sep=")]
+
+
+def _antconc_headings(source: Text, head: list[str], delimiter: str) -> list[str] | None:
+    split = str.split if delimiter == "\t" else _split
+    sample = [split(line, delimiter) for line in head]
+    headings = antconc_header(sample)
+    if headings is None:
+        return None
+    # A sense may have been typed on any line, however far down.
+    rows = (split(line, delimiter) for _, line in islice(source.lines(), SENSE_LINES))
+    widest = max(rows, key=_last_filled)
+    return antconc_header([*sample, widest]) or headings
+
+
+def _last_filled(cells: list[str]) -> int:
     return max((i for i, cell in enumerate(cells) if cell.strip()), default=0)
 
 
-def _checked(records: Iterator[Record], source: Source) -> Iterator[Record]:
-    for record in records:
-        fault = source.fault("".join(record.cells))
-        yield replace(record, error=record.error or fault) if fault else record
-
-
 def _split(line: str, delimiter: str) -> list[str]:
-    line = line.rstrip("\r\n")
-    return next(csv.reader([line], delimiter=delimiter), [])
+    return next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), [])
 
 
-def _tabs_are_quoted(source: Source, first: int) -> bool:
-    """In a spreadsheet's TSV a quote wraps a cell; in a corpus tool's it is only text."""
-    lines = [line for _, line in islice(source.lines(), first - 1, QUOTING_SAMPLE) if line.strip()]
+def _tabs_are_quoted(source: Text, first: int) -> bool:
+    """Whether a quote wraps a cell, as in a spreadsheet's TSV. In a corpus tool's it is text."""
+    lines = [line for _, line in islice(source.lines(), first - 1, QUOTING_LINES) if line.strip()]
     if lines[0].startswith('"') or '\t"' in lines[0]:
         return True
     if not any('"' in line for line in lines):
         return True
-    try:
-        rows = list(csv.reader(lines, delimiter="\t", strict=True))
-    except csv.Error:
-        return len(lines) >= QUOTING_SAMPLE - first and _only_cut_short(lines)
-    if len(rows) < len(lines):  # either cells with line breaks, or quotations that span rows
+    rows = _count_quoted_rows(lines)
+    if rows is None:
+        # The sample's one fault may be that it ends inside a quoted cell.
+        is_cut_short = len(lines) >= QUOTING_LINES - first
+        return is_cut_short and _count_quoted_rows([*lines, '"']) is not None
+    if rows < len(lines):
+        # If every line has all its tabs, these are quotations that span rows, not cells that do.
         return len({line.count("\t") for line in lines}) > 1
     # A spreadsheet wraps every cell that holds a quote, so no bare cell of its has one.
     cells = [cell for line in lines for cell in line.split("\t") if '"' in cell]
-    return any('""' in cell for cell in cells) or all(c.startswith('"') for c in cells[::2])
+    return any('""' in cell for cell in cells) or all(cell.startswith('"') for cell in cells[::2])
 
 
-def _only_cut_short(lines: list[str]) -> bool:
-    """Whether the sample's one fault is to end inside a quoted cell."""
+def _count_quoted_rows(lines: list[str]) -> int | None:
+    """How many rows the lines make as a quoted TSV, or None if they are not one."""
     try:
-        deque(csv.reader([*lines, '"'], delimiter="\t", strict=True), maxlen=0)
+        return len(list(csv.reader(lines, delimiter="\t", strict=True)))
     except csv.Error:
-        return False
-    return True
+        return None
 
 
-def _records(source: Source, first: int, delimiter: str, is_quoted: bool) -> Iterator[Record]:
+def _records(source: Text, start: _Start, is_quoted: bool) -> Iterator[Record]:
+    lines = islice(source.lines(), start.line - 1, None)
+    if is_quoted:
+        records = _quoted_records(lines, start.delimiter, source.name)
+    else:
+        records = _unquoted_records(lines, start.delimiter)
+    for record in records:
+        fault = source.fault("".join(record.cells))
+        yield replace(record, error=fault) if fault and not record.error else record
+
+
+def _unquoted_records(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Record]:
+    for number, line in lines:
+        if content := line.rstrip("\r\n"):
+            yield Record(number, content.split(delimiter))
+
+
+def _quoted_records(
+    lines: Iterator[tuple[int, str]], delimiter: str, file: str
+) -> Iterator[Record]:
     """After a quoting fault, reading starts again on the next line, so one quote spoils one row."""
-    lines = islice(source.lines(), first - 1, None)
-    if not is_quoted:
-        split = ((number, line.rstrip("\r\n")) for number, line in lines)
-        yield from (Record(number, line.split(delimiter)) for number, line in split if line)
-        return
-    again: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
+    to_reread: deque[tuple[int, str]] = deque()
+    record_lines: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
-        while entry := again.popleft() if again else next(lines, None):
-            taken.append(entry)
-            yield entry[1]
+        while True:
+            numbered = to_reread.popleft() if to_reread else next(lines, None)
+            if numbered is None:
+                return
+            record_lines.append(numbered)
+            yield numbered[1]
 
     reader = csv.reader(feed(), delimiter=delimiter, strict=True)
     while True:
-        taken.clear()
+        record_lines.clear()
         try:
             cells = next(reader, None)
         except csv.Error:
-            number, line = taken[0]
-            again.extendleft(reversed(taken[1:]))
+            number, line = record_lines[0]
+            to_reread.extendleft(reversed(record_lines[1:]))
             reader = csv.reader(feed(), delimiter=delimiter, strict=True)
             yield Record(number, line.rstrip("\r\n").split(delimiter), BAD_QUOTE)
             continue
         if cells is None:
             return
+        number, _ = record_lines[0]
         if sum(map(len, cells)) > MAX_ROW_CHARACTERS:
-            raise too_long(where(source.name, taken[0][0]))
+            raise too_long(where(file, number))
         if cells:
-            yield Record(taken[0][0], cells)
+            yield Record(number, cells)

@@ -9,19 +9,27 @@ from pathlib import Path
 from wsdmeta.datasets.tasks import Task
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.example import Example
+from wsdmeta.formats.labelled_lines import holds_example, parse_label_line
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.formats.rows import Row, find_field
 
+# The names under which the two texts of a pair are recognised, best first.
 PAIRS = (
-    *(("text", second) for second in ("second_text", "text2", "text_pair", "mention", "entity")),
-    *((f"{name}1", f"{name}2") for name in ("text", "sentence", "question")),
+    ("text", "second_text"),
+    ("text", "text2"),
+    ("text", "text_pair"),
+    ("text", "mention"),
+    ("text", "entity"),
+    ("text1", "text2"),
+    ("sentence1", "sentence2"),
+    ("question1", "question2"),
     ("text_a", "text_b"),
     ("premise", "hypothesis"),
     ("question", "sentence"),
     ("question", "answer"),
     ("#1 String", "#2 String"),
 )
-FIRSTS = tuple(dict.fromkeys(first for first, _ in PAIRS))
+FIRST_TEXTS = tuple(dict.fromkeys(first for first, _ in PAIRS))
 LABELS = ("label", "gold_label", "class", "category", "is_duplicate", "sense", "quality")
 
 
@@ -34,48 +42,49 @@ class Columns:
     label: str | None = None
 
     def reading(self, encoding: str | None, kind: str | None = None) -> Reading:
-        return Reading(
-            encoding, self.text, kind, headings=() if self.text else FIRSTS, replacing=False
-        )
+        headings = () if self.text else FIRST_TEXTS
+        return Reading(encoding, self.text, kind, headings=headings, replacing=False)
 
     def example(self, row: Row) -> Example:
-        """Without its label."""
-        first, second = self._names(row)
-        if (text := row.text(first)) is None:
+        """The row's text or pair of texts, without its label."""
+        first, second = self._recognised(row)
+        first = self.text or first
+        second = self.second or second
+        text = row.text(first)
+        if text is None:
             remedy = "Add it, or name the field of texts with --text-column."
             raise WsdmetaError(f"this row has no {quoted(first)}.", remedy)
-        other = row.name(second) if second else None
-        if self.second and other is None and not find_field(row.fields, self.second):
+        if self.second and not find_field(row.fields, self.second):
             raise WsdmetaError(f"this row has no {quoted(self.second)}.", "Check --second-column.")
-        return Example(text, second_text=other)
+        return Example(text, second_text=row.name(second) if second else None)
 
-    def _names(self, row: Row) -> tuple[str, str | None]:
-        firsts = [name for name in FIRSTS if find_field(row.fields, name)]
-        pairs = (pair for pair in PAIRS if pair[0] in firsts and find_field(row.fields, pair[1]))
-        if self.text:
-            pairs = (pair for pair in pairs if find_field([self.text], pair[0]))
-        first, second = next(pairs, (next(iter(firsts), "text"), None))
-        return self.text or first, self.second or second
+    def _recognised(self, row: Row) -> tuple[str, str | None]:
+        """The fields of the first text and of any second one, going by their names."""
+        firsts = [name for name in FIRST_TEXTS if find_field(row.fields, name)]
+        for first, second in PAIRS:
+            suits_the_user = not self.text or find_field([self.text], first)
+            if first in firsts and suits_the_user and find_field(row.fields, second):
+                return first, second
+        return firsts[0] if firsts else "text", None
 
 
 def mention_of(row: Row, example: Example) -> Example:
-    """A row's `start` and `end` make what lies between them its second text."""
+    """The example, with what lies between the row's `start` and `end` as its second text."""
     span = row.span(example.text)
     return replace(example, second_text=example.text[slice(*span)]) if span else example
 
 
 def read_labelled(path: str, columns: Columns, encoding: str | None = None) -> list[Example]:
-    """Either all have a second text, or none has."""
-    found = list(_labelled_rows(path, columns, encoding))
-    if not found:
+    """A file's labelled examples. Either all have a second text, or none has."""
+    labelled = list(_labelled_rows(path, columns, encoding))
+    if not labelled:
         remedy = "Give each row a `label`, or name the field of labels with --label-column."
         raise WsdmetaError("this file has no labelled texts.", remedy, path)
-    examples = [example for _, example in found]
-    with suppress(WsdmetaError):  # `start` and `end` may be anything: a subtitle's times, say
-        if not any(example.second_text for example in examples):
-            examples = [mention_of(row, example) for row, example in found]
-    _require_alike([row for row, _ in found], examples)
-    return examples
+    if not any(example.second_text for _, example in labelled):
+        with suppress(WsdmetaError):  # `start` and `end` may be anything: a subtitle's times, say
+            labelled = [(row, mention_of(row, example)) for row, example in labelled]
+    _require_alike(labelled)
+    return [example for _, example in labelled]
 
 
 def read_task(path: str) -> Task:
@@ -87,44 +96,43 @@ def _labelled_rows(
 ) -> Iterator[tuple[Row, Example]]:
     unlabelled = []
     with Corpus([path], columns.reading(encoding)).open() as opened:
+        in_lines = opened.format.labels_in_lines
         for row in opened.document.rows:
             try:
                 if row.error:
                     raise row.error
-                if example := _of_line(row) if opened.kind == "text" else _of_row(row, columns):
-                    yield row, example
-                elif opened.kind != "text" and any(row.fields.values()):
-                    unlabelled.append(row.place)
+                example = _from_line(row.fields["text"]) if in_lines else _from_fields(row, columns)
             except WsdmetaError as error:
                 raise error.at(row.place) from None
+            if example:
+                yield row, example
+            elif not in_lines and any(row.fields.values()):
+                unlabelled.append(row.place)
     if unlabelled:
         message = f"{unlabelled[0]}: left out rows that have no label, {len(unlabelled):,} in all."
         warnings.warn(message, WsdmetaWarning, stacklevel=1)
 
 
-def _of_line(row: Row) -> Example | None:
-    if not (line := row.fields["text"].strip()) or line.startswith("#"):
+def _from_line(line: str) -> Example | None:
+    if not holds_example(line):
         return None
-    label, colon, text = line.partition(":")
-    if not (colon and label.strip() and text.strip()):
-        remedy = 'Write the label, a colon and a text: "praise: A fine book."'
-        raise WsdmetaError(f"{quoted(line)} is not a labelled text.", remedy)
-    return Example(text.strip(), label=label.strip())
+    parsed = parse_label_line(line.strip())
+    return Example(parsed.text, label=parsed.label)
 
 
-def _of_row(row: Row, columns: Columns) -> Example | None:
+def _from_fields(row: Row, columns: Columns) -> Example | None:
     names = [columns.label] if columns.label else LABELS
-    name = next((name for name in names if find_field(row.fields, name)), None)
-    if not name or not (label := row.name(name)):
+    label = next((row.name(name) for name in names if find_field(row.fields, name)), None)
+    if not label:
         return None
-    if not (example := columns.example(row)).text.strip():
+    example = columns.example(row)
+    if not example.text.strip():
         raise WsdmetaError("this row has a label, but its text is blank.", "Fill it, or remove it.")
     return replace(example, label=label)
 
 
-def _require_alike(rows: Sequence[Row], examples: Sequence[Example]) -> None:
-    if any(example.second_text for example in examples):
-        for row, example in zip(rows, examples, strict=True):
-            if not example.second_text:
-                remedy = "Give every example a second text, or none."
-                raise WsdmetaError("this is one text among pairs.", remedy, row.place)
+def _require_alike(labelled: Sequence[tuple[Row, Example]]) -> None:
+    singles = [row for row, example in labelled if not example.second_text]
+    if 0 < len(singles) < len(labelled):
+        remedy = "Give every example a second text, or none."
+        raise WsdmetaError("this is one text among pairs.", remedy, singles[0].place)

@@ -1,17 +1,26 @@
 """Open a path or standard input as lines of text."""
 
+import gzip
+import io
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO
+from pathlib import Path
+from typing import IO, cast
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.pipe import CHUNK, Pipe
 from wsdmeta.formats.source import GZIP, Source
+from wsdmeta.system.files import atomic_file
 
 STANDARD_INPUT = "-"
+
+
+def extension(path: str | Path) -> str:
+    """A file's extension in lower case, not counting .gz."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 @contextmanager
@@ -47,3 +56,31 @@ def open_bytes(path: str) -> Iterator[IO[bytes]]:
     with open_source(path, "latin-1") as source:
         assert isinstance(source, Source)
         yield source.file
+
+
+@contextmanager
+def binary_output(path: Path) -> Iterator[IO[bytes]]:
+    """A file that replaces `path` if the block succeeds, compressed if the name ends in .gz."""
+    with atomic_file(path) as scratch, scratch.open("wb") as file:
+        if path.suffix.lower() != ".gz":
+            yield file
+            return
+        # With no name or time in it, the same results give the same bytes.
+        with gzip.GzipFile(
+            filename="", mode="wb", compresslevel=6, fileobj=file, mtime=0
+        ) as packed:
+            yield cast(IO[bytes], packed)
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[IO[str]]:
+    """As `binary_output`, for UTF-8 text. Without a path, it is standard output."""
+    if path is None:
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    with (
+        binary_output(path) as raw,
+        io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="") as file,
+    ):
+        yield file

@@ -1,131 +1,114 @@
 """From the paths that a user names to rows, whatever their formats."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats import brat, concordance, conllu, xlsx
-from wsdmeta.formats.delimited import read_delimited
-from wsdmeta.formats.json_file import read_json
-from wsdmeta.formats.jsonl import read_jsonl
-from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, READ, UNREAD, XML, checked, extension
-from wsdmeta.formats.opening import STANDARD_INPUT, open_source
-from wsdmeta.formats.parquet import read_parquet, with_text_column
+from wsdmeta.formats import catalog
+from wsdmeta.formats.builtin import jsonl, text
+from wsdmeta.formats.document import Document
+from wsdmeta.formats.format import Format, InputFile, Reading
+from wsdmeta.formats.opening import STANDARD_INPUT, extension
 from wsdmeta.formats.pipe import Pipe
-from wsdmeta.formats.rows import Document, Row, unused_name
-from wsdmeta.formats.source import Source
-from wsdmeta.formats.text import read_text
-from wsdmeta.formats.unified import read_unified
+from wsdmeta.formats.rows import Row, file_field
+from wsdmeta.formats.source import Text
 from wsdmeta.system.files import AnyPath
 
-READERS = {"text": read_text, "jsonl": read_jsonl, "json": read_json, "conllu": conllu.read_conllu}
+__all__ = ["Corpus", "Opened", "Reading", "files_in", "name_file", "open_document", "path_list"]
 
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file. `kind` overrides its extension, and `headings` mark a table's header.
-
-    `replacing` leaves out the columns of an earlier `annotate`, beside a user's own senses.
-    """
-
-    encoding: str | None = None
-    text_column: str | None = None
-    kind: str | None = None
-    headings: tuple[str, ...] = ()
-    replacing: bool = True
-
-    @property
-    def needed(self) -> tuple[str, ...]:
-        return self.text_column or "text", *self.headings
+# Unless a format has one of these, it is refused: as plain text it would give misleading results.
+NOT_TEXT = (".xls", ".xlsm", ".ods", ".zip", ".docx", ".pdf", ".bz2", ".xz")
+# Hidden files, and the lock files of Microsoft Office.
+SKIPPED_PREFIXES = (".", "~$")
 
 
 @dataclass(frozen=True)
 class Opened:
-    kind: str
+    """A document that is being read, with its format, and its `source` if it is read as text."""
+
+    format: Format
     document: Document
-    source: Source | Pipe | None = None
+    source: Text | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.format.name
 
 
 @contextmanager
 def open_document(path: str, how: Reading) -> Iterator[Opened]:
-    kind = checked(how.kind, READ) if how.kind else _kind_by_name(path)
-    if kind == "xlsx":
-        with xlsx.read_xlsx(path, how.needed, how.replacing) as document:
-            yield Opened(kind, document)
-    elif kind == "parquet":
-        with read_parquet(path) as document:
-            yield Opened(kind, document)
-    elif kind == "xml":
-        yield Opened(kind, read_unified(path))
-    elif kind == "brat":
-        yield Opened(kind, brat.read_brat(path, how.encoding))
-    else:
-        with open_source(path, how.encoding, streaming=kind in (None, "text", "jsonl")) as source:
-            kind = kind or _kind_by_content(source)
-            if kind == "jsonl" and isinstance(source, Source) and _is_list(source):
-                kind = "json"
-            if kind in DELIMITERS:
-                assert isinstance(source, Source)
-                table = read_delimited(source, DELIMITERS[kind], how.needed, how.replacing)
-                yield Opened(kind, table, source)
-            else:
-                yield Opened(kind, READERS[kind](source), source)
+    """Open one file, in the format that the user, its name or its content says."""
+    format = _format_by_name(path, how)
+    with ExitStack() as stack:
+        file = InputFile(path, how, stack, streaming=format.streams)
+        # Any file is also plain text, so a user who asks for that gets it.
+        if not (how.kind and format is text.FORMAT):
+            format = _format_by_content(file, format)
+        assert format.read
+        document = format.read(file)
+        yield Opened(format, document, file.source)
 
 
-def _kind_by_name(path: str) -> str | None:
-    if (ending := extension(path)) in UNREAD:  # as plain text, it would give misleading results
+def _format_by_name(path: str, how: Reading) -> Format:
+    if how.kind:
+        return catalog.by_name(how.kind, catalog.readable())
+    if format := catalog.by_extension(path, catalog.readable()):
+        return format
+    if extension(path) in NOT_TEXT:
         remedy = "Save it as plain text, .xlsx, .csv, .tsv, .json, .jsonl or .conllu."
-        raise WsdmetaError(f"{ending} files cannot be read.", remedy, path)
-    return (EXTENSIONS | {XML: "xml", ".txt": None}).get(ending)
+        raise WsdmetaError(f"{extension(path)} files cannot be read.", remedy, path)
+    return text.FORMAT
 
 
-def _kind_by_content(source: Source | Pipe) -> str:
-    """AntConc saves as .txt. With no extension, as on a pipe, a file may also be JSONL."""
-    if isinstance(source, Pipe):
-        first = source.first_line().strip()
-    else:
-        lines = list(islice((line for _, line in source.lines() if line.strip()), 50))
-        if concordance.is_tabbed([line.rstrip("\r\n").split("\t") for line in lines]):
-            return "tsv"
-        first = "".join(lines[:1]).strip()
-    is_object = first.startswith("{") and first.endswith("}")
-    return "jsonl" if is_object and not extension(source.name) else "text"
-
-
-def _is_list(source: Source) -> bool:
-    first = next((line for _, line in source.lines() if line.strip()), "")
-    return bool(re.match(r"\s*\[\s*(\{|$)", first))
+def _format_by_content(file: InputFile, named: Format) -> Format:
+    for format in catalog.readable():
+        if format.recognises and format.mistaken_for == named.name:
+            source = file.text()
+            can_read = format.streams or not isinstance(source, Pipe)
+            if can_read and format.recognises(source):
+                return format
+    return named
 
 
 def path_list(source: AnyPath | Sequence[AnyPath]) -> list[str]:
-    paths = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
-    return [os.fspath(path) for path in paths]
+    """One path or several, as a list of strings."""
+    if isinstance(source, str) or not isinstance(source, Sequence):
+        return [os.fspath(source)]
+    return [os.fspath(path) for path in source]
 
 
 def files_in(path: str) -> list[str]:
     """A folder's files of every format that we read, in order. Anything else stands for itself."""
     if path == STANDARD_INPUT or not os.path.isdir(path):
         return [path]
+    extensions = catalog.usual_extensions(catalog.readable())
     files = [
         str(file)
         for file in sorted(Path(path).rglob("*"))
-        if extension(file) in EXTENSIONS and file.is_file()
-        if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        if not (file.suffix == ".txt" and file.with_suffix(".ann").exists())
+        if extension(file) in extensions and file.is_file()
+        if not any(part.startswith(SKIPPED_PREFIXES) for part in file.relative_to(path).parts)
     ]
     if not files:
-        remedy = f"Its files must end in one of {', '.join(EXTENSIONS)}."
+        remedy = f"Its files must end in one of {', '.join(extensions)}."
         raise WsdmetaError("this folder has nothing to read.", remedy, path)
-    return files
+    companions = set(_companions(files, None))
+    return [file for file in files if file not in companions]
+
+
+def _companions(files: Sequence[str], kind: str | None) -> Iterator[str]:
+    formats = catalog.readable()
+    for file in files:
+        format = catalog.by_name(kind, formats) if kind else catalog.by_extension(file, formats)
+        if format and format.companions:
+            yield from map(str, format.companions(Path(file)))
 
 
 def name_file(row: Row, file: str) -> None:
-    row.add(unused_name("file", row.fields, "source_"), file)
+    """Add a field that says which file the row came from."""
+    row.add(file_field(row.fields), file)
 
 
 def _size(path: str) -> int:
@@ -133,21 +116,33 @@ def _size(path: str) -> int:
 
 
 class Corpus:
-    """Files and folders as one stream of rows. If there are several, each row names its file."""
+    """Files and folders as one stream of rows.
+
+    Attributes:
+        several: whether it is more than one named file, so that each row names its own.
+        size: in bytes; 0 for a pipe.
+    """
 
     def __init__(self, paths: Sequence[str], how: Reading) -> None:
         self.paths = paths
-        self.files, self.how = [file for path in paths for file in files_in(path)], how
+        self.how = how
+        self.files = [file for path in paths for file in files_in(path)]
         self.several = self.files != list(paths[:1])
         if not self.files or (self.several and STANDARD_INPUT in self.files):
             raise WsdmetaError("name some files, or - alone for standard input.")
         self.size = sum(map(_size, self.files))
-        self._before = 0
-        self._source: Source | Pipe | None = None
+        self._finished_bytes = 0
+        self._source: Text | None = None
+
+    @property
+    def companions(self) -> list[str]:
+        """The files that are read along with `files`, such as brat's texts."""
+        return list(_companions(self.files, self.how.kind))
 
     @property
     def position(self) -> int:
-        return self._before + (self._source.position if self._source else 0)
+        """How many of the `size` bytes have been read."""
+        return self._finished_bytes + (self._source.position if self._source else 0)
 
     @property
     def waiting(self) -> bool:
@@ -157,44 +152,36 @@ class Corpus:
     @contextmanager
     def open(self) -> Iterator[Opened]:
         if self.several:
-            yield self._as_one()
+            yield self._combined()
             return
         with open_document(self.files[0], self.how) as opened:
-            rows = self._placed(opened, self.files[0])
+            rows = self._rows(opened, self.files[0])
             yield replace(opened, document=replace(opened.document, rows=rows))
 
-    def _as_one(self) -> Opened:
-        """Tables that have the same columns stay one table."""
-        kinds, layouts, schemas = set(), [], []
+    def _combined(self) -> Opened:
+        """The files as one document, which counts as JSONL if their formats differ."""
+        formats = set()
+        documents = []
         for file in self.files:
             with open_document(file, self.how) as opened:
-                kinds.add(opened.kind)
-                layouts.append(opened.document.layout)
-                schemas.append(opened.document.schema)
-        whole, layout, schema = Document(self._all_rows()), layouts[0], schemas[0]
-        if len(kinds) > 1:
-            return Opened("jsonl", whole)
-        if layout and len({other and tuple(other.columns) for other in layouts}) == 1:
-            name = unused_name("file", layout.columns, "source_")
-            layout = replace(
-                layout, columns={**layout.columns, name: name}, preamble=(), sheet=None
-            )
-            whole = replace(whole, layout=layout)
-        if schema is not None and all(map(schema.equals, schemas)):
-            name = unused_name("file", schema.names, "source_")
-            whole = replace(whole, schema=with_text_column(schema, name))
-        return Opened(kinds.pop(), whole)
+                formats.add(opened.format)
+                documents.append(replace(opened.document, rows=iter(())))
+        format = formats.pop() if len(formats) == 1 else jsonl.FORMAT
+        if format.combine:
+            return Opened(format, format.combine(self._all_rows(), documents))
+        return Opened(format, Document(self._all_rows()))
 
     def _all_rows(self) -> Iterator[Row]:
         for file in self.files:
             with open_document(file, self.how) as opened:
-                for row in self._placed(opened, file):
+                for row in self._rows(opened, file):
                     name_file(row, file)
                     yield row
 
-    def _placed(self, opened: Opened, file: str) -> Iterator[Row]:
+    def _rows(self, opened: Opened, file: str) -> Iterator[Row]:
         self._source = opened.source
         for row in opened.document.rows:
             row.file = opened.source.name if opened.source else file
             yield row
-        self._source, self._before = None, self._before + _size(file)
+        self._source = None
+        self._finished_bytes += _size(file)

@@ -8,12 +8,29 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.rows import Row
 from wsdmeta.prediction import Prediction
 
-PREFIX, BETWEEN_OCCURRENCES = "wsd_", " | "
+# Goes before one of our headings if the user's table already has that heading.
+PREFIX = "wsd_"
+# Separates the answers that share a table's cell.
+BETWEEN_OCCURRENCES = " | "
+
+
+@dataclass(frozen=True)
+class AnswerShape:
+    """What the results of one run hold.
+
+    Attributes:
+        fields: the fields of one answer, in order.
+        per_occurrence: True if a row has an answer for each occurrence of a word, and False if it
+            has one label as a whole.
+    """
+
+    fields: Sequence[str]
+    per_occurrence: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """`verdict` is an answer for the row as a whole, in place of `predictions`."""
+    """A row and its answers: `predictions` for its occurrences, or a `verdict` for all of it."""
 
     row: Row
     text: str = ""
@@ -23,14 +40,21 @@ class Result:
 
     @property
     def message(self) -> str:
-        return f"line {self.row.line}: {self.error.cause} {self.error.remedy}" if self.error else ""
+        """The error as the output gives it, or "" if there is none."""
+        if not self.error:
+            return ""
+        return f"line {self.row.line}: {self.error.cause} {self.error.remedy}"
 
     @property
     def answers(self) -> list[Mapping[str, Any]]:
-        return [self.verdict] if self.verdict else [found.as_dict() for found in self.predictions]
+        if self.verdict:
+            return [self.verdict]
+        return [prediction.as_dict() for prediction in self.predictions]
 
     @property
     def added(self) -> dict[str, Any]:
-        """The fields that a record gains."""
-        ours = dict(self.verdict or {"senses": self.answers})
-        return ours | {"error": self.message} if self.error else ours
+        """The fields that the row gains in JSON or Parquet."""
+        added: dict[str, Any] = dict(self.verdict) if self.verdict else {"senses": self.answers}
+        if self.error:
+            added["error"] = self.message
+        return added

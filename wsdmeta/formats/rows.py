@@ -1,8 +1,8 @@
-"""What every format is read into."""
+"""The row that every format is read into, and how its fields are recognised by name."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -23,11 +23,13 @@ SYNONYMS = {
     "hit": ("kwic", "hit", "node", "keyword", "match"),
     "right": ("right", "rightcontext", "contextright", "post"),
 }
+# A spreadsheet may write 7 as 7.0 or 7,0.
 WHOLE_NUMBER = re.compile(r"-?\d{1,12}(?:[.,]0+)?")
 
 
 @lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
+    """A field's name without its case, spaces, underscores and hyphens."""
     return re.sub(r"[\s_\-\ufeff]", "", name).casefold()
 
 
@@ -39,10 +41,11 @@ def find_field(names: Iterable[str], role: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _by_synonym(names: tuple[str, ...], role: str) -> str | None:
-    plain = {plain_name(name): name for name in reversed(names)}
-    return next(
-        (plain[name] for name in SYNONYMS.get(role, (plain_name(role),)) if name in plain), None
-    )
+    for synonym in SYNONYMS.get(role, [plain_name(role)]):
+        for name in names:
+            if plain_name(name) == synonym:
+                return name
+    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +69,10 @@ class Row:
         passage: its text, where that is put together from several fields.
         hit: the only part of the passage to tag.
         marks: the labelled spans, in a format that has its own notation for them.
-        lines: such a row as written.
+        lines: the row as written, in such a format.
         tokens: in a format that has them.
         instances: the only tokens to tag, in a format that names those.
-        origin: a Parquet row's batch, and its place there.
+        batch, index_in_batch: where a Parquet row's Arrow data is.
     """
 
     line: int
@@ -83,7 +86,8 @@ class Row:
     lines: Sequence[str] = ()
     tokens: Sequence[Token] | None = None
     instances: Sequence[Token] | None = None
-    origin: tuple[Any, int] = (None, 0)
+    batch: Any = None
+    index_in_batch: int = 0
     file: str = ""
 
     @property
@@ -91,18 +95,21 @@ class Row:
         return where(self.file, self.line)
 
     def add(self, name: str, value: str) -> None:
+        """Add a field, to the JSON as written too."""
         if self.source and self.fields:
-            self.source = f"{self.source[:-1]}, {json.dumps({name: value})[1:]}"
+            self.source = extend_object(self.source, json.dumps({name: value}))
         self.fields[name] = value
 
     def get(self, role: str) -> Any:
+        """The value of the field that plays `role`, or None."""
         name = find_field(self.fields, role)
         return None if name is None else self.fields[name]
 
     def text(self, role: str = "text") -> str | None:
-        """Exactly as given; None if the row has no such field."""
+        """The text exactly as given, or None if the row has no such field."""
         value = self.get(role) if self.passage is None else self.passage
-        if value is None and isinstance(data := self.fields.get("data"), dict):  # Label Studio
+        data = self.fields.get("data")  # where Label Studio keeps a task's fields
+        if value is None and isinstance(data, dict):
             value = data.get(find_field(data, role))
         if value is None or isinstance(value, str):
             return value
@@ -113,26 +120,37 @@ class Row:
         value = self.get(role)
         if isinstance(value, list | dict):
             raise WsdmetaError(f"{role} holds several values.", "Give a single string.")
-        return None if value is None else str(value).strip() or None
+        if value is None:
+            return None
+        return str(value).strip() or None
 
     def span(self, text: str) -> Span | None:
         """`start` and `end`, checked against the text; None if both are blank."""
         start, end = self.name("start"), self.name("end")
-        if (start is None and end is None) or "|" in (start or ""):  # our own, for several uses
+        if start is None and end is None:
+            return None
+        if start and "|" in start:  # a cell that we wrote for several occurrences
             return None
         span = offset("start", start), offset("end", end)
         check_span(text, span)
         return span
 
 
+def extend_object(first: str, second: str) -> str:
+    """Two JSON objects, neither of them empty, as one. Nothing in them is respelled."""
+    return f"{first.removesuffix('}')}, {second.removeprefix('{')}"
+
+
 def offset(role: str, value: str | None) -> int:
+    """A `start` or an `end` as a number."""
     if value is None or not WHOLE_NUMBER.fullmatch(value):
-        cause = f"{role} is {'missing' if value is None else quoted(value)}."
+        cause = f"{role} is missing." if value is None else f"{role} is {quoted(value)}."
         raise WsdmetaError(cause, "Give both start and end as whole numbers, or neither.")
     return int(re.split("[.,]", value)[0])
 
 
 def check_span(text: str, span: Span) -> None:
+    """Raise unless the span lies within the text and holds more than spaces."""
     start, end = span
     remedy = "Count code points from 0, so that text[start:end] is the word."
     if not 0 <= start < end <= len(text):
@@ -142,46 +160,14 @@ def check_span(text: str, span: Span) -> None:
         raise WsdmetaError(f"the span {start} to {end} is blank.", remedy)
 
 
-@dataclass(frozen=True)
-class Layout:
-    """How a table was written, so that it can be written back alike.
-
-    Attributes:
-        columns: from each field's unique name to its heading, which may be blank or repeated.
-        positions: each field's column in the file, which has `width` in all.
-        header_line: 0 if the headings are ours, because the file has none.
-        ours_at: the first column of earlier answers, which new ones replace.
-        holds_answers: whether its only senses are our earlier answers.
-        preamble: the rows above a concordance's header.
-        marked: whether it needs a byte order mark, without which Excel does not read UTF-8.
-        sheet: the workbook and the sheet, if it is one.
-    """
-
-    columns: Mapping[str, str] = field(default_factory=dict)
-    positions: Mapping[str, int] = field(default_factory=dict)
-    width: int = 0
-    header_line: int = 0
-    ours_at: int | None = None
-    holds_answers: bool = False
-    preamble: Sequence[Sequence[str]] = ()
-    delimited: bool = False
-    delimiter: str = ","
-    quoted: bool = True
-    marked: bool = False
-    sheet: tuple[str, str] | None = None
-
-
-@dataclass(frozen=True)
-class Document:
-    """`schema` is a Parquet file's."""
-
-    rows: Iterator[Row]
-    layout: Layout | None = None
-    schema: Any = None
-
-
 def unused_name(name: str, taken: Iterable[str], prefix: str) -> str:
+    """`name`, with `prefix` before it as often as is needed to differ from those taken."""
     plain = set(map(plain_name, taken))
     while plain_name(name) in plain:
         name = prefix + name
     return name
+
+
+def file_field(taken: Iterable[str]) -> str:
+    """The name of the field that says which of several files a row came from."""
+    return unused_name("file", taken, "source_")

@@ -39,6 +39,15 @@ class Text(ABC):
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered from 1, with their endings. Bytes that do not decode become surrogates."""
 
+    @property
+    @abstractmethod
+    def position(self) -> int:
+        """How many bytes of the stored file have been read."""
+
+    def first_line(self) -> str:
+        """The first line that is not blank. It is not used up."""
+        return next((line for _, line in self.lines() if line.strip()), "")
+
     def whole(self) -> str:
         return "".join(line for _, line in self.lines())
 

@@ -1,6 +1,7 @@
-"""Labelled spans in JSON, as doccano, Prodigy and Label Studio keep them."""
+"""Labelled spans in JSON rows, as doccano, Prodigy and Label Studio keep them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError, quoted
@@ -9,117 +10,103 @@ from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Mark, Row, check_span, offset
 from wsdmeta.prediction import Prediction
 
-LISTS = ("spans", "entities", "label", "labels", "annotations")
+SPAN_LISTS = ("spans", "entities", "label", "labels", "annotations")
 
 
 def marks_of(row: Row, text: str) -> list[Mark] | None:
-    """What people labelled in the row. None if it is not of a kind that holds spans."""
+    """The spans that people labelled in the row. None if it is not of a kind that holds spans."""
     if row.marks is not None:
         return list(row.marks)
-    lists = [name for name in LISTS if isinstance(row.fields.get(name), list)]
+    lists = [name for name in SPAN_LISTS if isinstance(row.fields.get(name), list)]
     if not lists and "predictions" not in row.fields:
         return None
-    has_sense = isinstance(row.get("sense"), str | int)  # then the list may be the user's own
+    # Beside a sense, a list of such a name may be something else of the user's.
+    has_sense = isinstance(row.get("sense"), str | int)
     try:
-        found = [mark for name in lists for mark in _marks(row.fields, name, text)]
-    except (LookupError, TypeError, ValueError, AttributeError, WsdmetaError) as error:
+        marks = _marks_in_lists(row.fields, lists, text)
+    except WsdmetaError:
         if has_sense:
             return None
-        if isinstance(error, WsdmetaError):
-            raise
+        raise
+    if has_sense and not marks:
+        return None
+    return list(dict.fromkeys(marks))
+
+
+def _marks_in_lists(fields: dict[str, Any], lists: list[str], text: str) -> list[Mark]:
+    if fields.get("answer", "accept") != "accept":  # Prodigy's reject and ignore
+        return []
+    items = (item for name in lists for item in fields[name])
+    try:
+        return [mark for item in items for mark in _marks_in_item(item, fields, text)]
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
         remedy = "Give each a start, an end and a label, or give the row one `sense`."
         raise WsdmetaError(f"{lists[0]} is not a list of labelled spans.", remedy) from error
-    return list(dict.fromkeys(found)) if found or not has_sense else None
 
 
-def _marks(fields: dict[str, Any], name: str, text: str) -> Iterator[Mark]:
-    if fields.get("answer", "accept") != "accept":  # Prodigy's reject and ignore
-        return
-    for item in fields[name]:
-        if isinstance(item, list):  # doccano
-            start, end, label = item
-            yield Mark(_span(text, start, end, None), str(label))
-        elif "result" in item:  # Label Studio
-            values = (
-                [] if item.get("was_cancelled") else [r.get("value", {}) for r in item["result"]]
-            )
-            for value in values:
-                for label in value.get("labels", ()):
-                    yield Mark(_span(text, value["start"], value["end"], value.get("text")), label)
-        else:  # Prodigy, whose choice tasks keep the label under `accept`, and doccano's entities
-            start, end = (item.get(side, item.get(f"{side}_offset")) for side in ("start", "end"))
-            for label in fields["accept"] if "accept" in fields else [item["label"]]:
-                yield Mark(_span(text, start, end, item.get("text")), str(label))
+def _marks_in_item(item: Any, fields: dict[str, Any], text: str) -> Iterator[Mark]:
+    if isinstance(item, list):  # doccano
+        start, end, label = item
+        yield Mark(_span(text, start, end, None), str(label))
+    elif "result" in item:  # Label Studio
+        regions = [] if item.get("was_cancelled") else item["result"]
+        for region in regions:
+            value = region.get("value", {})
+            for label in value.get("labels", ()):
+                yield Mark(_span(text, value["start"], value["end"], value.get("text")), label)
+    else:  # Prodigy, whose choice tasks keep the label under `accept`, and doccano's entities
+        start = item.get("start", item.get("start_offset"))
+        end = item.get("end", item.get("end_offset"))
+        labels = fields["accept"] if "accept" in fields else [item["label"]]
+        for label in labels:
+            yield Mark(_span(text, start, end, item.get("text")), str(label))
 
 
-def _span(text: str, start: int, end: int, words: str | None) -> Span:
-    """A browser counts an emoji as two. Where the span's own words are given, they show that."""
-    start, end = offset("start", str(start)), offset("end", str(end))
+def _span(text: str, given_start: object, given_end: object, words: str | None) -> Span:
+    """A span in code points. If it does not hold `words`, its offsets may be in UTF-16 units."""
+    start = offset("start", str(given_start))
+    end = offset("end", str(given_end))
     if words is not None and text[start:end].split() != words.replace("\\n", "\n").split():
-        units = text.encode("utf-16-le", "surrogatepass")
-        first, last = (len(units[: 2 * n].decode("utf-16-le", "replace")) for n in (start, end))
-        if text[first:last].split() != words.split():
+        span = _code_points(text, start), _code_points(text, end)
+        if text[slice(*span)].split() != words.split():
             cause = f"the text has {quoted(text[start:end])} at {start}, not {quoted(words)}."
             raise WsdmetaError(cause, "Put back the text that was annotated.")
-        start, end = first, last
+        start, end = span
     check_span(text, (start, end))
     return start, end
 
 
+def _code_points(text: str, units: int) -> int:
+    """An offset from a browser, which counts UTF-16 units and so counts an emoji as two."""
+    before = text.encode("utf-16-le", "surrogatepass")[: 2 * units]
+    return len(before.decode("utf-16-le", "replace"))
+
+
 def new_spans(result: Result) -> list[Prediction]:
-    """The answers to offer an annotator: none that fits no sense, and none over another span."""
+    """The answers to offer an annotator: those that fit a sense and overlap no other span."""
     try:
         taken = [mark.span for mark in marks_of(result.row, result.text) or ()]
     except WsdmetaError:
         taken = []
     chosen = []
-    for found in sorted(result.predictions, key=lambda p: (p.start, -p.end)):
-        if found.flag != "none" and not any(a < found.end and found.start < b for a, b in taken):
-            chosen.append(found)
-            taken.append((found.start, found.end))
+    for prediction in sorted(result.predictions, key=lambda p: (p.start, -p.end)):
+        overlaps = any(start < prediction.end and prediction.start < end for start, end in taken)
+        if prediction.flag != "none" and not overlaps:
+            chosen.append(prediction)
+            taken.append((prediction.start, prediction.end))
     return chosen
 
 
-def for_doccano(result: Result) -> dict[str, Any]:
-    ours = [[found.start, found.end, found.sense] for found in new_spans(result)]
-    return _extended(result.row.fields | {"text": result.text}, "label", ours)
+def span_fields(prediction: Prediction, text: str) -> dict[str, Any]:
+    start, end = prediction.start, prediction.end
+    return {"start": start, "end": end, "text": text[start:end]}
 
 
-def for_prodigy(result: Result) -> dict[str, Any]:
-    ours = [
-        _bounds(result, p) | {"label": p.sense, "score": p.confidence} for p in new_spans(result)
-    ]
-    return _extended(result.row.fields | {"text": result.text}, "spans", ours)
-
-
-def for_label_studio(result: Result) -> dict[str, Any]:
-    """As predictions. They use the tag names that the task uses, or else `label` and `text`."""
-    task = result.row.fields
-    if not isinstance(task.get("data"), dict):
-        task = {"data": task | {"text": result.text}}
-    tags = {"from_name": "label", "to_name": "text", "type": "labels"} | _tags(task)
-    ours = [
-        tags | {"value": _bounds(result, p) | {"labels": [p.sense]}, "score": p.confidence}
-        for p in new_spans(result)
-    ]
-    return _extended(task, "predictions", [{"model_version": "wsdmeta", "result": ours}])
-
-
-def _tags(task: dict[str, Any]) -> dict[str, Any]:
-    try:
-        earlier = [*task.get("annotations", ()), *task.get("predictions", ())]
-        region = next(r for item in earlier for r in item["result"] if r["type"] == "labels")
-        return {name: region[name] for name in ("from_name", "to_name")}
-    except (StopIteration, LookupError, TypeError):
-        return {}
-
-
-def _bounds(result: Result, found: Prediction) -> dict[str, Any]:
-    return {"start": found.start, "end": found.end, "text": result.text[found.start : found.end]}
-
-
-def _extended(fields: dict[str, Any], name: str, ours: list[Any]) -> dict[str, Any]:
-    theirs = fields.get(name, [])
-    if isinstance(theirs, list):
-        return fields | {name: theirs + ours}
-    return fields | {f"input_{name}": theirs, name: ours}
+def as_task(result: Result, task: dict[str, Any], name: str, items: list[Any]) -> Result:
+    """The result with `task` as its row's fields, and `items` added to the task's list `name`."""
+    existing = task.get(name, [])
+    if isinstance(existing, list):
+        fields = task | {name: existing + items}
+    else:
+        fields = task | {f"input_{name}": existing, name: items}
+    return replace(result, row=replace(result.row, fields=fields, source=None, hit=None))

@@ -1,70 +1,77 @@
 """Writing tables: the user's columns, then ours."""
 
 import csv
+import io
 import json
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
+from wsdmeta.formats.document import Layout
+from wsdmeta.formats.format import Writing
 from wsdmeta.formats.results import BETWEEN_OCCURRENCES, PREFIX, Result
-from wsdmeta.formats.rows import Layout, find_field, unused_name
+from wsdmeta.formats.rows import find_field, unused_name
 
+# What a spreadsheet takes for the start of a formula. A signed number is none.
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@](?![\d.]*$)")
-NEEDS_QUOTES = re.compile(r"[\t\r\n]")
+TAB_OR_BREAK = re.compile(r"[\t\r\n]")
 
 
-def write_table(
-    file: IO[str],
-    results: Iterable[Result],
-    delimiter: str,
-    layout: Layout | None,
-    fields: Sequence[str],
-) -> None:
-    if layout and layout.marked:
+def write_delimited(file: IO[str], results: Iterable[Result], how: Writing, delimiter: str) -> None:
+    """Write CSV or TSV. A table that stays in its format keeps its own delimiter."""
+    layout = how.document.layout
+    if layout and how.same_format:
+        delimiter = layout.delimiter
+    if layout and layout.byte_order_mark:
         file.write("\ufeff")
-    for cells in table_lines(results, layout, fields, guarded=True):
+    for cells in table_lines(results, how, guard_formulas=True):
         file.write(delimited_line(cells, delimiter, layout))
 
 
-class _Echo:
-    def write(self, line: str) -> str:
-        return line
-
-
 def delimited_line(cells: Sequence[object], delimiter: str, layout: Layout | None) -> str:
+    """One row with its line ending. A TSV that was read without quoting is written without."""
     if delimiter == "\t" and layout and not layout.quoted:
-        return "\t".join(NEEDS_QUOTES.sub(" ", str(cell)) for cell in cells) + "\n"
-    return str(csv.writer(_Echo(), delimiter=delimiter).writerow(cells))
+        return "\t".join(TAB_OR_BREAK.sub(" ", str(cell)) for cell in cells) + "\n"
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(cells)
+    return line.getvalue()
 
 
 def as_text(value: object) -> object:
-    """With an apostrophe before it, if a spreadsheet that opens a CSV would run it."""
+    """The value, with an apostrophe before it if a spreadsheet that opens a CSV would run it."""
     return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
 def table_lines(
-    results: Iterable[Result], layout: Layout | None, fields: Sequence[str], *, guarded: bool
+    results: Iterable[Result], how: Writing, *, guard_formulas: bool
 ) -> Iterator[Sequence[object]]:
-    """If `guarded`, no cell starts a formula, unless it is going back to the CSV it came from."""
-    ours = as_text if guarded else _unchanged
-    theirs = _unchanged if layout and layout.delimited else ours
+    """The cells of the header and of each row.
+
+    With `guard_formulas` no cell starts a formula, unless it goes back to the CSV it came from.
+    """
+    layout = how.document.layout
+    fields = how.shape.fields
+
+    def ours(cells: Iterable[object]) -> Iterable[object]:
+        return map(as_text, cells) if guard_formulas else cells
+
+    def users(cells: Iterable[object]) -> Iterable[object]:
+        return cells if layout and layout.delimited else ours(cells)
+
     if layout is None:
-        yield from (list(map(ours, cells)) for cells in _lines_of_records(results, fields))
+        for cells in _lines_without_layout(results, fields):
+            yield list(ours(cells))
         return
     headings = list(layout.columns.values())
     for cells in (*layout.preamble, headings + added_headings(headings, fields)):
-        yield list(map(theirs, cells))
+        yield list(users(cells))
     for result in results:
-        own, surplus = map(theirs, result.row.fields.values()), map(theirs, result.row.surplus)
-        yield [*own, *map(ours, added_cells(result, fields)), *surplus]
+        row = result.row
+        yield [*users(row.fields.values()), *ours(added_cells(result, fields)), *users(row.surplus)]
 
 
-def _unchanged(value: object) -> object:
-    return value
-
-
-def _lines_of_records(
+def _lines_without_layout(
     results: Iterable[Result], fields: Sequence[str]
 ) -> Iterator[Sequence[object]]:
     """The header is the fields of all rows, so the rows wait on disk until the last is seen."""
@@ -72,33 +79,35 @@ def _lines_of_records(
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
         for result in results:
             cells = {name: _cell(value) for name, value in result.row.fields.items()}
+            added = added_cells(result, fields) + result.row.surplus
             names |= dict.fromkeys(cells)
-            print(
-                json.dumps([cells, added_cells(result, fields) + result.row.surplus]), file=waiting
-            )
+            print(json.dumps([cells, added]), file=waiting)
         waiting.seek(0)
         yield [*names, *added_headings(list(names), fields)]
         for cells, added in map(json.loads, waiting):
             yield [*(cells.get(name, "") for name in names), *added]
 
 
-def added_headings(headings: Sequence[str], fields: Sequence[str]) -> list[str]:
-    """Beside a user's `label`, ours is `wsd_sense`, lest it be taken for theirs next time."""
-    taken = [*headings, "sense"] if find_field(headings, "sense") else headings
-    return [unused_name(name, taken, PREFIX) for name in (*fields, "error")]
-
-
-def added_cells(result: Result, fields: Sequence[str]) -> list[Any]:
-    """A number stays one, unless several occurrences share its cell."""
-    cells, answers = [], result.answers
-    for name in fields:
-        values = [answer.get(name) for answer in answers]
-        values = ["" if value is None else value for value in values]
-        cells.append(values[0] if len(values) == 1 else BETWEEN_OCCURRENCES.join(map(str, values)))
-    return [*cells, result.message]
-
-
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value
     return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def added_headings(headings: Sequence[str], fields: Sequence[str]) -> list[str]:
+    """The headings of our columns, none of which is one of the user's."""
+    taken = list(headings)
+    if find_field(headings, "sense"):
+        # Beside a user's `label`, a column of ours headed `sense` would be read next time instead.
+        taken.append("sense")
+    return [unused_name(name, taken, PREFIX) for name in (*fields, "error")]
+
+
+def added_cells(result: Result, fields: Sequence[str]) -> list[Any]:
+    """The cells of our columns. A number stays one, unless several occurrences share its cell."""
+    answers = result.answers
+    cells = []
+    for name in fields:
+        values = ["" if answer.get(name) is None else answer[name] for answer in answers]
+        cells.append(values[0] if len(values) == 1 else BETWEEN_OCCURRENCES.join(map(str, values)))
+    return [*cells, result.message]

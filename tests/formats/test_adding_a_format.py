@@ -1,0 +1,115 @@
+"""A format that the program has never heard of works everywhere once its record is listed."""
+
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+from standins import BANK
+from wsdmeta.formats import builtin
+from wsdmeta.formats.document import Document
+from wsdmeta.formats.format import Format
+from wsdmeta.formats.reading import Corpus, Reading
+from wsdmeta.formats.results import AnswerShape
+from wsdmeta.formats.rows import Row
+from wsdmeta.formats.writing import plan_output
+
+RIVER = "We moored by the muddy bank."
+MONEY = "My bank charges high fees."
+TOY_FILE = f"TOY\n> {RIVER}\nan aside\n> {MONEY}\n"
+
+
+def read_toy(file):
+    lines = file.text().lines()
+    return Document(Row(n, {"text": line[2:].strip()}) for n, line in lines if line[0] == ">")
+
+
+def write_toy(file, results, how):
+    for result in results:
+        file.write(f"{result.row.line} is {result.predictions[0].sense}\n")
+
+
+TOY = Format(
+    name="toy",
+    extensions=(".toy",),
+    read=read_toy,
+    write=write_toy,
+    companions=lambda path: [path.with_suffix(".csv")],
+    recognises=lambda source: source.first_line() == "TOY\n",
+)
+READ_ONLY = Format(
+    name="docx",
+    extensions=(".docx",),
+    read=lambda file: Document(iter([Row(1, {"text": file.binary().read()[::-1].decode()})])),
+)
+
+
+@pytest.fixture(autouse=True)
+def _listed(monkeypatch):
+    monkeypatch.setattr(builtin, "FORMATS", (*builtin.FORMATS, TOY, READ_ONLY))
+
+
+def texts(run):
+    return [json.loads(line)["text"] for line in run.out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.toy", TOY_FILE, []),
+        ("a.TOY.gz", gzip.compress(TOY_FILE.encode(), mtime=0), []),
+        ("a.txt", TOY_FILE, []),
+        ("a.json", TOY_FILE, ["--from", "toy"]),
+    ],
+    ids=["extension", "gzip", "content", "name"],
+)
+def test_it_is_read_by_its_extension_its_content_or_its_name(cli, write, name, content, options):
+    assert texts(cli("annotate", write(name, content), "-e", BANK, *options)) == [RIVER, MONEY]
+
+
+def test_a_file_that_the_user_calls_text_is_not_recognised_as_anything_else(cli, write):
+    run = cli("annotate", write("a.txt", TOY_FILE), "-e", BANK, "--from", "text")
+    assert texts(run) == TOY_FILE.splitlines()
+
+
+@pytest.mark.parametrize(("name", "options"), [("out.toy", []), ("out.json", ["--to", "toy"])])
+def test_it_is_written_by_its_extension_or_its_name(cli, write, tmp_path, name, options):
+    cli("annotate", write("a.toy", TOY_FILE), "-e", BANK, "-o", tmp_path / name, *options)
+    assert (tmp_path / name).read_text() == "2 is river\n4 is money\n"
+
+
+def test_it_is_found_in_a_folder_and_its_companion_is_not(cli, write, tmp_path):
+    write("a.toy", TOY_FILE)
+    write("a.csv", "text\nnotes on the bank\n")
+    assert texts(cli("annotate", tmp_path, "-e", BANK)) == [RIVER, MONEY]
+
+
+def test_its_companions_count_among_the_files_read_and_written(write, tmp_path):
+    corpus = Corpus([str(write("a.toy", TOY_FILE))], Reading())
+    shape = AnswerShape(["sense"], per_occurrence=True)
+    with corpus.open() as opened:
+        output = plan_output(corpus, opened, tmp_path / "b.toy", None, shape)
+    assert corpus.companions == [str(tmp_path / "a.csv")]
+    assert output.files == [tmp_path / "b.toy", tmp_path / "b.csv"]
+
+
+def test_a_binary_format_may_be_read_only_and_take_an_extension_that_was_refused(cli, write):
+    path = write("a.docx", RIVER[::-1])
+    assert texts(cli("annotate", path, "-e", BANK)) == [RIVER]
+    refused = cli("annotate", path, "-e", BANK, "-o", path.with_stem("b"))
+    assert ".docx files cannot be written" in refused.err
+
+
+def test_messages_offer_it_only_for_what_it_can_do(cli, write):
+    path = write("a.txt", RIVER)
+    assert "xml, toy, docx." in cli("annotate", path, "-e", BANK, "--from", "other").err
+    assert "key, toy." in cli("annotate", path, "-e", BANK, "--to", "other").err
+
+
+def test_listing_the_formats_imports_none_of_their_libraries():
+    program = "import sys, wsdmeta.formats.writing; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "wsdmeta.formats.builtin.xlsx" in modules
+    assert {"openpyxl", "pyarrow"}.isdisjoint(modules)

@@ -1,0 +1,105 @@
+"""brat's standoff format: a document's text in .txt, and its spans in .ann. It is one row."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+from wsdmeta.errors import WsdmetaError, quoted, where
+from wsdmeta.formats.document import Document
+from wsdmeta.formats.format import Format, InputFile, Writing
+from wsdmeta.formats.opening import open_source, text_output
+from wsdmeta.formats.results import Result
+from wsdmeta.formats.rows import Mark, Row
+from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
+from wsdmeta.formats.spans import new_spans
+from wsdmeta.prediction import Prediction
+
+SPAN_LINE = re.compile(
+    r"T\S*\t(?P<label>\S+) (?P<offsets>\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(?P<words>.*)"
+)
+SPAN_OR_NOTE_NUMBER = re.compile(r"[T#](\d{1,9})\t")
+WITHIN_A_LINE = re.compile(r"[^\r\n]+")
+
+
+def text_file(path: str | Path) -> Path:
+    """The .txt that belongs to an .ann, or the .txt.gz of an .ann.gz."""
+    return Path(re.sub(r"(?i)(\.ann)?(\.gz)?$", r".txt\2", str(path), count=1))
+
+
+def read(file: InputFile) -> Document:
+    lines = [line.rstrip("\r\n") for _, line in file.text().lines()]
+    with open_source(str(text_file(file.path)), file.how.encoding) as source:
+        text = source.whole()
+    if len(text) > MAX_ROW_CHARACTERS:
+        raise too_long(source.name)
+    try:
+        marks = list(_marks(lines, text, file.path))
+    except WsdmetaError:  # the line endings may have been changed since the offsets were counted
+        text = text.replace("\r\n", "\n")
+        marks = list(_marks(lines, text, file.path))
+    fields = {"text": text, "ann": "".join(f"{line}\n" for line in lines)}
+    row = Row(1, fields, source.fault(text), passage=text, marks=marks, lines=lines)
+    return Document(iter([row]))
+
+
+def _marks(lines: list[str], text: str, path: str) -> Iterator[Mark]:
+    for number, line in enumerate(lines, 1):
+        if not line.startswith("T"):
+            continue
+        place = where(path, number)
+        span = SPAN_LINE.fullmatch(line)
+        if not span:
+            remedy = 'Write it as "T1", a tab, "river 4 8", a tab, and "bank".'
+            raise WsdmetaError("this is not a span as brat writes one.", remedy, place)
+        label, offsets, words = span.group("label", "offsets", "words")
+        fragments = [tuple(map(int, pair.split())) for pair in offsets.split(";")]
+        found = " ".join(text[start:end] for start, end in fragments)
+        if found.split() != words.split():
+            cause = f"the text has {quoted(found)} at {offsets}, not {quoted(words)}."
+            raise WsdmetaError(cause, "Put back the .txt that was annotated.", place)
+        yield Mark((fragments[0][0], fragments[-1][1]), label, line=number)
+
+
+def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
+    """A brat document keeps its text and its annotations. Any other row is a line of the text."""
+    assert how.path
+    offset = 0
+    number = 0
+    with text_output(text_file(how.path)) as texts:
+        for result in results:
+            if how.same_format:
+                file.writelines(f"{line}\n" for line in result.row.lines)
+                number = _last_number(result.row.lines)
+            for prediction in new_spans(result):
+                number += 1
+                file.write(_span_and_note(number, prediction, result.text, offset))
+            text = result.text if how.same_format else f"{result.text}\n"
+            texts.write(text)
+            offset += len(text)
+
+
+def _last_number(lines: Sequence[str]) -> int:
+    matches = filter(None, map(SPAN_OR_NOTE_NUMBER.match, lines))
+    return max((int(match[1]) for match in matches), default=0)
+
+
+def _span_and_note(number: int, found: Prediction, text: str, offset: int) -> str:
+    """The two lines for one answer. A span that crosses a line break is cut into fragments."""
+    fragments = list(WITHIN_A_LINE.finditer(text, found.start, found.end))
+    offsets = ";".join(f"{offset + part.start()} {offset + part.end()}" for part in fragments)
+    words = " ".join(part[0] for part in fragments)
+    label = "_".join(found.sense.split())
+    note = f"wsdmeta: {found.flag}, confidence {found.confidence}, fit {found.fit}"
+    return f"T{number}\t{label} {offsets}\t{words}\n#{number}\tAnnotatorNotes T{number}\t{note}\n"
+
+
+FORMAT = Format(
+    name="brat",
+    extensions=(".ann",),
+    read=read,
+    write=write,
+    companions=lambda path: [text_file(path)],
+    spans_only=True,
+    one_document=True,
+)

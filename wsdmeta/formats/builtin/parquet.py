@@ -1,0 +1,133 @@
+"""Parquet. The user's columns go from input to output as Arrow data, so no type changes."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby, islice
+from typing import IO, Any
+
+from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.formats.document import Document
+from wsdmeta.formats.format import Format, InputFile, OnlyFrom, Writing
+from wsdmeta.formats.results import AnswerShape, Result
+from wsdmeta.formats.rows import Row, file_field, unused_name
+from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
+from wsdmeta.system.extras import require
+
+BATCH_ROWS = 256
+BATCHES_A_ROW_GROUP = 64
+# Every other field of an answer is a string.
+TYPES = {"start": "int64", "end": "int64", "confidence": "float64", "fit": "float64"}
+
+
+def read(file: InputFile) -> Document:
+    """A row's `line` is its number, from 1."""
+    require("parquet", "a Parquet file")
+    import pyarrow.parquet
+
+    stored = file.binary()
+    with _explaining(file.path):
+        table = pyarrow.parquet.ParquetFile(stored)
+    schema = table.schema_arrow
+    if len(set(schema.names)) < len(schema.names):
+        raise WsdmetaError("two of its columns have one name.", "Rename one.", file.path)
+    return Document(_rows(table, file.path), schema=schema)
+
+
+def _rows(table: Any, path: str) -> Iterator[Row]:
+    number = 0
+    with _explaining(path):
+        for batch in table.iter_batches(BATCH_ROWS, use_threads=False):
+            for index, values in enumerate(batch.to_pylist()):
+                number += 1
+                if any(isinstance(v, str) and len(v) > MAX_ROW_CHARACTERS for v in values.values()):
+                    raise too_long(f"{path}, row {number}")
+                fields = {name: _json_value(value) for name, value in values.items()}
+                yield Row(number, fields, batch=batch, index_in_batch=index)
+
+
+def _json_value(value: object) -> object:
+    """The value as JSON can hold it: a date or the like becomes text, and NaN becomes null."""
+    if value is None or isinstance(value, str | int):
+        return value
+    return json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
+
+
+@contextmanager
+def _explaining(path: str) -> Iterator[None]:
+    import pyarrow
+
+    try:
+        yield
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        cause = f"this cannot be read as Parquet: {quoted(str(error), 120)}"
+        raise WsdmetaError(cause, "Write the file again.", path) from error
+
+
+def _combine(rows: Iterator[Row], documents: Sequence[Document]) -> Document:
+    """Files that have one schema keep it, with a further column for the file."""
+    import pyarrow
+
+    schema = documents[0].schema
+    if not all(schema.equals(document.schema) for document in documents):
+        return Document(rows)
+    column = pyarrow.field(file_field(schema.names), pyarrow.string())
+    return Document(rows, schema=schema.append(column))
+
+
+def write(file: IO[bytes], results: Iterable[Result], how: Writing) -> None:
+    import pyarrow.parquet
+
+    schema = how.document.schema
+    if schema is None:
+        remedy = "Write .jsonl, or give a folder as the input and a folder as the --output."
+        raise WsdmetaError("these Parquet files differ in their columns.", remedy)
+    batches = (list(batch) for _, batch in groupby(results, key=lambda r: id(r.row.batch)))
+    tables = (_with_answers(_users_table(batch, schema), batch, how.shape) for batch in batches)
+    empty = _with_answers(schema.empty_table(), [], how.shape)
+    with pyarrow.parquet.ParquetWriter(file, empty.schema) as writer:
+        while row_group := list(islice(tables, BATCHES_A_ROW_GROUP)):
+            writer.write_table(pyarrow.concat_tables(row_group))
+
+
+def _users_table(results: Sequence[Result], schema: Any) -> Any:
+    """The input's own data for consecutive rows of one batch."""
+    import pyarrow
+
+    first = results[0].row
+    data = first.batch.slice(first.index_in_batch, len(results))
+    columns = {name: data[name] for name in data.schema.names}
+    for name in schema.names:
+        if name not in columns:  # the one that names the file
+            columns[name] = [result.row.fields[name] for result in results]
+    return pyarrow.table(columns, schema)
+
+
+def _with_answers(table: Any, results: Sequence[Result], shape: AnswerShape) -> Any:
+    """Add our columns. A user's column with one of our names gets the prefix `input_`."""
+    import pyarrow
+
+    types = {name: pyarrow.type_for_alias(TYPES.get(name, "string")) for name in shape.fields}
+    if shape.per_occurrence:
+        types = {"senses": pyarrow.list_(pyarrow.struct(types))}
+    types["error"] = pyarrow.string()
+    names = table.column_names
+    if types.keys() & set(names):
+        kept = [unused_name(name, names, "input_") if name in types else name for name in names]
+        table = table.rename_columns(kept)
+    added = [result.added for result in results]
+    for name, arrow_type in types.items():
+        column = pyarrow.array([fields.get(name) for fields in added], arrow_type)
+        table = table.append_column(name, column)
+    return table
+
+
+FORMAT = Format(
+    name="parquet",
+    extensions=(".parquet",),
+    read=read,
+    write=write,
+    binary=True,
+    combine=_combine,
+    only_from=OnlyFrom("parquet", "only Parquet can be written as Parquet."),
+)

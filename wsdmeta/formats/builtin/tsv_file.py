@@ -1,0 +1,37 @@
+"""TSV, including the concordances that AntConc saves as .txt."""
+
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from wsdmeta.formats import concordance
+from wsdmeta.formats.delimited import read_delimited
+from wsdmeta.formats.examples.text_editors import DelimitedEditor
+from wsdmeta.formats.format import Format
+from wsdmeta.formats.opening import extension
+from wsdmeta.formats.source import Text
+from wsdmeta.formats.table_writer import write_delimited
+from wsdmeta.formats.tables import HEADER_LINES, combine_tables
+
+
+def _is_concordance(source: Text) -> bool:
+    lines = (line for _, line in source.lines() if line.strip())
+    sample = [line.rstrip("\r\n").split("\t") for line in islice(lines, HEADER_LINES)]
+    return any(map(concordance.columns, sample)) or bool(concordance.antconc_header(sample))
+
+
+def _is_table_named_txt(path: Path, input_format: str) -> bool:
+    return input_format in ("csv", "tsv") and extension(path) == ".txt"
+
+
+FORMAT = Format(
+    name="tsv",
+    extensions=(".tsv", ".tab"),
+    read=partial(read_delimited, usual_delimiter="\t"),
+    write=partial(write_delimited, delimiter="\t"),
+    recognises=_is_concordance,
+    combine=combine_tables,
+    default_output=True,
+    claims_output=_is_table_named_txt,
+    edit_examples=partial(DelimitedEditor, delimiter="\t"),
+)

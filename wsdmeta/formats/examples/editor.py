@@ -1,0 +1,123 @@
+"""What an editor of examples files is given, and the cells that it writes in a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Example
+from wsdmeta.formats import concordance
+from wsdmeta.formats.document import Layout
+from wsdmeta.formats.rows import find_field
+
+NAME_ANOTHER_FILE = (
+    "Name a .txt, .csv, .tsv, .xlsx or .jsonl file for them last; it need not exist yet."
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An example to save, whose label is its sense.
+
+    Attributes:
+        line: the file's own row that this labels, if it has one that waits for a sense.
+        definition: of the sense.
+    """
+
+    word: str
+    example: Example
+    line: int | None = None
+    definition: str = ""
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """The text before the target, the target, and the text after it."""
+        text = self.example.text
+        start, end = self.example.span or (0, 0)
+        return text[:start], text[start:end], text[end:]
+
+    @property
+    def marked(self) -> str:
+        """The text with its target in [brackets], or as it is if the example has no span."""
+        if self.example.span is None:
+            return self.example.text
+        left, target, right = self.parts
+        return f"{left}[{target}]{right}"
+
+
+@dataclass(frozen=True)
+class Template:
+    """How a new table starts. `byte_order_mark` is for a CSV, and `sheet` for a workbook."""
+
+    headings: tuple[str, ...]
+    byte_order_mark: bool
+    sheet: str
+
+    @property
+    def layout(self) -> Layout:
+        positions = {heading: i for i, heading in enumerate(self.headings)}
+        return Layout(positions=positions, width=len(positions), header_line=1)
+
+
+@dataclass(frozen=True)
+class ExamplesFile:
+    """An examples file as it was when it was opened.
+
+    Attributes:
+        template: how it starts if it is new.
+        layout: if it is an existing table.
+        lines: if it is an existing file of text, each with its ending.
+    """
+
+    path: Path
+    template: Template
+    text_column: str = "text"
+    layout: Layout | None = None
+    lines: Sequence[str] = ()
+    encoding: str = "utf-8"
+
+
+class Editor(Protocol):
+    def contents(self, answers: Sequence[Answer]) -> bytes:
+        """The file as it was when it was opened, plus these answers."""
+
+
+def column_of(layout: Layout, role: str) -> int | None:
+    name = find_field(layout.positions, role)
+    return None if name is None else layout.positions[name]
+
+
+def sense_column(layout: Layout) -> int:
+    column = column_of(layout, "sense")
+    assert column is not None  # a table without one is refused when it is opened
+    return column
+
+
+def new_cells(answer: Answer, file: ExamplesFile, layout: Layout) -> list[object]:
+    """The cells of a new row, for whichever columns the table has."""
+    values: dict[str, object] = {
+        "word": answer.word,
+        "sense": answer.example.label,
+        "definition": answer.definition,
+    }
+    values |= _text_values(answer, file, layout)
+    cells: list[object] = [""] * layout.width
+    for role, value in values.items():
+        column = column_of(layout, role)
+        if column is not None:
+            cells[column] = value
+    return cells
+
+
+def _text_values(answer: Answer, file: ExamplesFile, layout: Layout) -> dict[str, str]:
+    """The example's text, under one heading or under those of a concordance."""
+    if kwic := concordance.columns(list(layout.positions)):
+        left, hit, right = answer.parts
+        if kwic.right is None:
+            return {kwic.left: left, kwic.hit: hit + right}
+        return {kwic.left: left, kwic.hit: hit, kwic.right: right}
+    for role in (file.text_column, "text"):
+        if column_of(layout, role) is not None:
+            return {role: answer.marked}
+    raise WsdmetaError("this table has no column of texts.", NAME_ANOTHER_FILE, file.path)

@@ -1,0 +1,97 @@
+"""Save examples in a new examples file, or among those that a user's file already has."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.formats import catalog
+from wsdmeta.formats.examples.editor import (
+    NAME_ANOTHER_FILE,
+    Answer,
+    Editor,
+    ExamplesFile,
+    Template,
+    column_of,
+)
+from wsdmeta.formats.format import Format, Reading
+from wsdmeta.formats.opening import binary_output
+from wsdmeta.formats.reading import open_document
+
+EXAMPLES = Template(("word", "sense", "text"), byte_order_mark=True, sheet="Sheet")
+GLOSSARY = Template(("word", "sense", "definition", "text"), byte_order_mark=False, sheet="senses")
+
+
+class AnswerFile:
+    """An examples file that can be saved again and again, with more answers or fewer.
+
+    Each `save` writes the file as it was when it was opened, plus the answers, so undoing is exact.
+    With `fresh`, whatever the file held is dropped.
+    """
+
+    def __init__(self, path: Path, how: Reading, *, fresh: bool = False) -> None:
+        self.path = path
+        format = catalog.by_extension(path, catalog.readable())
+        if format is None or format.edit_examples is None or path.suffix.lower() == ".gz":
+            raise _cannot_save(path)
+        self._stamp = _size_and_time(path)
+        file = ExamplesFile(path, EXAMPLES, how.text_column or "text")
+        if not fresh and path.exists() and path.stat().st_size:
+            format, file = _read(file, how)
+        self._editor = _editor(format, file)
+
+    def save(self, answers: Sequence[Answer]) -> None:
+        if _size_and_time(self.path) != self._stamp:
+            raise WsdmetaError(
+                "another program has changed this file.",
+                "Start again: your earlier answers are in it, unless that program dropped them.",
+                self.path,
+            )
+        _write(self.path, self._editor, answers)
+        self._stamp = _size_and_time(self.path)
+
+
+def save_glossary(path: Path, answers: Sequence[Answer], *, force: bool) -> None:
+    """Write a new examples file that has a column of definitions. `force` replaces an old one."""
+    format = catalog.by_extension(path, catalog.readable())
+    if format is None or format.edit_examples is None or format.labels_in_lines:
+        remedy = "End its name in .csv, .tsv, .xlsx or .jsonl."
+        raise WsdmetaError("definitions cannot be saved in this format.", remedy, path)
+    if path.exists() and not force:
+        raise WsdmetaError("this already exists.", "Name a new file, or add --force.", path)
+    _write(path, _editor(format, ExamplesFile(path, GLOSSARY)), answers)
+
+
+def _read(file: ExamplesFile, how: Reading) -> tuple[Format, ExamplesFile]:
+    """The format that an existing file turns out to have, and what the file holds."""
+    with open_document(str(file.path), how) as opened:
+        layout = opened.document.layout
+        if layout and (not layout.header_line or column_of(layout, "sense") is None):
+            cause = "this table has no column headed sense."
+            raise WsdmetaError(cause, NAME_ANOTHER_FILE, file.path)
+        if opened.source:
+            lines = [line for _, line in opened.source.lines()]
+            file = replace(file, lines=lines, encoding=opened.source.encoding)
+        return opened.format, replace(file, layout=layout)
+
+
+def _editor(format: Format, file: ExamplesFile) -> Editor:
+    if format.edit_examples is None:
+        raise _cannot_save(file.path)
+    return format.edit_examples(file)
+
+
+def _cannot_save(path: Path) -> WsdmetaError:
+    return WsdmetaError("examples cannot be saved in this format.", NAME_ANOTHER_FILE, path)
+
+
+def _write(path: Path, editor: Editor, answers: Sequence[Answer]) -> None:
+    with binary_output(path) as file:
+        file.write(editor.contents(answers))
+
+
+def _size_and_time(path: Path) -> tuple[int, int] | None:
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
