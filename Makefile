@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 NAME ?= default
 WITH_DATA := $(if $(DATA),--data $(DATA))
 
-.PHONY: run test model accuracy
+.PHONY: run test model accuracy docs
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
@@ -28,6 +28,12 @@ accuracy: .venv/dev.installed
 	$(if $(DATA),,$(BIN)/wsdmeta data fetch semcor-noad semcor wordnet coarsewsd gladis russe)
 	$(BIN)/python benchmarks/accuracy.py $(WITH_DATA) $(if $(AGAIN),--again) \
 		$(if $(MODELS),--models $(MODELS)) $(if $(SUITES),--suites $(SUITES))
+
+# Reruns the manual's examples to update the output that they show, and remakes the picture.
+# DOWNLOADS=1 includes the examples that need WordNet, a spaCy pipeline or a model from the Hub.
+docs: .venv/dev.installed
+	$(BIN)/python docs/scripts/shown_output.py $(if $(DOWNLOADS),--downloads)
+	$(BIN)/python docs/scripts/picture.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
