@@ -24,7 +24,7 @@ from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import Senses, unit_vectors
 from wsdmeta.lexicography.clustering import group
-from wsdmeta.lexicography.informing import Pool
+from wsdmeta.lexicography.selection import UnlabelledUses
 from wsdmeta.metrics import macro_f1
 from wsdmeta.progress import silent
 
@@ -49,7 +49,7 @@ def sitting(
     units = unit_vectors(vectors, model.scoring)
     main = Counter(gold[i] for i in pool).most_common(2)
     known = [next(i for i in pool if gold[i] == sense) for sense, _ in main]
-    ranker, scores = Pool(units[pool]), []
+    ranker, scores = UnlabelledUses(units[pool]), []
     for answers in range(max(STOPS) + 1):
         known.sort(key=gold.__getitem__)
         labels = [gold[i] for i in known]
@@ -57,7 +57,7 @@ def sitting(
             senses = Senses(vectors[known], labels, [False] * len(known), model.scoring)
             found = [senses.judge(vectors[i]).sense for i in test]
             scores.append(macro_f1([gold[i] for i in test], found))
-        best = np.argsort(-ranker.worth(units[known], labels)) if ranked else range(len(pool))
+        best = np.argsort(-ranker.priorities(units[known], labels)) if ranked else range(len(pool))
         known += [pool[i] for i in best if pool[i] not in known][:1]
     return scores
 

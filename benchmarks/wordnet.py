@@ -17,11 +17,14 @@ import numpy as np
 
 import wsdmeta
 from wsdmeta.datasets.locations import locate
-from wsdmeta.example import Example
+from wsdmeta.formats.builtin.keys import read_keys
+from wsdmeta.formats.builtin.unified import read_unified
 from wsdmeta.formats.reading import Reading
-from wsdmeta.formats.unified import read_keys, read_unified
+from wsdmeta.lexicon.targets import targets_of
 from wsdmeta.metrics import calibration_error
-from wsdmeta.wordnet.sources import own_folder
+from wsdmeta.tagging.options import Options, open_tagger
+from wsdmeta.wordnet.candidates import learn_candidates
+from wsdmeta.wordnet.corpora import own_folder
 from wsdmeta.wordnet.words import pos_letter
 
 
@@ -29,17 +32,20 @@ def gold_of(source: Path) -> dict[str, set[str]]:
     return read_keys(str(source).replace(".data.xml", ".gold.key.txt"))
 
 
-def fit(wsd: "wsdmeta.Disambiguator", source: Path) -> None:
+def fit(model: str, cache: bool, source: Path) -> None:
     """Newton's method on the likelihood of the gold senses."""
-    tagger, gold, cases = wsd._tagger, gold_of(source), []
-    judge = tagger.wordnet.judge
+    tagger = open_tagger(Options(model, wordnet=True, cache=cache))
+    inventory = tagger.wordnet.inventory
+    gold = gold_of(source)
+    cases = []
     for row in read_unified(str(source)).rows:
-        for token, target in zip(row.instances, tagger.targets_of(row, Reading())[1], strict=True):
-            (choices,) = judge.learn([judge.inventory.senses(target.word, target.pos)], map)
-            features = choices.features(judge.model.embed([Example(target.text, target.span)])[0])
-            cases.append(
-                (features, np.array([s.entry.key in gold[token.id] for s in choices.senses]))
-            )
+        _, targets = targets_of(row, Reading(), tagger)
+        for token, target in zip(row.instances, targets, strict=True):
+            senses = inventory.senses(target.word, target.pos)
+            (candidates,) = learn_candidates([senses], inventory, tagger.model, map)
+            (vector,) = tagger.model.embed([target.use])
+            features = candidates.features(*candidates.support.evidence(target.use, vector))
+            cases.append((features, np.array([s.entry.key in gold[token.id] for s in senses])))
     weights = np.zeros(cases[0][0].shape[1])
     for _ in range(40):
         slope, curvature = 0, 0
@@ -99,10 +105,10 @@ def main() -> None:
     options = parser.parse_args()
     name = "semeval2007" if options.fit else options.set
     source = locate(options.data, "raganato", f"raganato/{name}/{name}.data.xml")
-    wsd = wsdmeta.Disambiguator.load(options.model, wordnet=True, cache=not options.no_cache)
     if options.fit:
-        fit(wsd, source)
+        fit(options.model, not options.no_cache, source)
         return
+    wsd = wsdmeta.Disambiguator.load(options.model, wordnet=True, cache=not options.no_cache)
     with tempfile.TemporaryDirectory() as folder:
         measure(wsd, source, Path(folder))
         measure_lesk(source, Path(folder))

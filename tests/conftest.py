@@ -9,7 +9,8 @@ from hypothesis import settings
 
 import standins
 import wsdmeta
-from wsdmeta import disambiguator
+from wsdmeta.inference.loading import open_model
+from wsdmeta.progress import silent
 from wsdmeta_cli.main import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -18,20 +19,19 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache_and_one_default_model(tmp_path_factory):
-    opened = disambiguator.open_model
-    default = cache(lambda threads: opened("default", threads, None))
+    @cache
+    def open_default(threads):
+        return open_model("default", threads, silent)
+
+    def open_shared(name, threads, report, device, *, lazy):
+        if name == "default" and device == "cpu" and not lazy:
+            return open_default(threads)
+        return open_model(name, threads, report, device, lazy=lazy)
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WSDMETA_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("WSDMETA_CACHE_MB", "0")  # or one test could answer for another
-        patch.setattr(
-            disambiguator,
-            "open_model",
-            lambda name, threads, report, device: (
-                default(threads)
-                if (name, device) == ("default", "cpu")
-                else opened(name, threads, report, device)
-            ),
-        )
+        patch.setattr("wsdmeta.tagging.options.open_model", open_shared)
         yield
 
 

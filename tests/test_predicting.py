@@ -107,8 +107,8 @@ def test_a_vector_depends_on_neither_its_neighbours_nor_the_threads():
     assert len({len(window.tokens) for window in windows}) < len(windows) / 2  # so they are batched
     windows += [replace(window, first=1, last=3) for window in windows[::3]]  # these share a text
     alone = {window: next(one.encode([window], map))[1].tobytes() for window in windows}
-    with three.workers() as spread:
-        assert {w: vector.tobytes() for w, vector in three.encode(windows, spread)} == alone
+    with three.workers() as workers:
+        assert {w: vector.tobytes() for w, vector in three.encode(windows, workers)} == alone
 
 
 def test_the_order_of_the_examples_does_not_matter(bank):

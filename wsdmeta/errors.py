@@ -1,12 +1,17 @@
 """The one family of errors and warnings that users see."""
 
+import warnings
 from pathlib import Path
 
 
 def where(path: str | Path | None, line: int | None = None) -> str:
     """A place as messages name it: `bank.csv, line 7`."""
-    parts = [str(path)] if path is not None else []
-    return ", ".join([*parts, f"line {line}"] if line is not None else parts)
+    parts = []
+    if path is not None:
+        parts.append(str(path))
+    if line is not None:
+        parts.append(f"line {line}")
+    return ", ".join(parts)
 
 
 def quoted(text: str, limit: int = 60) -> str:
@@ -25,7 +30,9 @@ class WsdmetaError(Exception):
 
     def __init__(self, cause: str, remedy: str = "", place: str | Path = "") -> None:
         super().__init__(cause, remedy, place)
-        self.cause, self.remedy, self.place = cause, remedy, str(place)
+        self.cause = cause
+        self.remedy = remedy
+        self.place = str(place)
 
     def __str__(self) -> str:
         head = f"{self.place}: {self.cause}" if self.place else self.cause
@@ -38,3 +45,7 @@ class WsdmetaError(Exception):
 
 class WsdmetaWarning(UserWarning):
     """The work goes on, but the result may not be what the user meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, WsdmetaWarning, stacklevel=2)

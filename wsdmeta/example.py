@@ -1,4 +1,4 @@
-"""The values that corpora, encoders, methods and the runtime pass between them."""
+"""The values that corpora, encoders, methods and models pass between them."""
 
 from dataclasses import dataclass, replace
 

@@ -9,7 +9,8 @@ from wsdmeta.example import Episode
 
 def macro_f1(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
     """The mean F1 of the labels that occur in `gold`."""
-    wanted, given = Counter(gold), Counter(predicted)
+    wanted = Counter(gold)
+    given = Counter(predicted)
     right = Counter(g for g, p in zip(gold, predicted, strict=True) if g == p)
     return fmean(2 * right[label] / (wanted[label] + given[label]) for label in wanted)
 
@@ -22,7 +23,8 @@ def episode_f1(episodes: Sequence[Episode], predicted: Sequence[Sequence[str]]) 
 
 def calibration_error(outcomes: Iterable[tuple[float, bool]]) -> float:
     """Expected calibration error over ten bins, from (confidence, was right) pairs."""
-    gaps, count = [0.0] * 10, 0
+    gaps = [0.0] * 10
+    count = 0
     for confidence, right in outcomes:
         gaps[min(9, int(confidence * 10))] += confidence - right
         count += 1

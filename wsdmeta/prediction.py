@@ -5,7 +5,9 @@ from typing import Literal
 
 from wsdmeta.errors import WsdmetaError
 
-DOUBTFUL_BELOW, NONE_BELOW = 0.7, 0.5
+DOUBTFUL_BELOW = 0.7
+NONE_BELOW = 0.5
+DECIMALS = 4  # of a confidence or a fit
 Flag = Literal["ok", "doubtful", "none"]
 OUTPUT_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
 WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
@@ -14,6 +16,8 @@ CLASS_FIELDS = ("predicted", "runner_up", "confidence")
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
+    """The confidence under which a use is `doubtful`, and the fit under which it is `none`."""
+
     doubtful_below: float = DOUBTFUL_BELOW
     none_below: float = NONE_BELOW
 

@@ -12,9 +12,11 @@ JOINS_RIGHT = ("``", "(", "[", "$")
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """Attributes:
-    pos: a Universal Dependencies tag, or PRT for a verb's particle. It may be empty.
-    id: in a format that says which tokens to tag, its name for this one.
+    """A word of a text, with whatever its tagger or its file says of it.
+
+    Attributes:
+        pos: a Universal Dependencies tag, or PRT for a verb's particle. It may be empty.
+        id: in a format that says which tokens to tag, its name for this one.
     """
 
     span: Span
@@ -24,13 +26,15 @@ class Token:
 
 
 def joined(forms: Iterable[str]) -> tuple[str, list[Span]]:
-    """Treebank tokens as ordinary text, and where each is in it."""
-    parts, spans, length, previous = [], [], 0, ""
+    """Return treebank tokens as ordinary text, and where each is in it."""
+    text = ""
+    spans = []
+    previous = ""
     for form in forms:
-        space = " " * bool(
-            length and previous not in JOINS_RIGHT and not JOINS_LEFT.fullmatch(form)
-        )
-        parts.append(space + ('"' if form in ("``", "''") else form))
-        spans.append((length + len(space), length + len(parts[-1])))
-        length, previous = spans[-1][1], form
-    return "".join(parts), spans
+        if text and previous not in JOINS_RIGHT and not JOINS_LEFT.fullmatch(form):
+            text += " "
+        start = len(text)
+        text += '"' if form in ("``", "''") else form
+        spans.append((start, len(text)))
+        previous = form
+    return text, spans

@@ -27,19 +27,19 @@ EVERYTHING = {
 sizes = st.lists(st.integers(1, 5), min_size=1, max_size=4)
 
 
-def lesson(counts, seed):
+def random_support(counts, seed):
     labels = [f"s{sense}" for sense, count in enumerate(counts) for _ in range(count)]
     return np.random.default_rng(seed).normal(size=(len(labels) + 1, 6)).astype("f"), labels
 
 
 @given(sizes, st.integers(0, 99), st.sampled_from(["cosine", "euclidean"]))
 def test_leaving_one_out_equals_teaching_without_it(counts, seed, distance):
-    (_, *vectors), labels = lesson(counts, seed)
+    (_, *vectors), labels = random_support(counts, seed)
     scoring, defined = Scoring(distance=distance, **EVERYTHING), [False] * len(labels)
     senses = Senses(np.array(vectors), labels, defined, scoring)
     for i, label in enumerate(labels):
         if labels.count(label) == 1:
-            assert not senses.has_company(i)
+            assert not senses.has_other_examples(i)
             continue
         rest = Senses(np.delete(vectors, i, 0), labels[:i] + labels[i + 1 :], defined[1:], scoring)
         assert astuple(senses.judge_left_out(i))[:4] == pytest.approx(
@@ -49,9 +49,9 @@ def test_leaving_one_out_equals_teaching_without_it(counts, seed, distance):
 
 @given(sizes, st.integers(0, 99))
 def test_uncalibrated_euclidean_scoring_is_a_prototypical_network(counts, seed):
-    (query, *vectors), labels = lesson(counts, seed)
-    piles = np.split(np.array(vectors), np.cumsum(counts)[:-1])
-    odds = np.exp([-np.square(query - pile.mean(0)).sum() for pile in piles], dtype="d")
+    (query, *vectors), labels = random_support(counts, seed)
+    groups = np.split(np.array(vectors), np.cumsum(counts)[:-1])
+    odds = np.exp([-np.square(query - group.mean(0)).sum() for group in groups], dtype="d")
     senses = Senses(np.array(vectors), labels, [False] * len(labels), Scoring(distance="euclidean"))
     verdict = senses.judge(query)
     assert verdict.sense == f"s{odds.argmax()}"

@@ -86,20 +86,20 @@ def test_clustering_recovers_planted_groups_and_the_main_axes():
     )
 
 
-def answer_all(sitting):
-    while question := sitting.question():
+def answer_all(review):
+    while question := review.question():
         start, end = question.prediction.start, question.prediction.end
         text = question.text
-        sitting.answer(GOLD[f"{text[:start]}[{text[start:end]}]{text[end:]}"])
+        review.answer(GOLD[f"{text[:start]}[{text[start:end]}]{text[end:]}"])
 
 
 @pytest.mark.parametrize("name", ["bank.txt", "new.csv", "new.tsv", "new.jsonl", "new.xlsx"])
-def test_reviewed_answers_teach_in_the_next_sitting_and_are_not_asked_again(bank, lines, name):
+def test_reviewed_answers_teach_in_the_next_review_and_are_not_asked_again(bank, lines, name):
     answers = (
         shutil.copy(BANK, lines.with_name(name)) if name == BANK.name else lines.with_name(name)
     )
-    answer_all(sitting := bank.review(lines, answers))
-    assert sitting.labelled == len(ROWS)
+    answer_all(review := bank.review(lines, answers))
+    assert review.labelled == len(ROWS)
     later = wsdmeta.Disambiguator.load()
     later.teach_file(BANK)
     later.teach_file(answers)
@@ -115,12 +115,12 @@ def test_reviewing_a_sheet_fills_its_own_cells_and_undo_empties_them(wsd, write,
     write(name, as_csv(rows), "utf-8-sig") if name.endswith("csv") else save_sheet(sheet, rows)
     before = cells(sheet)
     wsd.teach_file(sheet)
-    first = (sitting := wsd.review(sheet, sheet)).question()
-    answer_all(sitting)
+    first = (review := wsd.review(sheet, sheet)).question()
+    answer_all(review)
     assert cells(sheet)[1:] == [[*row, row[0].partition(",")[2]] for row in ROWS]
-    while sitting.undo():
+    while review.undo():
         pass
-    assert (cells(sheet), sitting.question()) == (before, first)
+    assert (cells(sheet), review.question()) == (before, first)
 
 
 def test_review_will_not_rewrite_a_workbook_that_has_a_chart(cli, lines):
@@ -143,10 +143,10 @@ def test_each_key_does_what_it_says(cli, lines):
 
 def test_review_never_writes_over_another_programs_changes(bank, lines):
     examples = shutil.copy(BANK, lines.with_name("bank.txt"))
-    sitting = bank.review(lines, examples)
+    review = bank.review(lines, examples)
     examples.write_text("edited")
     with pytest.raises(wsdmeta.WsdmetaError, match="another program"):
-        sitting.answer("money")
+        review.answer("money")
     assert examples.read_text() == "edited"
 
 

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from wsdmeta import WsdmetaError, WsdmetaWarning
-from wsdmeta.lexicon.example_files import examples_reading, read_drafts
+from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.lexicon.examples import marked
 from wsdmeta.lexicon.inflections import english_lemmas
-from wsdmeta.lexicon.lessons import resolve
+from wsdmeta.lexicon.resolving import resolve
 
 TABLE = """word,sense,text
 bank,money,The [bank] froze my café's account.
@@ -17,9 +18,9 @@ TAUGHT = [
 ]
 
 
-def lessons(path):
-    drafts = read_drafts(str(path), examples_reading(None, None))
-    return [(x.word, x.sense, x.marked) for x in resolve(drafts, english_lemmas)]
+def examples_in(path):
+    examples = read_examples(str(path), examples_reading(None, None))
+    return [(x.word, x.sense, marked(x.example)) for x in resolve(examples, english_lemmas)]
 
 
 @pytest.mark.parametrize(
@@ -36,16 +37,16 @@ def lessons(path):
     ],
 )
 def test_every_form_of_a_file_teaches_the_same(write, name, content):
-    assert lessons(write(name, content)) == TAUGHT
+    assert examples_in(write(name, content)) == TAUGHT
 
 
 def test_offsets_come_before_brackets(write):
     row = {"word": "key#1", "sense": "a", "text": "[1] the bank", "start": 8, "end": 12}
-    assert lessons(write("a.jsonl", json.dumps(row))) == [("key#1", "a", "[1] the [bank]")]
+    assert examples_in(write("a.jsonl", json.dumps(row))) == [("key#1", "a", "[1] the [bank]")]
 
 
 def test_an_ambiguous_form_takes_the_lemma_of_the_other_rows(write):
-    taught = lessons(write("a.txt", "a: Green [leaves].\nb: She [left].\nc: We [leave] now."))
+    taught = examples_in(write("a.txt", "a: Green [leaves].\nb: She [left].\nc: We [leave] now."))
     assert {word for word, *_ in taught} == {"leave"}
 
 

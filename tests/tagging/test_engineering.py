@@ -22,8 +22,14 @@ COMMAND = [sys.executable, "-m", "wsdmeta_cli", "annotate", "-", "-e", BANK]
 @pytest.fixture
 def encoded(monkeypatch):
     """Every example that is put to a model."""
-    seen, start = [], OnnxModel.start
-    monkeypatch.setattr(OnnxModel, "start", lambda m, xs, *a: seen.extend(xs) or start(m, xs, *a))
+    seen = []
+    start_embedding = OnnxModel.start_embedding
+
+    def watched(model, examples, *more):
+        seen.extend(examples)
+        return start_embedding(model, examples, *more)
+
+    monkeypatch.setattr(OnnxModel, "start_embedding", watched)
     return seen
 
 

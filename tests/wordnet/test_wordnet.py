@@ -12,9 +12,9 @@ import spacy
 import wsdmeta
 from standins import BANK
 from wsdmeta.datasets import fetch
-from wsdmeta.formats.unified import read_unified
+from wsdmeta.formats.builtin.unified import read_unified
 from wsdmeta.progress import silent
-from wsdmeta.wordnet import sources
+from wsdmeta.wordnet import corpora
 from wsdmeta.wordnet.inventory import open_inventory
 
 RIVER, SLOPE = "Reeds grew on the muddy bank of the river.", "bank%1:17:01::"
@@ -75,7 +75,7 @@ def test_multiword_entries_are_found_and_taught_words_come_first(wn):
     find = lambda text: [(t.word, t.pos) for t in wsd._tagger.find(text)]  # noqa: E731
     assert find("She gave up hot dogs.") == [("give up", "v"), ("hot dog", "n")]
     wsd.teach("dog", {"pet": "My [dog] barks."})
-    assert find("She gave up hot dogs.") == [("give up", "v"), ("hot", "a"), ("dog", None)]
+    assert find("She gave up hot dogs.") == [("give up", "v"), ("hot", "a"), ("dog", "")]
 
 
 def test_only_the_named_words_are_tagged_beside_the_taught_ones(wn, cli, write):
@@ -181,8 +181,8 @@ def test_bad_xml_is_refused(cli, write, tmp_path, old, new, message):
 def test_missing_data_is_downloaded_once_and_announced(toy_data, tmp_path, monkeypatch):
     def download(names, report):
         asked.append(names)
-        sources.own_folder().parent.mkdir()
-        sources.own_folder().symlink_to(toy_data / "nltk_data")
+        corpora.own_folder().parent.mkdir()
+        corpora.own_folder().symlink_to(toy_data / "nltk_data")
 
     asked = []
     monkeypatch.setenv("WSDMETA_CACHE", str(tmp_path))

@@ -10,12 +10,13 @@ import zstandard
 
 from wsdmeta.spec.manifest import CODES, COMPRESSED
 
-FRAME_HEADER = 18
+FRAME_HEADER_BYTES = 18  # the most that zstd's can have
 Codes = Callable[[], np.ndarray]
+"""Returns the weights, waiting for them if need be."""
 
 
 def start_reading(folder: Path, threads: int) -> Codes:
-    """With a thread to spare, this begins at once. Any fault waits until the codes are wanted."""
+    """Unpack in the background, if a thread is free. A fault is raised when the result is used."""
     if threads == 1 or not (folder / (CODES + COMPRESSED)).is_file():
         return partial(read_codes, folder)
     pool = ThreadPoolExecutor(1)
@@ -25,11 +26,12 @@ def start_reading(folder: Path, threads: int) -> Codes:
 
 
 def read_codes(folder: Path) -> np.ndarray:
-    """Into an array, since numpy asks for large pages and those are quicker to fill."""
-    if not (packed := folder / (CODES + COMPRESSED)).is_file():
+    packed = folder / (CODES + COMPRESSED)
+    if not packed.is_file():
         return np.fromfile(folder / CODES, np.uint8)
     with packed.open("rb") as file:
-        codes = np.empty(zstandard.frame_content_size(file.read(FRAME_HEADER)), np.uint8)
+        # Not `bytes`: numpy asks for large pages, and those are quicker to fill.
+        codes = np.empty(zstandard.frame_content_size(file.read(FRAME_HEADER_BYTES)), np.uint8)
         file.seek(0)
         reader = zstandard.ZstdDecompressor().stream_reader(file, read_size=1 << 22)
         reader.readinto(codes.data)

@@ -8,7 +8,7 @@ from onnx.helper import make_node
 
 
 def without_integer_kernels(path: Path) -> bytes:
-    """The same whole numbers are multiplied, but as floats, so the calibration still holds."""
+    """Return a graph that multiplies the same whole numbers as floats, so calibration holds."""
     model = onnx.load(path, load_external_data=False)
     nodes = [new for node in model.graph.node for new in _in_floats(node)]
     model.graph.ClearField("node")
@@ -20,7 +20,8 @@ def _in_floats(node: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
     if node.op_type != "MatMulIntegerToFloat":
         yield node
         return
-    (inputs, codes, unit, scales, zero_point), (output,) = node.input, node.output
+    inputs, codes, unit, scales, zero_point = node.input
+    (output,) = node.output
     left, right, product = (f"{output}/{part}" for part in ("left", "right", "product"))
     yield make_node("DequantizeLinear", [inputs, unit, zero_point], [left])
     yield make_node("Cast", [codes], [right], to=onnx.TensorProto.FLOAT)

@@ -4,13 +4,12 @@ import hashlib
 import json
 import os
 import re
-import warnings
 from difflib import get_close_matches
 from pathlib import Path
 
 import wsdmeta_models
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
-from wsdmeta.inference.codes import Codes, start_reading
+from wsdmeta.errors import WsdmetaError, quoted, warn
+from wsdmeta.inference.codes import start_reading
 from wsdmeta.inference.model import Model
 from wsdmeta.progress import Report
 from wsdmeta.spec.manifest import CONFIG, WEIGHTS, Manifest, read_manifest
@@ -23,37 +22,22 @@ TRUST_SENSES = "Its senses can be trusted more than its flags."
 CHOICES = f"Use {', '.join(wsdmeta_models.NAMES)}, a model folder or a Hugging Face encoder's id."
 
 
-def open_model(name: AnyPath, threads: int | None, report: Report, device: str = "cpu") -> Model:
+def open_model(
+    name: AnyPath, threads: int | None, report: Report, device: str = "cpu", *, lazy: bool = False
+) -> Model:
+    """Open one of our models, or use a Hugging Face encoder frozen.
+
+    If `lazy`, an exported model is checked, but gets no session until it must encode.
+    """
     threads = thread_count(threads)
-    folder = Path(name).expanduser()
+    if not _is_ours(name):
+        return _open_frozen(_encoder_name(name), threads, device)
     if name in wsdmeta_models.NAMES:
-        folder = wsdmeta_models.FOLDER / folder
-    elif not os.path.exists(folder):
-        return _frozen(_hub_id(name), threads, device)
-    elif _is_pretrained(folder):
-        return _frozen(str(folder), threads, device)
-    codes: Codes | None = start_reading(folder, threads)
-    manifest = read_manifest(folder)
-    identity = _identity(folder, manifest)
-    if manifest.format == "wsdmeta-difference":
-        from wsdmeta.inference.preparation import prepare
-
-        (folder, manifest), codes = prepare(folder, manifest, report), None
-    if manifest.format == "wsdmeta-onnx":
-        from wsdmeta.inference.onnx_model import OnnxModel  # imported while the codes unpack
-
-        model: Model = OnnxModel(folder, manifest, threads, device, codes)
+        model = _open_folder(wsdmeta_models.FOLDER / name, threads, report, device, lazy)
+        model.name = str(name)
     else:
-        require("train", "a checkpoint that has not been exported")
-        from wsdmeta.inference.torch_model import open_checkpoint
-
-        model = open_checkpoint(folder, threads, device)
-    model.name = str(name) if name in wsdmeta_models.NAMES else os.path.abspath(name)
-    model.identity = identity
-    model.engine += f" {manifest.encoder}" * (manifest.format == "wsdmeta-checkpoint")
-    if manifest.scoring is None:
-        advice = "`wsdmeta export` calibrates it." if manifest.exportable else TRUST_SENSES
-        _note_uncalibrated(f"{folder} is used as it was trained", advice)
+        model = _open_folder(Path(name).expanduser(), threads, report, device, lazy)
+        model.name = os.path.abspath(name)
     return model
 
 
@@ -61,35 +45,68 @@ def open_text_model(
     name: AnyPath | None, threads: int | None, report: Report, device: str
 ) -> Model:
     """As `open_model`, but an encoder that is not ours reads whole texts."""
-    folder = Path(name or "").expanduser()
-    if name and (
-        name in wsdmeta_models.NAMES or (os.path.exists(folder) and not _is_pretrained(folder))
-    ):
+    if name and _is_ours(name):
         return open_model(name, threads, report, device)
-    base = name and (str(folder) if os.path.exists(folder) else _hub_id(name))
+    base = _encoder_name(name) if name else None
     require("train", "a sentence encoder")
     from wsdmeta.inference.torch_model import open_sentence_encoder
 
     report("Loading the sentence encoder", 0, None)
-    return open_sentence_encoder(base or None, thread_count(threads), device)
+    return open_sentence_encoder(base, thread_count(threads), device)
+
+
+def _open_folder(folder: Path, threads: int, report: Report, device: str, lazy: bool) -> Model:
+    codes = None if lazy else start_reading(folder, threads)
+    manifest = read_manifest(folder)
+    identity = _identity(folder, manifest)
+    if manifest.format == "wsdmeta-difference":
+        from wsdmeta.inference.preparation import prepare
+
+        folder, manifest = prepare(folder, manifest, report)
+        codes = None
+    if manifest.format == "wsdmeta-onnx":
+        from wsdmeta.inference.onnx_model import OnnxModel  # imported while the codes unpack
+
+        model: Model = OnnxModel(folder, manifest, threads, device, codes, lazy=lazy)
+    else:
+        require("train", "a checkpoint that has not been exported")
+        from wsdmeta.inference.torch_model import open_checkpoint
+
+        model = open_checkpoint(folder, threads, device)
+        model.engine += f" {manifest.encoder}"
+    model.identity = identity
+    if manifest.scoring is None:
+        advice = "`wsdmeta export` calibrates it." if manifest.exportable else TRUST_SENSES
+        _warn_uncalibrated(f"{folder} is used as it was trained", advice)
+    return model
 
 
 def _identity(folder: Path, manifest: Manifest) -> str:
-    """Calibration changes no vector, so it is left out."""
+    """A checksum of all that decides a vector. Calibration does not."""
     weights = manifest.files or sha256(folder / WEIGHTS)
     parts = weights, manifest.base_sha256, manifest.tokenizer_sha256, manifest.encoder.window
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-def _hub_id(name: AnyPath) -> str:
-    if not isinstance(name, str) or not HUB_ID.fullmatch(name) or _in_a_folder(name):
+def _is_ours(name: AnyPath) -> bool:
+    """Whether it names a shipped model, or a path that is not a Hugging Face encoder's."""
+    folder = Path(name).expanduser()
+    return name in wsdmeta_models.NAMES or (os.path.exists(folder) and not _is_pretrained(folder))
+
+
+def _encoder_name(name: AnyPath) -> str:
+    """A Hugging Face encoder's folder, or its id unless that looks like a typing mistake."""
+    folder = Path(name).expanduser()
+    if os.path.exists(folder):
+        return str(folder)
+    if not isinstance(name, str) or not HUB_ID.fullmatch(name) or _is_in_a_folder(name):
         raise WsdmetaError("there is no such model folder.", CHOICES, os.fspath(name) or '""')
-    if near := get_close_matches(name.lower(), wsdmeta_models.NAMES, 1, 0.75):
+    if near := get_close_matches(name.lower(), wsdmeta_models.NAMES, n=1, cutoff=0.75):
         raise WsdmetaError(f"there is no model {quoted(name)}.", f"Did you mean {near[0]}?")
     return name
 
 
-def _in_a_folder(name: str) -> bool:
+def _is_in_a_folder(name: str) -> bool:
     return "/" in name and os.path.isdir(name.partition("/")[0])
 
 
@@ -100,15 +117,14 @@ def _is_pretrained(folder: Path) -> bool:
         return False
 
 
-def _frozen(base: str, threads: int, device: str) -> Model:
+def _open_frozen(base: str, threads: int, device: str) -> Model:
     require("train", f"{quoted(base)} is not a wsdmeta model, and a Hugging Face encoder")
     from wsdmeta.inference.torch_model import open_frozen
 
     model = open_frozen(base, threads, device)
-    _note_uncalibrated(f"{base} is used frozen", TRUST_SENSES)
+    _warn_uncalibrated(f"{base} is used frozen", TRUST_SENSES)
     return model
 
 
-def _note_uncalibrated(state: str, advice: str) -> None:
-    message = f"{state}, so its confidence and fit are uncalibrated. {advice}"
-    warnings.warn(message, WsdmetaWarning, stacklevel=1)
+def _warn_uncalibrated(state: str, advice: str) -> None:
+    warn(f"{state}, so its confidence and fit are uncalibrated. {advice}")

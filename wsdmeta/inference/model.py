@@ -1,102 +1,126 @@
-"""What the runtime asks of a model, whichever engine runs it."""
+"""What the rest of wsdmeta asks of a model, whichever engine runs it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from wsdmeta.example import Example
+from wsdmeta.inference.recent import Recent
 from wsdmeta.inference.vector_cache import VectorCache, open_cache
 from wsdmeta.inference.vector_cache import Vectors as Vectors
 from wsdmeta.spec.pieces import Pieces
 from wsdmeta.spec.settings import Scoring
 
-Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-"""As `map`, but it may begin at once, on other threads."""
-REMEMBERED = 4096
+Workers = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""Called as `map` is. It may begin the work at once, on other threads."""
+Encoded = Iterator[tuple[Pieces, Vectors]]
+"""Windows with their vectors, each (width,), in any order."""
+Neighbours = Callable[[Example], Iterable[Example]]
+"""Gives the other targets in an example's text."""
+
+RECENT_WINDOWS = 4096
 
 
 class Model(ABC):
-    """An example's vector never depends on the examples that it is embedded with.
+    """Turns examples into vectors. A vector never depends on the examples embedded with it.
 
     Attributes:
         name: what opens it.
         identity: a checksum that changes if its vectors do.
-        engine: what computes them, since another may round differently.
+        engine: what computes them, since another engine may round differently.
+        adapts: whether it learns each support in its own way, and so gives `own_logits`.
+        recent: the vectors that it computed last.
         cache: keeps vectors from one run to the next.
     """
 
-    name = identity = engine = ""
+    name = ""
+    identity = ""
+    engine = ""
+    adapts = False
     cache: VectorCache | None = None
 
     def __init__(self, cut: Callable[[Example], Pieces], scoring: Scoring, threads: int) -> None:
-        self.cut, self.scoring, self.threads = cut, scoring, threads
-        self._recent: dict[Pieces, Vectors] = {}
+        self.cut = cut
+        self.scoring = scoring
+        self.threads = threads
+        self.recent = Recent[Pieces, Vectors](RECENT_WINDOWS)
 
     def cached(self, wanted: bool) -> "Model":
+        """Switch the cache on disk on or off, and return this model."""
         self.cache = open_cache(f"{self.identity} {self.engine}") if wanted else None
         return self
 
-    def embed(self, examples: Sequence[Example]) -> Vectors:
-        """(examples, width). A window that was met lately, or is cached, is not encoded again."""
-        with self.workers() as spread:
-            return self.start(examples, spread)()
-
     @contextmanager
-    def workers(self) -> Iterator[Spread]:
-        """Leaving drops the work that has not begun, so an interruption is prompt."""
+    def workers(self) -> Iterator[Workers]:
+        """Start the threads. Leaving drops the work that has not begun, so Ctrl-C is prompt."""
         pool = ThreadPoolExecutor(self.threads)
         try:
             yield pool.map if self.threads > 1 else map
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def start(
-        self,
-        examples: Sequence[Example],
-        spread: Spread,
-        neighbours: Callable[[Example], Iterable[Example]] | None = None,
-    ) -> Callable[[], Vectors]:
-        """Begin to embed. The function returned waits for the vectors.
+    def embed(self, examples: Sequence[Example]) -> Vectors:
+        """Return the examples' vectors: (examples, width)."""
+        with self.workers() as workers:
+            return self.start_embedding(examples, workers).result()
 
-        Args:
-            neighbours: other targets in an example's text, to cache if they cost nothing more.
+    def start_embedding(
+        self, examples: Sequence[Example], workers: Workers, neighbours: Neighbours | None = None
+    ) -> "Embedding":
+        """Hand the workers those windows that are neither recent nor cached.
+
+        With `neighbours`, other targets in the same windows are cached too, at little cost.
         """
         windows = [self.cut(example) for example in examples]
-        known = {w: vector for w in windows if (vector := self._recent.get(w)) is not None}
-        if self.cache:
-            known |= self.cache.get(w for w in windows if w not in known)
-        new = {w: x for w, x in zip(windows, examples, strict=True) if w not in known}
+        known = self._known(windows)
+        pairs = zip(windows, examples, strict=True)
+        new = {window: example for window, example in pairs if window not in known}
         if self.cache and neighbours:
             for window, example in list(new.items()):
-                others = ((self.cut(other), other) for other in neighbours(example))
-                new |= {w: other for w, other in others if w.tokens == window.tokens}
-        encoding = self.encode(list(new), spread)
+                for neighbour in neighbours(example):
+                    other = self.cut(neighbour)
+                    if other.tokens == window.tokens:
+                        new[other] = neighbour
+        return Embedding(self, windows, known, self.encode(list(new), workers))
 
-        def finish() -> Vectors:
-            fresh = dict(encoding)
-            if self.cache:
-                self.cache.put(fresh)
-            self._remember(vectors := known | fresh)
-            rows = [vectors[window] for window in windows]
-            return np.stack(rows) if rows else np.empty((0, 0), np.float32)
-
-        return finish
-
-    def _remember(self, vectors: dict[Pieces, Vectors]) -> None:
-        recent = self._recent
-        recent |= vectors
-        if len(recent) > REMEMBERED:
-            self._recent = dict(islice(recent.copy().items(), len(recent) - REMEMBERED // 2, None))
+    def _known(self, windows: Sequence[Pieces]) -> dict[Pieces, Vectors]:
+        recent = ((window, self.recent.get(window)) for window in windows)
+        known = {window: vector for window, vector in recent if vector is not None}
+        if self.cache:
+            known |= self.cache.get(window for window in windows if window not in known)
+        return known
 
     @abstractmethod
-    def encode(self, windows: Sequence[Pieces], spread: Spread) -> Iterator[tuple[Pieces, Vectors]]:
-        """Each window with its vector, (width,), in any order."""
+    def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
+        """Run the encoder on every window."""
 
     def own_logits(self, support: Sequence[Example], use: Example) -> Vectors | None:
-        """For the support's labels in alphabetical order. None leaves the vectors to decide."""
+        """If the model adapts, its logits for the support's labels, in alphabetical order."""
         return None
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Vectors that the workers may still be computing."""
+
+    model: Model
+    windows: Sequence[Pieces]
+    known: dict[Pieces, Vectors]
+    encoding: Encoded
+
+    def result(self) -> Vectors:
+        """Wait for the vectors, which are (examples, width). Call this once."""
+        new = dict(self.encoding)
+        if self.model.cache:
+            self.model.cache.put(new)
+        vectors = self.known | new
+        for window, vector in vectors.items():
+            self.model.recent.put(window, vector)
+        if not self.windows:
+            return np.empty((0, 0), np.float32)
+        return np.stack([vectors[window] for window in self.windows])

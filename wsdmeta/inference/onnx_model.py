@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, groupby, islice
 from pathlib import Path
 
@@ -10,20 +10,25 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from wsdmeta.inference.codes import Codes, start_reading
-from wsdmeta.inference.model import Model, Spread, Vectors
+from wsdmeta.inference.codes import Codes, read_codes
+from wsdmeta.inference.model import Encoded, Model, Vectors, Workers
 from wsdmeta.inference.sessions import open_session
 from wsdmeta.spec.manifest import TOKENIZER, Manifest
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import Scoring
 
-BATCH_PIECES, GPU_BATCH_PIECES = 256, 8192
+CPU_BATCH_PIECES = 256
+GPU_BATCH_PIECES = 8192
 
 
 class OnnxModel(Model):
     """The graph takes `ids` and `target`, the weights of a mean; both are (windows, pieces).
 
     Given one row of `ids` and many of `target`, it reads a sentence once for all its targets.
+
+    Args:
+        codes: gives the weights, if they are being read already.
+        lazy: open no session until something must be encoded.
     """
 
     def __init__(
@@ -33,34 +38,45 @@ class OnnxModel(Model):
         threads: int,
         device: str = "cpu",
         codes: Codes | None = None,
+        *,
+        lazy: bool = False,
     ) -> None:
         scoring = manifest.scoring or Scoring.uncalibrated(manifest.method)
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         super().__init__(Windower(tokenizer, manifest.encoder.window).cut, scoring, threads)
-        self.session = open_session(folder, manifest, device, codes or start_reading(folder, 1))
         self.engine = f"onnxruntime {onnxruntime.__version__} {device}"
-        self._batch_pieces = BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES
+        self._batch_pieces = CPU_BATCH_PIECES if device == "cpu" else GPU_BATCH_PIECES
+        self._open_session = partial(open_session, folder, manifest, device)
+        self._read_codes = partial(read_codes, folder)
+        if not lazy:
+            self.session = self._open_session(codes or self._read_codes)
 
-    def encode(self, windows: Sequence[Pieces], spread: Spread) -> Iterator[tuple[Pieces, Vectors]]:
+    @cached_property
+    def session(self) -> onnxruntime.InferenceSession:
+        return self._open_session(self._read_codes)
+
+    def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
         batches = list(self._batches(windows))
-        return zip(chain(*batches), chain.from_iterable(spread(self._run, batches)), strict=True)
+        vectors = chain.from_iterable(workers(self._run, batches))
+        return zip(chain.from_iterable(batches), vectors, strict=True)
 
     def _run(self, batch: Sequence[Pieces]) -> Vectors:
         inputs = graph_inputs(batch)
-        if all(window.tokens == batch[0].tokens for window in batch) and self._shares(batch):
+        one_sentence = all(window.tokens == batch[0].tokens for window in batch)
+        if one_sentence and self._can_share(batch):
             inputs["ids"] = inputs["ids"][:1]
         vectors: Vectors = self.session.run(None, inputs)[0]
         return vectors
 
     def _batches(self, windows: Sequence[Pieces]) -> Iterator[list[Pieces]]:
-        """Only windows of one length go together: unpadded, each gets the sums it would alone."""
+        """Group windows of one length, since unpadded, each gets the sums that it would alone."""
         sentences: dict[Tokens, list[Pieces]] = defaultdict(list)
         for window in sorted(windows, key=lambda window: -len(window.tokens)):
             sentences[window.tokens].append(window)
         for length, group in groupby(sentences.values(), key=lambda s: len(s[0].tokens)):
             apart = []
             for targets in group:
-                if self._shares(targets):
+                if self._can_share(targets):
                     yield targets
                 else:
                     apart += targets
@@ -68,12 +84,13 @@ class OnnxModel(Model):
             while batch := list(islice(rest, max(1, self._batch_pieces // length))):
                 yield batch
 
-    def _shares(self, targets: Sequence[Pieces]) -> bool:
+    def _can_share(self, targets: Sequence[Pieces]) -> bool:
+        """Whether these targets, which are all in one sentence, can share one reading of it."""
         return len(targets) > 1 and self._broadcasts
 
     @cached_property
     def _broadcasts(self) -> bool:
-        """It depends on which input the exporter took the batch's size from."""
+        """Whether the graph takes one row of `ids` for many targets. Not every export does."""
         inputs = graph_inputs([Pieces((5, 6, 7), 0, 1), Pieces((5, 6, 7), 1, 3)])
         try:
             shared = self.session.run(None, inputs | {"ids": inputs["ids"][:1]})[0]

@@ -32,19 +32,19 @@ BASE_WEIGHTS = "model.safetensors"
 
 
 def prepare(folder: Path, manifest: Manifest, report: Report) -> tuple[Path, Manifest]:
-    """Done once. The result is cached under the difference's checksum, and remade if damaged."""
+    """Return the rebuilt model. It is cached under the difference's checksum, unless damaged."""
     prepared = cache_folder() / "models" / sha256(folder / CONFIG)[:16]
-    if ready := _intact(prepared):
+    if ready := _manifest_if_intact(prepared):
         return prepared, ready
     with writing(prepared.parent):
         prepared.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(prepared.with_suffix(".lock")):
-            if not _intact(prepared):
+            if not _manifest_if_intact(prepared):
                 _build(folder, manifest, prepared, report)
     return prepared, read_manifest(prepared)
 
 
-def _intact(prepared: Path) -> Manifest | None:
+def _manifest_if_intact(prepared: Path) -> Manifest | None:
     try:
         return read_manifest(prepared)
     except WsdmetaError:
@@ -66,7 +66,7 @@ def _build(folder: Path, manifest: Manifest, prepared: Path, report: Report) -> 
 
 
 def base_weights(encoder: TransformerSettings) -> Path:
-    """A file that was downloaded before is not looked up again."""
+    """The path of the pretrained weights, which are downloaded the first time."""
     if Path(encoder.base).is_dir() and encoder.revision is None:
         return Path(encoder.base) / BASE_WEIGHTS
     remedy = "This model needs the network once. The default model never does."
@@ -74,15 +74,17 @@ def base_weights(encoder: TransformerSettings) -> Path:
 
 
 def write_codes(file: IO[bytes], base: Path, folder: Path, report: Report) -> None:
+    """Add the trained difference to each pretrained matrix, and write that as integers."""
     with safe_open(folder / DIFFERENCE, "numpy") as difference:
-        notes, own = difference.metadata(), set(difference.keys())
+        notes = difference.metadata()
+        tensors = set(difference.keys())
         require_same(f"base model ({base})", sha256(base), notes["base_file_sha256"], folder)
         plan = json.loads(notes["plan"])
         with safe_open(base, "numpy") as pretrained:
             for done, (name, offset, transposed) in enumerate(plan):
                 report("Preparing the model (first use only)", done, len(plan))
                 matrix = pretrained.get_tensor(name).astype("float32", copy=False)
-                if f"{name}/up" in own:
+                if f"{name}/up" in tensors:
                     up, down = (difference.get_tensor(f"{name}/{part}") for part in ("up", "down"))
                     matrix = quantize.adapted(matrix, up, down)
                 codes = quantize.codes(matrix, difference.get_tensor(f"{name}/scales"))

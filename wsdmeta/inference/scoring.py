@@ -15,13 +15,22 @@ TINY = 1e-12
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`nearest` is the index of the most similar example of `sense`."""
+    """The choice for one use. `nearest` is the index of the most similar example of `sense`."""
 
     sense: str
     runner_up: str | None
     confidence: float
     fit: float
     nearest: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """The indices of the two highest logits, and the softmax's probability for the first."""
+
+    best: int
+    runner_up: int | None
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +57,7 @@ class Evidence:
         return float(self.counts.mean() ** -0.5)
 
     def fit_features(self, best: int, rival: int | None) -> list[float]:
-        """In the order of `Scoring.fit`.
+        """The values that `Scoring.fit` weighs, in its order.
 
         A use that is as like the runner-up as the winner may only share what both have in common.
         """
@@ -64,41 +73,44 @@ class Evidence:
 
 
 class Senses:
-    """One word's examples, with each sense's side by side."""
+    """The vectors of one word's examples. Those of each sense must be side by side."""
 
     def __init__(
         self, vectors: Vectors, labels: Sequence[str], definitions: Sequence[bool], scoring: Scoring
     ) -> None:
-        self.scoring, self.labels = scoring, list(dict.fromkeys(labels))
+        self.scoring = scoring
+        self.labels = list(dict.fromkeys(labels))
         self._raw = vectors.astype(np.float64) if scoring.distance == "euclidean" else None
         self._vectors = unit_vectors(vectors, scoring)
         self._classes = np.array([self.labels.index(label) for label in labels])
         self._starts = np.searchsorted(self._classes, range(len(self.labels)))
-        self._counts = self._by_sense(np.ones(len(labels)))
-        self._defined = self._by_sense(np.array(definitions, np.float64))
-        self._squares = np.square(self._by_sense(self._vectors)).sum(-1)
+        self._counts = self._sum_by_sense(np.ones(len(labels)))
+        self._defined = self._sum_by_sense(np.array(definitions, np.float64))
+        self._squares = np.square(self._sum_by_sense(self._vectors)).sum(-1)
 
-    def judge(self, vector: Vectors, logits: Vectors | Floats | None = None) -> Verdict:
-        """`logits`, if a method has its own, rank the senses in place of the vector."""
-        return self._verdict(*self.evidence(vector), logits)
+    def judge(self, vector: Vectors, logits: Vectors | None = None) -> Verdict:
+        """Choose a use's sense. If a method has `logits` of its own, they rank the senses."""
+        return self.verdict(*self.evidence(vector), logits)
 
-    def has_company(self, index: int) -> bool:
+    def has_other_examples(self, index: int) -> bool:
+        """Whether the sense of this example has more than one."""
         return bool(self._counts[self._classes[index]] > 1)
 
     def judge_left_out(self, index: int, logits: Vectors | None = None) -> Verdict:
         """Judge an example as if it had not been taught. Its sense must have another."""
         raw = self._vectors if self._raw is None else self._raw
-        return self._verdict(*self._evidence(self._vectors[index], raw[index], index), logits)
+        return self.verdict(*self._evidence(self._vectors[index], raw[index], index), logits)
 
     def evidence(self, vector: Vectors) -> tuple[Evidence, Floats]:
-        """Also the cosine to each example."""
+        """Return the evidence for each sense, and the use's cosine to each example."""
         return self._evidence(unit_vectors(vector, self.scoring), vector.astype(np.float64), None)
 
     def _evidence(self, unit: Floats, raw: Floats, left_out: int | None) -> tuple[Evidence, Floats]:
-        cosines = np.einsum(
-            "ij,j->i", self._vectors, unit
-        )  # not BLAS, whose sums vary with threads
-        sums, counts, squares = self._by_sense(cosines), self._counts.copy(), self._squares.copy()
+        # Not a matrix product, since the sums of BLAS vary with its threads.
+        cosines = np.einsum("ij,j->i", self._vectors, unit)
+        sums = self._sum_by_sense(cosines)
+        counts = self._counts.copy()
+        squares = self._squares.copy()
         if left_out is not None:
             own = self._classes[left_out]
             squares[own] -= 2 * sums[own] - 1
@@ -110,39 +122,49 @@ class Senses:
         similarity = (1 - share) * to_mean + share * np.maximum.reduceat(cosines, self._starts)
         closeness = similarity
         if self._raw is not None:
-            offsets = self._by_sense(self._raw - raw)  # a left-out example adds nothing to these
+            offsets = self._sum_by_sense(self._raw - raw)  # a left-out example adds nothing
             closeness = -np.square(offsets / counts[:, None]).sum(-1)
         pairs = counts * (counts - 1)
         cohesion = (squares - counts + 2 * self.scoring.usual_cohesion) / (pairs + 2)
         return Evidence(closeness, similarity, counts, self._defined / counts, cohesion), cosines
 
-    def _verdict(
-        self, evidence: Evidence, cosines: Floats, given: Vectors | Floats | None
+    def verdict(
+        self, evidence: Evidence, cosines: Floats, logits: Vectors | Floats | None = None
     ) -> Verdict:
+        """Choose a sense from what `evidence` returned, ranking by `logits` if there are any."""
+        ranking = rank(self._logits(evidence) if logits is None else logits)
+        odds = np.dot(evidence.fit_features(ranking.best, ranking.runner_up), self.scoring.fit)
+        return Verdict(
+            sense=self.labels[ranking.best],
+            runner_up=None if ranking.runner_up is None else self.labels[ranking.runner_up],
+            confidence=ranking.confidence,
+            fit=float((1 + np.tanh(odds / 2)) / 2),
+            nearest=int(np.where(self._classes == ranking.best, cosines, -np.inf).argmax()),
+        )
+
+    def _logits(self, evidence: Evidence) -> Floats:
         scoring = self.scoring
         lift = scoring.thin_lift / evidence.counts + scoring.definition_lift * evidence.defined
         gain = scoring.likeness_gain * evidence.similarity.max()
         scale = scoring.scale * np.exp(gain - scoring.thin_damping * evidence.thinness)
-        logits = scale * (evidence.closeness + lift) if given is None else given.astype(np.float64)
-        logits = logits.round(9)  # so that a tie is always a tie
-        best, *others = np.argsort(-logits, kind="stable")
-        odds = np.dot(evidence.fit_features(best, others[0] if others else None), scoring.fit)
-        return Verdict(
-            sense=self.labels[best],
-            runner_up=self.labels[others[0]] if others else None,
-            confidence=float(1 / np.exp(logits - logits[best]).sum()),
-            fit=float((1 + np.tanh(odds / 2)) / 2),
-            nearest=int(np.where(self._classes == best, cosines, -np.inf).argmax()),
-        )
+        logits: Floats = scale * (evidence.closeness + lift)
+        return logits
 
-    def _by_sense(self, values: Floats) -> Floats:
+    def _sum_by_sense(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self._starts)
 
 
+def rank(logits: Vectors | Floats) -> Ranking:
+    rounded = logits.astype(np.float64).round(9)  # so that a tie is always a tie
+    best, *others = np.argsort(-rounded, kind="stable").tolist()
+    confidence = float(1 / np.exp(rounded - rounded[best]).sum())
+    return Ranking(best, others[0] if others else None, confidence)
+
+
 def unit_vectors(vectors: Vectors, scoring: Scoring) -> Floats:
-    """The target's part and the topic's each get their set share of a length of 1."""
+    """Scale to a length of 1, of which the target's part and the topic's get their set shares."""
     split = vectors.shape[-1] - scoring.topic_width
-    target, topic = (normalised(p.astype(np.float64)) for p in np.split(vectors, [split], -1))
+    target, topic = (normalised(part.astype(np.float64)) for part in np.split(vectors, [split], -1))
     return normalised(np.concatenate([target, scoring.topic_weight * topic], -1))
 
 

@@ -11,7 +11,8 @@ from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.inference.codes import Codes
 from wsdmeta.spec.manifest import CODES, COMPRESSED, GRAPH, RESTORE, Manifest, require_same
 
-CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+CPU = "CPUExecutionProvider"
+CUDA = "CUDAExecutionProvider"
 GET_CUDA = (
     "Use --device cpu. With an NVIDIA GPU, run: "
     "pip uninstall onnxruntime && pip install onnxruntime-gpu onnx"
@@ -19,13 +20,15 @@ GET_CUDA = (
 
 
 def open_session(
-    folder: Path, manifest: Manifest, device: str, read: Codes
+    folder: Path, manifest: Manifest, device: str, read_codes: Codes
 ) -> onnxruntime.InferenceSession:
     providers = _providers(device)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
+    # Our own threads each run a batch, so that no sum depends on how many there are.
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 4  # only fatal errors
     try:
         graph: Path | bytes = folder / GRAPH
         if device != "cpu":
@@ -33,7 +36,7 @@ def open_session(
 
             graph = without_integer_kernels(folder / GRAPH)
         if CODES + COMPRESSED in manifest.files or device != "cpu":
-            codes = read()
+            codes = read_codes()
             options.add_external_initializers_from_files_in_memory([CODES], [codes], [len(codes)])
         session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
     except Exception as error:  # ONNX Runtime's errors have no common base
@@ -50,7 +53,8 @@ def open_session(
 def _providers(device: str) -> list[Any]:
     if device == "cpu":
         return [CPU]
-    if not (gpu := re.fullmatch(r"cuda(?::(\d{1,3}))?", device)):
+    gpu = re.fullmatch(r"cuda(?::(\d{1,3}))?", device)
+    if not gpu:
         raise WsdmetaError(f"there is no device {quoted(device)}.", "Use cpu, cuda or cuda:1.")
     if CUDA not in onnxruntime.get_available_providers() or not find_spec("onnx"):
         raise WsdmetaError("there is no GPU that this install can use for CUDA.", GET_CUDA)
@@ -59,6 +63,7 @@ def _providers(device: str) -> list[Any]:
 
 
 def _check_notes(notes: dict[str, str], manifest: Manifest, folder: Path) -> None:
+    """Check the config against what the exporter noted in the graph."""
     require_same("tokenizer", manifest.tokenizer_sha256, notes.get("tokenizer_sha256", ""), folder)
     require_same("base model", manifest.base_sha256, notes.get("base_sha256", ""), folder)
     if notes.get("base") != manifest.encoder.base:

@@ -13,7 +13,7 @@ from wsdmeta.encoders.base import Encoder
 from wsdmeta.encoders.caches import MemoryCache
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.example import Example
-from wsdmeta.inference.model import Model, Spread, Vectors
+from wsdmeta.inference.model import Encoded, Model, Vectors, Workers
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import load_checkpoint
 from wsdmeta.methods.protonet import ProtoNet
@@ -23,7 +23,7 @@ from wsdmeta.spec.settings import Scoring, TransformerSettings
 # A pretrained encoder's top layers serve its pretraining task more than they tell senses apart.
 FROZEN_DEPTH = 0.75
 FROZEN_SCALE = 30.0
-ADAPTED_BYTES = 2 << 30
+ADAPTED_BYTES = 2 << 30  # for the weights that were adapted to recent supports
 SENTENCE_ENCODER = {
     "base": "sentence-transformers/all-MiniLM-L6-v2",
     "revision": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
@@ -32,15 +32,18 @@ SENTENCE_SCALE = 20.0
 
 
 class TorchModel(Model):
+    """Encodes one window at a time, so that no vector depends on its batch."""
+
     def __init__(
         self, encoder: Encoder, scoring: Scoring, threads: int, device: torch.device
     ) -> None:
         super().__init__(encoder.cut, scoring, threads)
-        self.encoder, self.engine = encoder.to(device), f"torch {torch.__version__} {device}"
+        self.encoder = encoder.to(device)
+        self.engine = f"torch {torch.__version__} {device}"
         encoder.cache = MemoryCache(0)  # a corpus seldom repeats itself
 
     @torch.no_grad()
-    def encode(self, windows: Sequence[Pieces], spread: Spread) -> Iterator[tuple[Pieces, Vectors]]:
+    def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
         with _threads(self.threads):
             vectors = [self.encoder(self.encoder.features([w]))[0].cpu().numpy() for w in windows]
         return zip(windows, vectors, strict=True)
@@ -49,10 +52,12 @@ class TorchModel(Model):
 class AdaptingModel(TorchModel):
     """A checkpoint whose method learns each word in its own way, such as by fine-tuning."""
 
+    adapts = True
+
     def __init__(self, method: Method, threads: int, device: torch.device) -> None:
         super().__init__(method.encoder, Scoring.uncalibrated(method.settings), threads, device)
-        each = max(1, sum(weight.nbytes for weight in method.trainable().values()))
-        self._adapted = lru_cache(max(1, ADAPTED_BYTES // each))(method.to(device).adapt)
+        bytes_each = max(1, sum(weight.nbytes for weight in method.trainable().values()))
+        self._adapted = lru_cache(max(1, ADAPTED_BYTES // bytes_each))(method.to(device).adapt)
 
     @torch.no_grad()
     def own_logits(self, support: Sequence[Example], use: Example) -> Vectors:
@@ -74,7 +79,8 @@ def open_frozen(base: str, threads: int, device: str) -> Model:
 
     encoder = TransformerEncoder(TransformerSettings(base=base), depth=FROZEN_DEPTH)
     model = TorchModel(encoder, Scoring(scale=FROZEN_SCALE), threads, choose_device(device))
-    model.name, model.identity = base, encoder.base_fingerprint
+    model.name = base
+    model.identity = encoder.base_fingerprint
     return model
 
 
@@ -83,18 +89,18 @@ def open_sentence_encoder(base: str | None, threads: int, device: str) -> Model:
 
     where = choose_device(device)
     settings = convert({"base": base} if base else SENTENCE_ENCODER, SentenceSettings)
-    model = TorchModel(
-        encoder := SentenceEncoder(settings), Scoring(scale=SENTENCE_SCALE), threads, where
-    )
-    model.name, model.identity = settings.base, str(encoder.frozen_identity)
+    encoder = SentenceEncoder(settings)
+    model = TorchModel(encoder, Scoring(scale=SENTENCE_SCALE), threads, where)
+    model.name = settings.base
+    model.identity = str(encoder.frozen_identity)
     return model
 
 
 @contextmanager
 def _threads(count: int) -> Iterator[None]:
-    callers = torch.get_num_threads()
+    before = torch.get_num_threads()
     torch.set_num_threads(count)
     try:
         yield
     finally:
-        torch.set_num_threads(callers)
+        torch.set_num_threads(before)

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sqlite3
-import warnings
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
@@ -12,13 +11,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
+from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.spec.pieces import Pieces
 from wsdmeta.system.files import cache_folder
 
 Vectors = NDArray[np.float32]
 FILE = "vectors-v1.sqlite"
-LIMIT_VARIABLE, USUAL_MEGABYTES = "WSDMETA_CACHE_MB", 2000
+LIMIT_VARIABLE = "WSDMETA_CACHE_MB"
+DEFAULT_MEGABYTES = 2000
 BUSY_SECONDS = 10
 SCHEMA = """
     PRAGMA page_size = 32768; PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;
@@ -34,34 +34,39 @@ DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 def open_cache(model: str) -> "VectorCache | None":
     """The user's cache, for the model that `model` identifies. None if its limit is 0."""
-    given = os.environ.get(LIMIT_VARIABLE) or str(USUAL_MEGABYTES)
+    given = os.environ.get(LIMIT_VARIABLE) or str(DEFAULT_MEGABYTES)
     if not given.isdecimal() or len(given) > 9:
         remedy = "Set it to a whole number of megabytes, or to 0 for no cache."
         raise WsdmetaError(f"{LIMIT_VARIABLE} is {quoted(given)}.", remedy)
-    return VectorCache(cache_folder() / FILE, model, int(given) * 10**6) if int(given) else None
+    limit = int(given) * 10**6
+    return VectorCache(cache_folder() / FILE, model, limit) if limit else None
 
 
 class VectorCache:
-    """It holds hashes and vectors, never text, and drops the oldest to stay within `limit` bytes.
+    """Holds hashes and vectors, never text, and drops the oldest to stay within `limit` bytes.
 
     No fault here stops the work: what cannot be read, or fails its checksum, is computed again.
     Each call has its own connection, so threads and forked processes need no care.
     """
 
     def __init__(self, path: Path, model: str, limit: int) -> None:
-        self.path, self.model, self.limit = path, model, limit
+        self.path = path
+        self.model = model
+        self.limit = limit
 
     def get(self, windows: Iterable[Pieces]) -> dict[Pieces, Vectors]:
-        """Those that it has."""
-        keys, found = {self._key(window): window for window in windows}, {}
+        """Return the vectors of those windows that the cache has."""
+        keys = {self._key(window): window for window in windows}
+        found = {}
 
         def read(database: sqlite3.Connection) -> None:
             database.execute("BEGIN")
             query = "SELECT checksum, CAST(floats AS BLOB) FROM vectors WHERE key = ?"
             for key, window in keys.items():
                 row = database.execute(query, (key,)).fetchone()
-                if row and row[1] and row[0] == _checksum(key, row[1]):
-                    found[window] = np.frombuffer(row[1], np.float32)
+                checksum, floats = row or (None, None)
+                if floats and checksum == _checksum(key, floats):
+                    found[window] = np.frombuffer(floats, np.float32)
 
         if keys and os.path.exists(self.path):
             self._attempt(read)
@@ -73,12 +78,16 @@ class VectorCache:
         def write(database: sqlite3.Connection) -> None:
             rows = ((key, _checksum(key, floats), floats) for key, floats in pairs)
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
-            while (excess := database.execute(OVERSIZE, (self.limit,)).fetchone()[0]) > 0:
-                if not database.execute(EVICT, (1 + excess // len(pairs[0][1]),)).rowcount:
-                    break
+            self._drop_oldest(database, vector_bytes=len(pairs[0][1]))
 
         if pairs:
             self._attempt(write)
+
+    def _drop_oldest(self, database: sqlite3.Connection, vector_bytes: int) -> None:
+        while True:
+            (excess,) = database.execute(OVERSIZE, (self.limit,)).fetchone()
+            if excess <= 0 or not database.execute(EVICT, (1 + excess // vector_bytes,)).rowcount:
+                return
 
     def _key(self, window: Pieces) -> bytes:
         text = ascii((self.model, window.tokens, window.first, window.last))
@@ -95,14 +104,14 @@ class VectorCache:
         except OSError:
             pass
         except (sqlite3.Error, UnicodeError) as error:  # SQLite may quote the damaged bytes
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in DAMAGE:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+            if code & 0xFF in DAMAGE:  # the low byte is the primary code
                 self._discard()
 
     def _discard(self) -> None:
         with suppress(OSError):
             self.path.unlink()
-            message = f"{self.path}: this cache was damaged, and is being built again."
-            warnings.warn(message, WsdmetaWarning, stacklevel=1)
+            warn(f"{self.path}: this cache was damaged, and is being built again.")
 
 
 def _checksum(key: bytes, floats: bytes) -> int:

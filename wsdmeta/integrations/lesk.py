@@ -4,16 +4,19 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from wsdmeta.disambiguator import Disambiguator
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example
+from wsdmeta.inference.loading import open_model
 from wsdmeta.lexicon.finder import Finder
 from wsdmeta.lexicon.inflections import english_lemmas
-from wsdmeta.lexicon.lexicon import Target
+from wsdmeta.lexicon.sources import Target
+from wsdmeta.prediction import Thresholds
+from wsdmeta.progress import silent
 from wsdmeta.tokens import joined
-from wsdmeta.wordnet.inventory import Sense
-from wsdmeta.wordnet.judge import WordNetJudge
-from wsdmeta.wordnet.sources import own_folder
+from wsdmeta.wordnet.candidates import learn_candidates
+from wsdmeta.wordnet.corpora import own_folder
+from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
+from wsdmeta.wordnet.source import WordNet
 from wsdmeta.wordnet.words import lemma_key, pos_letter, readings
 
 
@@ -32,42 +35,53 @@ def lesk(
     """
     if lang != "eng":
         raise WsdmetaError(f"there is no WordNet for {quoted(lang)} here.", 'Use lang="eng".')
-    judge, word = _judge(), lemma_key(ambiguous_word)
-    from nltk.corpus import wordnet
+    wordnet = _open_wordnet()
+    word = lemma_key(ambiguous_word)
+    if synsets is None:
+        import nltk
 
-    choices = wordnet.synsets(word.replace(" ", "_")) if synsets is None else synsets
-    senses = {
-        sense.entry.key: (sense, synset)
-        for synset in choices
-        if not pos
-        or synset.pos() == pos
-        or (pos != "s" and pos_letter(synset.pos()) == pos_letter(pos))
-        if (sense := _sense_of(synset, word, judge))
-    }
+        synsets = nltk.corpus.wordnet.synsets(word.replace(" ", "_"))
+    senses = {}
+    synset_by_key = {}
+    for synset in synsets:
+        sense = _sense_of(synset, word, wordnet.inventory)
+        if sense and _has_pos(synset, pos):
+            senses[sense.entry.key] = sense
+            synset_by_key[sense.entry.key] = synset
     if len(senses) < 2:
-        return next((synset for _, synset in senses.values()), None)
+        return next(iter(synset_by_key.values()), None)
     text = context_sentence if isinstance(context_sentence, str) else joined(context_sentence)[0]
-    found = Finder([word], english_lemmas).find(text.replace("_", " "))
-    use = Example(text, found[0].span) if found else Example.of_definition(word, text)
-    with judge.model.workers() as spread:
-        (candidates,) = judge.learn([[sense for sense, _ in senses.values()]], spread)
-    best = judge.choose(candidates, Target(word, text, (0, 0)), judge.model.embed([use])[0])
-    return senses[best.sense][1]
+    return synset_by_key[_best_key(wordnet, word, text, list(senses.values()))]
 
 
-def _sense_of(synset: Any, word: str, judge: WordNetJudge) -> Sense | None:
+def _has_pos(synset: Any, pos: str | None) -> bool:
+    if not pos or synset.pos() == pos:
+        return True
+    return pos != "s" and pos_letter(synset.pos()) == pos_letter(pos)
+
+
+def _sense_of(synset: Any, word: str, inventory: Inventory) -> Sense | None:
     """The word's own sense in the synset, or else that of the synset's first word."""
     names = [lemma_key(name) for name in synset.lemma_names()]
     lemma = next((reading for reading in readings(word) if reading in names), names[0])
-    senses = judge.inventory.senses(lemma, pos_letter(synset.pos()))
+    senses = inventory.senses(lemma, pos_letter(synset.pos()))
     return next((sense for sense in senses if sense.entry.offset == synset.offset()), None)
 
 
+def _best_key(wordnet: WordNet, word: str, text: str, senses: list[Sense]) -> str:
+    """If the word is not in the text, the text is read as a definition of it."""
+    found = Finder([word], english_lemmas).find(text.replace("_", " "))
+    use = Example(text, found[0].span) if found else Example.of_definition(word, text)
+    with wordnet.model.workers() as workers:
+        (candidates,) = learn_candidates([senses], wordnet.inventory, wordnet.model, workers)
+    (vector,) = wordnet.model.embed([use])
+    return candidates.judge(Target(wordnet, word, use.text, use.span or (0, 0)), vector).sense
+
+
 @cache
-def _judge() -> WordNetJudge:
-    wordnet = Disambiguator.load(wordnet=True)._tagger.wordnet
-    import nltk
+def _open_wordnet() -> WordNet:
+    inventory = open_inventory(silent)
+    import nltk  # only now, since `open_inventory` says how to install it
 
     nltk.data.path.append(str(own_folder()))
-    assert wordnet
-    return wordnet.judge
+    return WordNet(inventory, open_model("default", None, silent).cached(True), Thresholds())

@@ -12,29 +12,46 @@ import wsdmeta
 from wsdmeta.system.files import atomic_file
 from wsdmeta.wordnet.tokenising import tokens_of
 
-if TYPE_CHECKING:
-    from wsdmeta.prediction import Prediction
+if TYPE_CHECKING:  # spaCy imports this module in every program, so it imports little itself
+    from wsdmeta.tagging.tagger import Tagger
 
-LEXICON, ANSWERS = "lexicon.wsd", "wsdmeta"
+LEXICON_FILE = "lexicon.wsd"
+ANSWERS_KEY = "wsdmeta"
 
 
 class SenseTagger:
-    """Opens its model and examples at first use, since `spacy.load` brings its own afterwards."""
+    """Opens its model and examples at first use, since `spacy.load` brings its own afterwards.
+
+    Args:
+        options: arguments of `Disambiguator.load`.
+    """
 
     def __init__(self, examples: list[str], spans_key: str, options: dict[str, Any]) -> None:
-        self.examples, self.spans_key, self.options = examples, spans_key, options
+        self.examples = examples
+        self.spans_key = spans_key
+        self.options = options
         self._saved: bytes | None = None
         self._wsd: wsdmeta.Disambiguator | None = None
+        self._tagger: Tagger  # that of `_wsd`, once that is open
 
     @property
     def wsd(self) -> "wsdmeta.Disambiguator":
         """Teach this to teach the pipeline."""
+        return self._open()
+
+    def _open(self) -> "wsdmeta.Disambiguator":
         if self._wsd is None:
-            wsd = wsdmeta.Disambiguator.load(**self.options)
+            from wsdmeta.lexicon.saving import from_bytes
+            from wsdmeta.tagging.options import Options, open_tagger
+
+            options = Options(**self.options)
+            self._tagger = open_tagger(options)
+            wsd = wsdmeta.Disambiguator(self._tagger, options)
             if self._saved:
-                wsd._restore(self._saved, "the saved pipeline")
-            for path in () if self._saved else self.examples:
-                wsd.teach_file(path)
+                from_bytes(self._saved, "the saved pipeline").add_to(self._tagger.lexicon)
+            else:
+                for path in self.examples:
+                    wsd.teach_file(path)
             self._wsd = wsd
         return self._wsd
 
@@ -43,47 +60,51 @@ class SenseTagger:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            tagger = self.wsd._tagger
-            if not tagger.lexicon.entries and not tagger.wordnet:
+            self._open()
+            tagger = self._tagger
+            if not tagger.lexicon.snapshot() and not tagger.wordnet:
                 remedy = 'Add it with config={"examples": PATH} or {"wordnet": True}.'
                 raise wsdmeta.WsdmetaError("the wsdmeta component has no examples.", remedy)
-            answers = tagger.predict(
-                [(doc.text, tokens_of(doc) if tagger.wordnet else None) for doc in batch]
-            )
-            yield from map(self._tagged, batch, answers)
+            texts = [(doc.text, tokens_of(doc) if tagger.wordnet else None) for doc in batch]
+            yield from map(self._add_spans, batch, tagger.predict(texts))
 
-    def _tagged(self, doc: Doc, predictions: "list[Prediction]") -> Doc:
-        """A span group's `attrs` go wherever the doc goes: into a DocBin, or another process."""
-        pairs = [
-            (span, found.as_dict())
-            for found in predictions
-            if (span := doc.char_span(found.start, found.end, found.sense, alignment_mode="expand"))
-        ]
-        answers = {_key(span): answer for span, answer in pairs}
-        spans = [span for span, _ in pairs]
+    def _add_spans(self, doc: Doc, predictions: list[wsdmeta.Prediction]) -> Doc:
+        spans = []
+        answers = {}
+        for found in predictions:
+            span = doc.char_span(found.start, found.end, found.sense, alignment_mode="expand")
+            if span:
+                spans.append(span)
+                answers[_key(span)] = found.as_dict()
+        # A group's `attrs` go wherever the doc goes: into a DocBin, or another process.
         doc.spans[self.spans_key] = SpanGroup(
-            doc, name=self.spans_key, attrs={ANSWERS: answers}, spans=spans
+            doc, name=self.spans_key, attrs={ANSWERS_KEY: answers}, spans=spans
         )
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """All that is taught, as a .wsd file holds it. Empty if nothing is."""
         if self._wsd is None and (self._saved or not self.examples):
             return self._saved or b""
-        return self.wsd._saved() if self.wsd.senses else b""
+        from wsdmeta.lexicon.saving import to_bytes
+
+        return to_bytes(self._tagger.lexicon) if self.wsd.senses else b""
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SenseTagger":
-        self._saved, self._wsd = data, None
+        self._saved = data
+        self._wsd = None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with atomic_file(Path(path, LEXICON)) as scratch:
+        with atomic_file(Path(path, LEXICON_FILE)) as scratch:
             scratch.write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseTagger":
-        return self.from_bytes(Path(path, LEXICON).read_bytes())
+        return self.from_bytes(Path(path, LEXICON_FILE).read_bytes())
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_saved": self.to_bytes(), "_wsd": None}
+        """An open model cannot be pickled, so a copy opens its own."""
+        return vars(self) | {"_saved": self.to_bytes(), "_wsd": None, "_tagger": None}
 
 
 def _key(span: Span) -> str:
@@ -91,7 +112,7 @@ def _key(span: Span) -> str:
 
 
 def _answer(span: Span) -> dict[str, Any] | None:
-    groups = (group.attrs.get(ANSWERS, {}) for group in span.doc.spans.values())
+    groups = (group.attrs.get(ANSWERS_KEY, {}) for group in span.doc.spans.values())
     return next((answers[_key(span)] for answers in groups if _key(span) in answers), None)
 
 
@@ -129,18 +150,15 @@ def make_tagger(
     cache: bool,
 ) -> SenseTagger:
     """The language is the pipeline's, unless the config names another."""
-    options: dict[str, Any] = {
+    options = {
         "model": model,
-        "doubtful_below": doubtful_below,
-        "none_below": none_below,
-    }
-    options |= {
         "language": language or ("none" if nlp.lang == "xx" else nlp.lang),
         "threads": threads,
+        "doubtful_below": doubtful_below,
+        "none_below": none_below,
         "wordnet": wordnet,
         "device": device,
         "cache": cache,
     }
-    return SenseTagger(
-        [examples] if isinstance(examples, str) else examples or [], spans_key, options
-    )
+    files = [examples] if isinstance(examples, str) else examples
+    return SenseTagger(files or [], spans_key, options)

@@ -8,18 +8,19 @@ from typing import Literal
 
 from wsdmeta.errors import quoted
 from wsdmeta.lexicography.evaluation import Outcome, leave_one_out
-from wsdmeta.lexicon.lessons import Lesson
-from wsdmeta.lexicon.lexicon import Entry, Lexicon
+from wsdmeta.lexicon.examples import marked
+from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.lexicon.word import TaughtWord
 from wsdmeta.progress import Report
 
 FEWEST_EXAMPLES = 3
-SURE_OF_ANOTHER = 0.8
-MOST_CONFUSED = 1 / 3
+SURE_OF_ANOTHER = 0.8  # the confidence at which an example is called mislabelled
+MOST_CONFUSED = 1 / 3  # the share of two senses' examples at which they are called alike
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`place` is the file and line of a mislabelled example, and otherwise empty."""
+    """Something to improve. `place` is where a mislabelled example is, and otherwise empty."""
 
     kind: Literal["mislabelled", "thin", "alike"]
     senses: tuple[str, ...]
@@ -29,10 +30,12 @@ class Problem:
 
 @dataclass(frozen=True)
 class WordCheck:
-    """Attributes:
-    examples: by sense, counting a definition as one.
-    tested: the examples whose sense has another to stand in for them.
-    accuracy: on those, each judged by all the others; None if there was nothing to tell apart.
+    """How well one word has been taught.
+
+    Attributes:
+        examples: by sense, counting a definition as one.
+        tested: the examples whose sense has another to stand in for them.
+        accuracy: on those, each judged by all the others; None if there was nothing to tell apart.
     """
 
     word: str
@@ -42,43 +45,40 @@ class WordCheck:
     problems: list[Problem]
 
 
-Trials = Sequence[tuple[Lesson, Outcome]]
+def check(words: TaughtWords, report: Report) -> list[WordCheck]:
+    outcomes = defaultdict(list)
+    for outcome in leave_one_out(words, report):
+        outcomes[outcome.prediction.word].append(outcome)
+    return [_check_word(word, outcomes[word.name]) for word in words]
 
 
-def check(lexicon: Lexicon, report: Report) -> list[WordCheck]:
-    trials = defaultdict(list)
-    for lesson, outcome in leave_one_out(lexicon, report):
-        trials[outcome.task].append((lesson, outcome))
-    return [_check_word(entry, trials[entry.word]) for entry in lexicon.entries.values()]
+def _check_word(word: TaughtWord, outcomes: Sequence[Outcome]) -> WordCheck:
+    counts = Counter(taught.sense for taught in word.examples)
+    accuracy = None
+    if outcomes and len(counts) > 1:
+        accuracy = fmean(outcome.right for outcome in outcomes)
+    problems = [*_mislabelled(outcomes), *_alike(outcomes), *_thin(counts)]
+    return WordCheck(word.name, dict(counts), len(outcomes), accuracy, problems)
 
 
-def _check_word(entry: Entry, trials: Trials) -> WordCheck:
-    counts = Counter(lesson.sense for lesson in entry.taught.values())
-    accuracy = fmean(o.right for _, o in trials) if trials and len(counts) > 1 else None
-    problems = [*_mislabelled(trials), *_alike(trials), *_thin(counts)]
-    return WordCheck(entry.word, dict(counts), len(trials), accuracy, problems)
-
-
-def _mislabelled(trials: Trials) -> Iterator[Problem]:
-    for lesson, outcome in sorted(trials, key=lambda trial: -trial[1].prediction.confidence):
-        guess = outcome.prediction
+def _mislabelled(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
+    for outcome in sorted(outcomes, key=lambda outcome: -outcome.prediction.confidence):
+        gold, guess = outcome.gold, outcome.prediction
         if not outcome.right and guess.confidence >= SURE_OF_ANOTHER and guess.flag != "none":
             message = (
-                f"labelled {quoted(lesson.sense)}, but it looks like {quoted(guess.sense)} "
-                f"({guess.confidence:.0%}): {lesson.marked}"
+                f"labelled {quoted(gold.sense)}, but it looks like {quoted(guess.sense)} "
+                f"({guess.confidence:.0%}): {marked(gold.example)}"
             )
-            yield Problem("mislabelled", (lesson.sense, guess.sense), lesson.place, message)
+            yield Problem("mislabelled", (gold.sense, guess.sense), gold.place, message)
 
 
-def _alike(trials: Trials) -> Iterator[Problem]:
+def _alike(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
     """Two senses are too alike if they take each other's examples, in both directions."""
-    tested = Counter(outcome.gold for _, outcome in trials)
-    taken = Counter((o.gold, o.prediction.sense) for _, o in trials if not o.right)
+    tested = Counter(outcome.gold.sense for outcome in outcomes)
+    taken = Counter((o.gold.sense, o.prediction.sense) for o in outcomes if not o.right)
     for first, second in sorted(pair for pair in taken if pair[0] < pair[1]):
-        confused, total = (
-            taken[first, second] + taken[second, first],
-            tested[first] + tested[second],
-        )
+        confused = taken[first, second] + taken[second, first]
+        total = tested[first] + tested[second]
         if taken[second, first] and confused >= MOST_CONFUSED * total:
             message = (
                 f"{quoted(first)} and {quoted(second)} are taken for each other in {confused} of "

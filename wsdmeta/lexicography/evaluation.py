@@ -1,26 +1,31 @@
 """Score a model against gold labels. Nothing here trains or writes."""
 
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from statistics import fmean
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning
+from wsdmeta.datasets.episode_files import is_episodes_file, read_episodes
+from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Episode
+from wsdmeta.formats.reading import Reading
+from wsdmeta.lexicon.example_files import read_examples
+from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.finder import word_key
-from wsdmeta.lexicon.lessons import Lesson
-from wsdmeta.lexicon.lexicon import Lexicon, Target
+from wsdmeta.lexicon.lexicon import Lexicon
+from wsdmeta.lexicon.sources import Target, predict
+from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.metrics import calibration_error, macro_f1
 from wsdmeta.prediction import Prediction
 from wsdmeta.progress import Report, silent
 
-BATCH = 512
+BATCH_USES = 512
 
 
 @dataclass(frozen=True)
 class SenseScore:
-    """`answers` counts what its gold `uses` were taken for: a row of the confusion table."""
+    """One gold sense's figures. `answers` counts what its `uses` were taken for."""
 
     word: str
     sense: str
@@ -33,14 +38,16 @@ class SenseScore:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Attributes:
-    tasks: the words or episodes that were scored.
-    uses: the gold uses that were scored.
-    f1: each task's macro F1 over its gold senses, averaged.
-    ece: the expected calibration error of `confidence`.
-    false_none: the share of scored uses that were flagged `none`.
-    untaught: gold uses of a word or sense that was not taught, which are not scored.
-    senses: each gold sense's figures; empty for episodes.
+    """The score on a gold file.
+
+    Attributes:
+        tasks: the words or episodes that were scored.
+        uses: the gold uses that were scored.
+        f1: each task's macro F1 over its gold senses, averaged.
+        ece: the expected calibration error of `confidence`.
+        false_none: the share of scored uses that were flagged `none`.
+        untaught: gold uses of a word or sense that was not taught, which are not scored.
+        senses: each gold sense's figures; empty for episodes.
     """
 
     tasks: int
@@ -55,19 +62,83 @@ class Evaluation:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    task: str
-    gold: str
+    """A labelled use, and what it was taken for."""
+
+    gold: TaughtExample
     prediction: Prediction
 
     @property
     def right(self) -> bool:
-        return self.prediction.sense == self.gold
+        return self.prediction.sense == self.gold.sense
 
 
-def summarise(outcomes: Iterable[Outcome], total: int) -> Evaluation:
+def evaluate(lexicon: Lexicon, path: str, how: Reading, report: Report) -> Evaluation:
+    """Score on a file of episodes, or on a labelled file."""
+    if is_episodes_file(Path(path)):
+        return _on_episodes(lexicon, read_episodes(Path(path)), report)
+    labelled = lexicon.resolve(read_examples(path, how))
+    try:
+        return _on_labelled(lexicon, labelled, report)
+    except WsdmetaError as error:
+        raise error.at(path) from None
+
+
+def _on_labelled(lexicon: Lexicon, labelled: Sequence[TaughtExample], report: Report) -> Evaluation:
+    """If nothing has been taught, each use is judged by all the others."""
+    gold = [use for use in labelled if not use.is_definition]
+    words = lexicon.snapshot()
+    if not words:
+        fresh = lexicon.empty_copy()
+        fresh.teach(labelled)
+        distinct = {(word_key(use.word), use.example) for use in gold}
+        return _summarise(leave_one_out(fresh.snapshot(), report), len(distinct))
+    examples = {taught.example for word in words for taught in word.examples}
+    if seen := sum(use.example in examples for use in gold):
+        warn(
+            f"{seen} of the {len(gold)} labelled uses are also examples, which flatters the score."
+        )
+    return _summarise(_against_gold(words, gold, report), len(gold))
+
+
+def _on_episodes(lexicon: Lexicon, episodes: Sequence[Episode], report: Report) -> Evaluation:
+    """Each episode is taught afresh; what `lexicon` itself was taught plays no part."""
+    outcomes: list[Outcome] = []
+    for number, episode in enumerate(episodes):
+        report("Scoring", number, len(episodes))
+        fresh = lexicon.empty_copy()
+        fresh.add(TaughtExample("", str(number), example) for example in episode.support)
+        query = [TaughtExample("", str(number), example) for example in episode.query]
+        outcomes += _against_gold(fresh.snapshot(), query, silent)
+    total = sum(len(episode.query) for episode in episodes)
+    return replace(_summarise(outcomes, total), senses=[])
+
+
+def _against_gold(
+    words: TaughtWords, gold: Sequence[TaughtExample], report: Report
+) -> Iterator[Outcome]:
+    """Judge those uses whose word and sense have been taught."""
+    taught = {(word_key(word.name), sense) for word in words for sense in word.senses}
+    answerable = [use for use in gold if (word_key(use.word), use.sense) in taught]
+    for first in range(0, len(answerable), BATCH_USES):
+        report("Scoring", first, len(answerable))
+        batch = answerable[first : first + BATCH_USES]
+        targets = [Target(words, words[x.word].name, x.example.text, x.span) for x in batch]
+        yield from map(Outcome, batch, predict(targets, words.model))
+
+
+def leave_one_out(words: TaughtWords, report: Report) -> Iterator[Outcome]:
+    """Judge each example by the other examples of its word."""
+    for number, word in enumerate(words):
+        report("Checking", number, len(words))
+        for taught, prediction in words.judge_left_out(word):
+            yield Outcome(taught, prediction)
+
+
+def _summarise(outcomes: Iterable[Outcome], total: int) -> Evaluation:
+    """`total` counts the gold uses, scored or not."""
     tasks: dict[str, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
-        tasks[outcome.task].append(outcome)
+        tasks[outcome.prediction.word].append(outcome)
     scored = [outcome for task in tasks.values() for outcome in task]
     if not scored:
         raise WsdmetaError(
@@ -78,7 +149,7 @@ def summarise(outcomes: Iterable[Outcome], total: int) -> Evaluation:
         tasks=len(tasks),
         uses=len(scored),
         f1=fmean(
-            macro_f1([o.gold for o in task], [o.prediction.sense for o in task])
+            macro_f1([o.gold.sense for o in task], [o.prediction.sense for o in task])
             for task in tasks.values()
         ),
         accuracy=fmean(o.right for o in scored),
@@ -91,54 +162,16 @@ def summarise(outcomes: Iterable[Outcome], total: int) -> Evaluation:
 
 def _by_sense(word: str, outcomes: Sequence[Outcome]) -> Iterator[SenseScore]:
     given = Counter(outcome.prediction.sense for outcome in outcomes)
-    for sense in sorted({outcome.gold for outcome in outcomes}):
-        answers = Counter(o.prediction.sense for o in outcomes if o.gold == sense)
-        right, uses = answers[sense], answers.total()
-        figures = right / max(1, given[sense]), right / uses, 2 * right / (uses + given[sense])
-        yield SenseScore(word, sense, uses, *figures, dict(sorted(answers.items())))
-
-
-def against_gold(lexicon: Lexicon, gold: Sequence[Lesson], report: Report) -> Iterator[Outcome]:
-    taught = {(key, x.label) for key, entry in lexicon.entries.items() for x in entry.taught}
-    answerable = [use for use in gold if (word_key(use.word), use.sense) in taught]
-    for first in range(0, len(answerable), BATCH):
-        report("Scoring", first, len(answerable))
-        batch = answerable[first : first + BATCH]
-        targets = [Target(use.word, use.example.text, use.example.span or (0, 0)) for use in batch]
-        for use, prediction in zip(batch, lexicon.judge(targets), strict=True):
-            yield Outcome(prediction.word, use.sense, prediction)
-
-
-def on_labelled(lexicon: Lexicon, lessons: Sequence[Lesson], report: Report) -> Evaluation:
-    gold = [lesson for lesson in lessons if not lesson.is_definition]
-    if not lexicon.entries:
-        fresh = lexicon.emptied()
-        fresh.add(lessons)
-        outcomes = (outcome for _, outcome in leave_one_out(fresh, report))
-        return summarise(outcomes, len({(word_key(use.word), use.example) for use in gold}))
-    taught = {example for entry in lexicon.entries.values() for example in entry.taught}
-    if seen := sum(use.example in taught for use in gold):
-        message = (
-            f"{seen} of the {len(gold)} labelled uses are also examples, which flatters the score."
+    for sense in sorted({outcome.gold.sense for outcome in outcomes}):
+        answers = Counter(o.prediction.sense for o in outcomes if o.gold.sense == sense)
+        right = answers[sense]
+        uses = answers.total()
+        yield SenseScore(
+            word=word,
+            sense=sense,
+            uses=uses,
+            precision=right / max(1, given[sense]),
+            recall=right / uses,
+            f1=2 * right / (uses + given[sense]),
+            answers=dict(sorted(answers.items())),
         )
-        warnings.warn(message, WsdmetaWarning, stacklevel=1)
-    return summarise(against_gold(lexicon, gold, report), len(gold))
-
-
-def on_episodes(lexicon: Lexicon, episodes: Sequence[Episode], report: Report) -> Evaluation:
-    """Each episode is taught afresh; what `lexicon` itself was taught plays no part."""
-    outcomes: list[Outcome] = []
-    for number, episode in enumerate(episodes):
-        report("Scoring", number, len(episodes))
-        fresh = lexicon.emptied()
-        fresh.add((Lesson("", str(number), x) for x in episode.support), warn=False)
-        query = [Lesson("", str(number), example) for example in episode.query]
-        outcomes += against_gold(fresh, query, silent)
-    return replace(summarise(outcomes, sum(len(e.query) for e in episodes)), senses=[])
-
-
-def leave_one_out(lexicon: Lexicon, report: Report) -> Iterator[tuple[Lesson, Outcome]]:
-    for number, entry in enumerate(lexicon.entries.values()):
-        report("Checking", number, len(lexicon.entries))
-        for lesson, prediction in lexicon.judge_left_out(entry):
-            yield lesson, Outcome(entry.word, lesson.sense, prediction)

@@ -2,86 +2,105 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Example
 from wsdmeta.formats import concordance
+from wsdmeta.formats.reading import Corpus
 from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import find_field
-from wsdmeta.inference.model import Vectors
+from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import unit_vectors
 from wsdmeta.lexicography.clustering import principal
-from wsdmeta.lexicon.lexicon import Lexicon, Target
-from wsdmeta.lexicon.targets import Reservoir, excerpt
+from wsdmeta.lexicography.sampling import Reservoir, excerpt
+from wsdmeta.prediction import Prediction
 from wsdmeta.system.files import write_text
 
-MOST_LINES, MOST_POINTS, MOST_COLUMNS, MOST_VALUES = 50_000, 3000, 30, 200
-CONTEXT, LONGEST_VALUE = 120, 80
+MOST_LINES = 50_000
+MOST_POINTS = 3000  # on the map
+MOST_COLUMNS = 30  # of the user's own, by which senses are counted
+MOST_VALUES = 200  # in one such column
+LONGEST_VALUE = 80
+CONTEXT = 120  # characters on each side of a hit
+FILES_IN_TITLE = 3
 Line = dict[str, Any]
 
 
 class Overview:
-    def __init__(self, lexicon: Lexicon, title: str, text_column: str | None) -> None:
-        self._lexicon, self._title, self._text_column = lexicon, title, text_column or "text"
+    """Is shown each of a corpus's results, and then writes the report to `path`."""
+
+    def __init__(self, path: Path, corpus: Corpus, model: Model) -> None:
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise WsdmetaError("a report is a web page.", "End its name in .html.", path)
+        self._path = path
+        self._model = model
+        self._title = _title(corpus.paths)
+        self._text_column = corpus.how.text_column or "text"
         self._lines = Reservoir[Line](MOST_LINES)
         self._points = Reservoir[tuple[Line, Vectors]](MOST_POINTS)
         self._counts: Counter[tuple[str, str, str]] = Counter()
-        self._columns: dict[str, Counter[tuple[str, str, str | None]]] = {}
+        self._columns: dict[str, Counter[tuple[str, str, str | None]]] = defaultdict(Counter)
         self._values: dict[str, set[str]] = defaultdict(set)
         self._failed = 0
 
     def add(self, result: Result) -> None:
-        self._failed += bool(result.error)
-        cells, text = dict(self._cells(result)) if result.predictions else {}, result.text
+        if result.error:
+            self._failed += 1
+        cells = dict(self._cells(result)) if result.predictions else {}
         for found in result.predictions:
             self._counts[found.word, found.sense, found.flag] += 1
             for name, value in cells.items():
-                self._tally(name, value, found.word, None if found.flag == "none" else found.sense)
-            line = found.as_dict() | {
-                "left": text[max(0, found.start - CONTEXT) : found.start],
-                "hit": text[found.start : found.end][:CONTEXT],
-                "right": text[found.end : found.end + CONTEXT],
-                "place": f"{Path(result.row.file).name}, line {result.row.line}",
-            }
-            if (slot := self._lines.place()) is not None:
-                self._lines.put(slot, line)
-            if (slot := self._points.place()) is not None:
-                use = excerpt(Target(found.word, text, (found.start, found.end)))
-                self._points.put(slot, (line, self._lexicon.model.embed([use])[0]))
+                self._tally(name, value, found)
+            line = _line(result, found)
+            self._lines.add(line)
+            slot = self._points.next_slot()
+            if slot is not None:
+                # The model has just seen this use, so it seldom encodes it again.
+                use = Example(*excerpt(result.text, (found.start, found.end)))
+                self._points.put(slot, (line, self._model.embed([use])[0]))
 
     def _cells(self, result: Result) -> Iterator[tuple[str, str]]:
-        """The row's own values, other than its text."""
+        """The row's own values, other than its text, each with its name."""
         fields = result.row.fields
         kwic = concordance.columns(list(fields)) if result.row.hit else None
         texts = {find_field(fields, self._text_column), "conllu", "ann"}
-        texts |= {kwic.left, kwic.right} if kwic else set()
+        if kwic:
+            texts |= {kwic.left, kwic.right}
         for name, value in fields.items():
-            inner = value.items() if isinstance(value, dict) else ()
-            for title, item in [(name, value), *((f"{name}.{k}", v) for k, v in inner)]:
+            values = {name: value}
+            if isinstance(value, dict):
+                values = {f"{name}.{key}": inner for key, inner in value.items()}
+            for title, item in values.items():
                 if name not in texts and not isinstance(item, dict | list) and item != result.text:
                     yield title, "" if item is None else str(item)
             if kwic and name == "Reference" and "," in value:  # Sketch Engine joins its metadata
                 yield from ((f"{name} {n}", part) for n, part in enumerate(value.split(","), 1))
 
-    def _tally(self, name: str, value: str, word: str, sense: str | None) -> None:
-        if name in self._columns or len(self._columns) < MOST_COLUMNS:
-            values, value = self._values[name], value[:LONGEST_VALUE]
-            if value not in values and len(values) >= MOST_VALUES:
-                value = "(all later values)"
-            values.add(value)
-            self._columns.setdefault(name, Counter())[value, word, sense] += 1
+    def _tally(self, name: str, value: str, found: Prediction) -> None:
+        """Count an answer under one value of one column."""
+        if name not in self._columns and len(self._columns) >= MOST_COLUMNS:
+            return
+        seen = self._values[name]
+        value = value[:LONGEST_VALUE]
+        if value not in seen and len(seen) >= MOST_VALUES:
+            value = "(all later values)"
+        seen.add(value)
+        sense = None if found.flag == "none" else found.sense
+        self._columns[name][value, found.word, sense] += 1
 
-    def write(self, path: Path) -> None:
+    def write(self) -> None:
         data = {
             "title": self._title,
-            "model": Path(self._lexicon.model.name).name,
+            "model": Path(self._model.name).name,
             "failed": self._failed,
-            "counts": [[*key, n] for key, n in self._counts.items()],
-            "columns": [[c, [[*k, n] for k, n in t.items()]] for c, t in self._columns.items()],
+            "counts": _as_rows(self._counts),
+            "columns": [[name, _as_rows(counts)] for name, counts in self._columns.items()],
             "lines": self._lines.items,
             "points": list(self._mapped()),
         }
@@ -92,16 +111,37 @@ class Overview:
             for part in ("html", "css", "js")
         )
         page = page.replace("/*STYLE*/", style).replace("/*SCRIPT*/", script)
-        write_text(path, page.replace("/*DATA*/", safe))
+        write_text(self._path, page.replace("/*DATA*/", safe))
 
     def _mapped(self) -> Iterator[Line]:
         """Each word's sample, on the two axes along which it varies most."""
         by_word = defaultdict(list)
         for line, vector in self._points.items:
             by_word[line["word"]].append((line, vector))
-        for pairs in by_word.values():
-            vectors = unit_vectors(np.stack([v for _, v in pairs]), self._lexicon.model.scoring)
-            for (line, _), (x, y) in zip(
-                pairs, principal(vectors, 2).round(4).tolist(), strict=True
-            ):
+        for points in by_word.values():
+            lines, vectors = zip(*points, strict=True)
+            places = principal(unit_vectors(np.stack(vectors), self._model.scoring), 2)
+            for line, (x, y) in zip(lines, places.round(4).tolist(), strict=True):
                 yield line | {"x": x, "y": y}
+
+
+def _title(paths: Sequence[str]) -> str:
+    title = ", ".join(Path(path).name for path in paths[:FILES_IN_TITLE])
+    if len(paths) > FILES_IN_TITLE:
+        title += ", ..."
+    return "standard input" if title == "-" else title
+
+
+def _line(result: Result, found: Prediction) -> Line:
+    """An answer as a line of a concordance."""
+    text = result.text
+    return found.as_dict() | {
+        "left": text[max(0, found.start - CONTEXT) : found.start],
+        "hit": text[found.start : found.end][:CONTEXT],
+        "right": text[found.end : found.end + CONTEXT],
+        "place": f"{Path(result.row.file).name}, line {result.row.line}",
+    }
+
+
+def _as_rows(counts: Counter[Any]) -> list[list[Any]]:
+    return [[*key, count] for key, count in counts.items()]

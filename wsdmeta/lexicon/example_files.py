@@ -1,106 +1,131 @@
 """Examples files: `sense: text` lines, rows that have a sense, or texts with labelled spans."""
 
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted, where
+from wsdmeta.errors import WsdmetaError, warn, where
+from wsdmeta.formats.labelled_lines import SENSE_FORM, holds_example, parse_sense_line
 from wsdmeta.formats.reading import Reading, files_in, open_document
 from wsdmeta.formats.results import BETWEEN_OCCURRENCES
 from wsdmeta.formats.rows import Row, check_span, find_field
 from wsdmeta.formats.spans import marks_of
-from wsdmeta.lexicon.lessons import Draft
+from wsdmeta.lexicon.examples import RawExample
 
-LINE_FORM = 'Write the sense, a colon and an example: "river: Reeds lined both [banks]."'
 ROW_FORM = "Each example needs a `sense`, and a `text` or a `definition`."
 
 
 def examples_reading(encoding: str | None, text_column: str | None) -> Reading:
+    """How to read an examples file, whose table may have definitions and no texts."""
     return Reading(encoding, text_column, headings=("text", "definition"))
 
 
-def read_drafts(path: str, how: Reading) -> list[Draft]:
-    """Rows with no sense are skipped, and so are lines of a text file that start with `#`."""
+def read_examples(path: str, how: Reading) -> list[RawExample]:
+    """Read a file or a folder. Rows that have no sense are skipped, and so are comments."""
     files = files_in(path)
-    drafts = [draft for file in files for draft in _from_file(file, how)]
-    if not drafts:
-        remedy = LINE_FORM if files[0].lower().endswith(".txt") else ROW_FORM
+    examples = [example for file in files for example in _read_file(file, how)]
+    if not examples:
+        remedy = SENSE_FORM if files[0].lower().endswith(".txt") else ROW_FORM
         raise WsdmetaError("this file has no examples.", remedy, path)
-    return drafts
+    return examples
 
 
-def _from_file(path: str, how: Reading) -> Iterator[Draft]:
-    labelled, waiting = 0, []
+def parse_lines(
+    examples: Iterable[str], definitions: Iterable[str], word: str | None
+) -> list[RawExample]:
+    """Read lines of `sense: text` that were given as arguments."""
+    word = word.strip() if word else None
+    parsed = []
+    for place, line in _numbered("example", examples):
+        example = parse_sense_line(line, place)
+        parsed.append(RawExample(place, example.label, word, text=example.text))
+    for place, line in _numbered("definition", definitions):
+        definition = parse_sense_line(line, place)
+        parsed.append(RawExample(place, definition.label, word, definition=definition.text))
+    return parsed
+
+
+def _numbered(kind: str, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate([lines] if isinstance(lines, str) else lines, 1):
+        yield f"{kind} {number}", line
+
+
+def _read_file(path: str, how: Reading) -> list[RawExample]:
+    examples = []
+    labelled_rows = 0
+    unlabelled_lines = []
     with open_document(path, how) as opened:
-        name, layout = opened.source.name if opened.source else path, opened.document.layout
-        if answered := bool(layout and layout.holds_answers):
-            message = f"{name}: its senses are the model's own answers, unless you changed them."
-            warnings.warn(message, WsdmetaWarning, stacklevel=1)
+        name = opened.source.name if opened.source else path
+        layout = opened.document.layout
+        our_output = layout is not None and layout.holds_answers
+        if our_output:
+            warn(f"{name}: its senses are the model's own answers, unless you changed them.")
         for row in opened.document.rows:
             row.file = name
             try:
                 if row.error:
                     raise row.error
-                if opened.kind == "text":
-                    line = row.fields["text"].strip()
-                    yield from [parse_line(line, row.place)] if line and line[0] != "#" else ()
+                if opened.format.labels_in_lines:
+                    examples += _from_line(row)
                     continue
-                for part in _occurrences(row) if answered else [row]:
-                    drafts = _from_row(part, how.text_column)
-                    labelled += bool(drafts)
-                    waiting += [row.line] * (drafts is None)
-                    yield from drafts or ()
+                for part in _one_for_each_occurrence(row) if our_output else [row]:
+                    found = _from_row(part, how.text_column)
+                    if found is None:
+                        unlabelled_lines.append(row.line)
+                    elif found:
+                        labelled_rows += 1
+                        examples += found
             except WsdmetaError as error:
                 raise error.at(row.place) from None
     # In a sheet that is being labelled, most rows have no sense. If few have none, it is a slip.
-    if 0 < len(waiting) <= labelled:
-        more = f", nor have {len(waiting) - 1:,} more" * (len(waiting) > 1)
-        message = f"{where(name, waiting[0])}: this row has no sense{more}, so it is left out."
-        warnings.warn(message, WsdmetaWarning, stacklevel=1)
+    if 0 < len(unlabelled_lines) <= labelled_rows:
+        first, *others = unlabelled_lines
+        more = f", nor have {len(others):,} more" if others else ""
+        warn(f"{where(name, first)}: this row has no sense{more}, so it is left out.")
+    return examples
 
 
-def _occurrences(row: Row) -> Iterator[Row]:
-    """A row of our own output may answer for several occurrences."""
+def _from_line(row: Row) -> list[RawExample]:
+    line = row.fields["text"].strip()
+    if not holds_example(line):
+        return []
+    parsed = parse_sense_line(line, row.place)
+    return [RawExample(row.place, parsed.label, text=parsed.text)]
+
+
+def _one_for_each_occurrence(row: Row) -> Iterator[Row]:
+    """Split a row of our own output, which may answer for several occurrences."""
     names = [find_field(row.fields, role) or role for role in ("word", "start", "end", "sense")]
     cells = [str(row.fields.get(name, "")).split(BETWEEN_OCCURRENCES) for name in names]
     if len(set(map(len, cells))) > 1:
+        starts = cells[1]
         remedy = f'Give one sense for each, separated by "{BETWEEN_OCCURRENCES}".'
-        raise WsdmetaError(f"this row has {len(cells[1])} occurrences.", remedy)
+        raise WsdmetaError(f"this row has {len(starts)} occurrences.", remedy)
     for values in zip(*cells, strict=True):
         yield replace(row, fields=row.fields | dict(zip(names, values, strict=True)))
 
 
-def parse_line(
-    line: str, place: str, word: str | None = None, *, is_definition: bool = False
-) -> Draft:
-    """A colon and a space end the sense if there are any, so `bank%1:17:01::` can be one."""
-    before_mark = line.rpartition("[")[0] if "[" in line else line
-    separator = next((s for s in (": ", ":\t", ":") if s in before_mark), None)
-    sense, _, text = line.partition(separator or "\0")
-    if not separator or not sense.strip() or not text.strip():
-        missing = "example" if separator and sense.strip() else "sense"
-        raise WsdmetaError(f"{quoted(line)} has no {missing}.", LINE_FORM, place)
-    word = word.strip() if word else None
-    if is_definition:
-        return Draft(place, sense.strip(), word, definition=text.strip())
-    return Draft(place, sense.strip(), word, text=text.strip())
-
-
-def _from_row(row: Row, text_column: str | None) -> list[Draft] | None:
-    """None if it has something to label, but no sense."""
+def _from_row(row: Row, text_column: str | None) -> list[RawExample] | None:
+    """A row's examples. None if it has something to label, but no sense."""
     if all(value is None or not str(value).strip() for value in row.fields.values()):
         return []
     text = row.text(text_column) if text_column else None
-    text = row.text() if text is None else text
-    if text and (marks := marks_of(row, text)) is not None:
-        places = (where(row.file, mark.line or row.line) for mark in marks)
-        return [Draft(p, m.sense, m.word, text, m.span) for p, m in zip(places, marks, strict=True)]
-    text = text if text and text.strip() else None
-    if not (sense := row.name("sense")):
+    if text is None:
+        text = row.text()
+    marks = marks_of(row, text) if text else None
+    if marks is not None:
+        return [
+            RawExample(where(row.file, x.line or row.line), x.sense, x.word, text, x.span)
+            for x in marks
+        ]
+    sense = row.name("sense")
+    if not sense:
         return None
-    if not (definition := row.name("definition")) and not text:
-        raise WsdmetaError("this row has neither a text nor a definition.", ROW_FORM)
-    if text and row.hit:
+    definition = row.name("definition")
+    if not text or text.isspace():
+        if not definition:
+            raise WsdmetaError("this row has neither a text nor a definition.", ROW_FORM)
+        return [RawExample(row.place, sense, row.name("word"), definition=definition)]
+    if row.hit:
         check_span(text, row.hit)
-    span = (row.hit or row.span(text)) if text else None
-    return [Draft(row.place, sense, row.name("word"), text, span, definition)]
+    span = row.hit or row.span(text)
+    return [RawExample(row.place, sense, row.name("word"), text, span, definition)]

@@ -10,6 +10,7 @@ import regex
 from wsdmeta.example import Span
 from wsdmeta.lexicon.inflections import Lemmatizer, fold
 
+# In these scripts, each character is a token.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 LETTER = rf"[\w\u00ad--_{UNSPACED}]"
 TOKEN = regex.compile(
@@ -20,10 +21,11 @@ TOKEN = regex.compile(
     """
 )
 HYPHENS = "-\u2010\u2011\u2013"
-JOINT = regex.compile(rf"\s+|[{HYPHENS}]\s*")
+SEPARATOR = regex.compile(rf"\s+|[{HYPHENS}]\s*")
 
 
 def word_key(word: str) -> str:
+    """The form under which a word is looked up: folded, and with single spaces."""
     return " ".join(fold(word).split())
 
 
@@ -42,22 +44,25 @@ class Term:
 
 
 class Finder:
+    """Finds some words in any inflection and letter case, but never inside a longer word."""
+
     def __init__(self, words: Iterable[str], lemmas: Lemmatizer) -> None:
         self._lemmas = lemmas
         self._terms: dict[str, list[Term]] = defaultdict(list)
         for word in words:
-            if tokens := list(_parts(word)):
-                self._terms[tokens[0][1]].append(Term(word, tuple(tokens[1:])))
+            if parts := list(_parts(word)):
+                _, first = parts[0]
+                self._terms[first].append(Term(word, tuple(parts[1:])))
         self._starting = lru_cache(maxsize=1 << 16)(self._terms_starting)
 
     def find(self, text: str) -> list[Occurrence]:
-        """In order of position. Different words may overlap: "dog" is also in "hot dog"."""
-        found = [
-            Occurrence((token.start(), end), term.word)
-            for token in TOKEN.finditer(text)
-            for term in self._starting(token[0])
-            if (end := self._end(term, text, token.end())) is not None
-        ]
+        """Find all uses, in order. Different words may overlap: "dog" is also in "hot dog"."""
+        found = []
+        for token in TOKEN.finditer(text):
+            for term in self._starting(token[0]):
+                end = self._end(term, text, token.end())
+                if end is not None:
+                    found.append(Occurrence((token.start(), end), term.word))
         return sorted(found, key=lambda occurrence: (occurrence.span, occurrence.word))
 
     def _readings(self, token: str) -> set[str]:
@@ -67,11 +72,13 @@ class Finder:
         return [term for reading in self._readings(token) for term in self._terms.get(reading, ())]
 
     def _end(self, term: Term, text: str, position: int) -> int | None:
-        for apart, wanted in term.rest:
-            if apart:
-                if not (joint := JOINT.match(text, position)):
+        """Where the term ends, if the rest of it follows at `position`."""
+        for separated, wanted in term.rest:
+            if separated:
+                separator = SEPARATOR.match(text, position)
+                if not separator:
                     return None
-                position = joint.end()
+                position = separator.end()
             token = TOKEN.match(text, position)
             if not token or wanted not in self._readings(token[0]):
                 return None
@@ -80,8 +87,9 @@ class Finder:
 
 
 def _parts(word: str) -> Iterator[tuple[bool, str]]:
-    """A hyphen between two tokens is a joint, as a space is."""
-    tokens, previous = list(TOKEN.finditer(word)), 0
+    """A word's folded tokens, each with whether a space or an inner hyphen comes before it."""
+    tokens = list(TOKEN.finditer(word))
+    previous = 0
     for index, token in enumerate(tokens):
         if token[0] not in HYPHENS or index in (0, len(tokens) - 1):
             yield token.start() > previous, fold(token[0])

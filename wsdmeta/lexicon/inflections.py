@@ -44,10 +44,11 @@ def fold(text: str) -> str:
 
 
 def language_code(language: str) -> str:
-    """Without the region: pt for pt-BR."""
+    """The code without its region: pt for pt-BR."""
     return language.lower().replace("_", "-").partition("-")[0]
 
 
+@cache
 def lemmatizer(language: str) -> Lemmatizer:
     code = language_code(language)
     if code == "en":

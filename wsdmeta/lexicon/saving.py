@@ -2,27 +2,29 @@
 
 import json
 import os
-import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning
+from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Example
-from wsdmeta.inference.model import Vectors
-from wsdmeta.lexicon.lessons import Lesson
+from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.lexicon import Lexicon
-from wsdmeta.progress import Report
+from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.lexicon.word import KnownVectors
+from wsdmeta.progress import Report, silent
 from wsdmeta.spec.manifest import check_version
+from wsdmeta.system.files import AnyPath, atomic_file
 
-FORMAT, FORMAT_VERSION, EXTENSION = "wsdmeta-lexicon", 1, ".wsd"
-WORDS_A_BATCH = 64
+FORMAT = "wsdmeta-lexicon"
+FORMAT_VERSION = 1
+EXTENSION = ".wsd"
+BATCH_WORDS = 64  # between reports of progress
 
 
-class Row(msgspec.Struct):
+class StoredExample(msgspec.Struct):
     place: str
     word: str
     sense: str
@@ -31,69 +33,63 @@ class Row(msgspec.Struct):
     is_definition: bool
 
 
-class About(msgspec.Struct):
+class Header(msgspec.Struct):
+    """The file's `about` tensor, as JSON. Its `vectors` tensor has a row for each example."""
+
     format: str
     format_version: int
     model: str
     model_sha256: str
     language: str
-    lessons: list[Row]
+    examples: list[StoredExample] = msgspec.field(name="lessons")
 
 
 @dataclass(frozen=True)
-class Saved:
-    about: About
-    vectors: Vectors
-    place: str
+class SavedLexicon:
+    """Examples, with the vectors that one model gave to some or all of them.
 
-    def teach(self, lexicon: Lexicon) -> None:
-        """With another model the lessons still hold, and only their vectors are let go."""
-        lessons = [
-            Lesson(row.place, row.word, Example(row.text, row.span, row.sense), row.is_definition)
-            for row in self.about.lessons
-        ]
-        lexicon.add(lessons, warn=False)
-        if self.about.model_sha256 != lexicon.model.identity:
-            message = (
-                f"{self.place} was saved with another model ({self.about.model}), so its examples "
-                "are encoded again. Use that model, or save it anew."
-            )
-            warnings.warn(message, WsdmetaWarning, stacklevel=1)
+    `place` says where they came from, for messages.
+    """
+
+    model: str
+    model_identity: str
+    language: str
+    examples: list[TaughtExample]
+    vectors: KnownVectors
+    place: str = "the examples"
+
+    @classmethod
+    def of(cls, words: TaughtWords, language: str) -> "SavedLexicon":
+        """Take the words as they are, encoding nothing."""
+        examples = [replace(taught, word=word.name) for word in words for taught in word.examples]
+        vectors = {example: vector for word in words for example, vector in word.vectors.items()}
+        return cls(words.model.name, words.model.identity, language, examples, vectors)
+
+    def add_to(self, lexicon: Lexicon) -> None:
+        """If the lexicon has another model, it gets the examples without their vectors."""
+        if self.model_identity == lexicon.model.identity:
+            lexicon.add(self.examples, self.vectors)
             return
-        for lesson, vector in zip(lessons, self.vectors, strict=True):
-            lexicon.entry(lesson.word).vectors[lesson.example] = vector
+        lexicon.add(self.examples)
+        warn(
+            f"{self.place} was saved with another model ({self.model}), so its examples "
+            "are encoded again. Use that model, or save it anew."
+        )
 
 
-def is_saved(path: str | os.PathLike[str]) -> bool:
+def is_saved(path: AnyPath) -> bool:
     return Path(path).suffix.lower() == EXTENSION
 
 
-def to_bytes(lexicon: Lexicon, language: str, report: Report) -> bytes:
-    from safetensors.numpy import save
-
-    if not (taught := list(_encoded(lexicon, report))):
-        raise WsdmetaError("nothing has been taught.", "Teach a word before saving.")
-    model, rows = lexicon.model, [row for row, _ in taught]
-    about = About(FORMAT, FORMAT_VERSION, model.name, model.identity, language, rows)
-    text = np.frombuffer(json.dumps(msgspec.to_builtins(about)).encode(), np.uint8)
-    return save({"about": text, "vectors": np.stack([vector for _, vector in taught])})
+def write_saved(lexicon: Lexicon, path: Path, report: Report) -> None:
+    if not is_saved(path):
+        remedy = f"End its name in {EXTENSION}."
+        raise WsdmetaError("this is not the name of a saved lexicon.", remedy, path)
+    with atomic_file(path) as scratch:
+        scratch.write_bytes(to_bytes(lexicon, report))
 
 
-def _encoded(lexicon: Lexicon, report: Report) -> Iterator[tuple[Row, Vectors]]:
-    entries = list(lexicon.entries.values())
-    for first in range(0, len(entries), WORDS_A_BATCH):
-        report("Encoding the examples", first, len(entries))
-        lexicon.learn(batch := entries[first : first + WORDS_A_BATCH])
-        for entry in batch:
-            for x, lesson in entry.taught.items():
-                span = x.span or (0, 0)
-                row = Row(
-                    lesson.place, entry.word, lesson.sense, x.text, span, lesson.is_definition
-                )
-                yield row, entry.vectors[x]
-
-
-def read_saved(path: str | os.PathLike[str]) -> Saved:
+def read_saved(path: AnyPath) -> SavedLexicon:
     try:
         return from_bytes(Path(path).read_bytes(), os.fspath(path))
     except OSError as error:
@@ -101,7 +97,34 @@ def read_saved(path: str | os.PathLike[str]) -> Saved:
         raise WsdmetaError(cause, "Check that the path names a file.", Path(path)) from error
 
 
-def from_bytes(data: bytes, place: str) -> Saved:
+def to_bytes(lexicon: Lexicon, report: Report = silent) -> bytes:
+    from safetensors.numpy import save
+
+    words = lexicon.snapshot()
+    if not words:
+        raise WsdmetaError("nothing has been taught.", "Teach a word before saving.")
+    _encode_all(words, report)
+    saved = SavedLexicon.of(words, lexicon.language)
+    stored = [
+        StoredExample(x.place, x.word, x.sense, x.example.text, x.span, x.is_definition)
+        for x in saved.examples
+    ]
+    header = Header(
+        FORMAT, FORMAT_VERSION, saved.model, saved.model_identity, saved.language, stored
+    )
+    about = np.frombuffer(json.dumps(msgspec.to_builtins(header)).encode(), np.uint8)
+    vectors = np.stack([saved.vectors[taught.example] for taught in saved.examples])
+    return save({"about": about, "vectors": vectors})
+
+
+def _encode_all(words: TaughtWords, report: Report) -> None:
+    listed = list(words)
+    for first in range(0, len(listed), BATCH_WORDS):
+        report("Encoding the examples", first, len(listed))
+        words.learn(listed[first : first + BATCH_WORDS])
+
+
+def from_bytes(data: bytes, place: str) -> SavedLexicon:
     from safetensors import SafetensorError
     from safetensors.numpy import load
 
@@ -109,10 +132,16 @@ def from_bytes(data: bytes, place: str) -> Saved:
         tensors = load(data)
         values = json.loads(tensors["about"].tobytes())
         check_version(values, FORMAT_VERSION, place)
-        about, vectors = msgspec.convert(values, About), tensors["vectors"]
-        if about.format != FORMAT or vectors.shape[:-1] != (len(about.lessons),):
-            raise ValueError(about.format)
+        header = msgspec.convert(values, Header)
+        vectors = tensors["vectors"]
+        if header.format != FORMAT or vectors.shape[:-1] != (len(header.examples),):
+            raise ValueError(header.format)
     except (SafetensorError, LookupError, ValueError, RecursionError) as error:
         remedy = "Save it again from its examples, with `wsdmeta teach`."
         raise WsdmetaError("this is not a whole saved lexicon.", remedy, place) from error
-    return Saved(about, vectors, place)
+    examples = [
+        TaughtExample(x.place, x.word, Example(x.text, x.span, x.sense), x.is_definition)
+        for x in header.examples
+    ]
+    known = {taught.example: vector for taught, vector in zip(examples, vectors, strict=True)}
+    return SavedLexicon(header.model, header.model_sha256, header.language, examples, known, place)

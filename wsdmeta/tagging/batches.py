@@ -1,106 +1,86 @@
-"""From rows to results in bounded memory, reading and writing while the encoder works."""
+"""Gather rows into batches of bounded size."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
-from wsdmeta.formats.reading import Corpus, Reading
-from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Row
-from wsdmeta.inference.model import Spread
-from wsdmeta.lexicon.lexicon import Target
-from wsdmeta.prediction import Prediction
-from wsdmeta.progress import Report
-from wsdmeta.tagging.journal import Journal
-from wsdmeta.tagging.tagger import Tagger
 
 # A batch has many windows of each length, yet is small enough to move the progress bar.
-BATCH_TARGETS, BATCH_ROWS, BATCH_CHARACTERS = 512, 4000, 2_000_000
+BATCH_TARGETS = 512
+BATCH_ROWS = 4000
+BATCH_CHARACTERS = 2_000_000
+T = TypeVar("T")
+
+
+class Reader(Protocol):
+    """Where rows are coming from."""
+
+    @property
+    def position(self) -> int:
+        """How many bytes have been read."""
+
+    @property
+    def waiting(self) -> bool:
+        """Whether asking for another row might block, as a pipe may."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found(Generic[T]):
+    """A row, its text if it has one, and what is to be judged in it."""
+
+    row: Row
+    text: str | None = None
+    targets: Sequence[T] = ()
 
 
 @dataclass(frozen=True)
-class Batch:
-    """`position` is how many bytes of the corpus had been read at its end."""
+class Batch(Generic[T]):
+    """Targets to judge together, and the rows that have all their answers after that.
 
-    results: list[Result]
-    had_text: bool
+    `position` and `waiting` are the reader's, at the end of the batch.
+    """
+
+    targets: Sequence[T]
+    rows: Sequence[Found[T]]
     position: int
+    waiting: bool
 
 
-@dataclass
-class Pending:
-    """Rows whose targets have been found."""
+def in_batches(
+    rows: Iterable[Found[T]], reader: Reader, most_rows: int = BATCH_ROWS
+) -> Iterator[Batch[T]]:
+    """A batch ends when it is full, or when the reader has no more rows for now."""
+    gathered: list[Found[T]] = []
+    targets: list[T] = []
+    characters = 0
+    for found in rows:
+        gathered.append(found)
+        targets += found.targets
+        characters += _characters(found.row)
+        if (
+            reader.waiting
+            or len(targets) >= BATCH_TARGETS
+            or len(gathered) >= most_rows
+            or characters >= BATCH_CHARACTERS
+        ):
+            yield from _split(targets, gathered, reader)
+            gathered = []
+            targets = []
+            characters = 0
+    if gathered:
+        yield from _split(targets, gathered, reader)
 
-    rows: list[tuple[Row, str | None, int]] = field(default_factory=list)
-    targets: list[Target] = field(default_factory=list)
 
-    def add(self, row: Row, tagger: Tagger, how: Reading) -> None:
-        text, targets = tagger.targets_of(row, how)
-        self.rows.append((row, text, len(targets)))
-        self.targets += targets
-
-    def parts(self) -> Iterator[Sequence[Target]]:
-        """One long row may have any number of targets."""
-        step = 2 * BATCH_TARGETS
-        return (self.targets[i : i + step] for i in range(0, len(self.targets) or 1, step))
-
-    def batch(self, predictions: Iterable[Prediction], position: int) -> Batch:
-        rest = iter(predictions)
-        results = [
-            Result(row, text or "", list(islice(rest, count)), row.error)
-            for row, text, count in self.rows
-        ]
-        return Batch(results, any(text is not None for _, text, _ in self.rows), position)
+def _split(targets: list[T], rows: list[Found[T]], reader: Reader) -> Iterator[Batch[T]]:
+    """One long row may have any number of targets. The rows then go with the last of them."""
+    most = 2 * BATCH_TARGETS
+    first = 0
+    while len(targets) - first > most:
+        yield Batch(targets[first : first + most], [], reader.position, waiting=False)
+        first += most
+    yield Batch(targets[first:], rows, reader.position, reader.waiting)
 
 
-def size_of(row: Row) -> int:
+def _characters(row: Row) -> int:
     return len(row.source or "") or sum(len(str(value)) for value in row.fields.values())
-
-
-@dataclass(frozen=True)
-class LocalEngine:
-    tagger: Tagger
-    journal: Journal
-    spread: Spread
-    report: Report
-
-    def __call__(self, rows: Iterable[Row], corpus: Corpus) -> Iterator[Batch]:
-        """A batch is finished only once the next has begun, unless a pipe has no more for now."""
-        earlier: list[Callable[[], Batch]] = []
-        for pending, last in self._pending(rows, corpus):
-            *many, final = pending.parts()
-            if many:  # the journal must get its answers in order
-                yield from [finish() for finish in earlier]
-                earlier = []
-            done = [found for part in many for found in self._start(part)()]
-            now = partial(_finish, pending, done, self._start(final), corpus.position)
-            yield from (finish() for finish in earlier)
-            earlier = [] if last else [now]
-            if last:
-                yield now()
-                sys.stdout.flush()
-
-    def _start(self, targets: Sequence[Target]) -> Callable[[], list[Prediction]]:
-        return self.journal.start(
-            targets, partial(self.tagger.start, spread=self.spread, report=self.report)
-        )
-
-    def _pending(self, rows: Iterable[Row], corpus: Corpus) -> Iterator[tuple[Pending, bool]]:
-        """With whether it is the last for now."""
-        pending, size = Pending(), 0
-        for row in rows:
-            pending.add(row, self.tagger, corpus.how)
-            size += size_of(row)
-            full = len(pending.targets) >= BATCH_TARGETS or len(pending.rows) >= BATCH_ROWS
-            if (waiting := corpus.waiting) or full or size >= BATCH_CHARACTERS:
-                yield pending, waiting
-                pending, size = Pending(), 0
-        yield pending, True
-
-
-def _finish(
-    pending: Pending, done: list[Prediction], rest: Callable[[], list[Prediction]], position: int
-) -> Batch:
-    return pending.batch(done + rest(), position)

@@ -6,94 +6,91 @@ Resuming reads the input again and takes each answer from here, so it works for 
 import glob
 import hashlib
 import json
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from wsdmeta.errors import WsdmetaWarning
-from wsdmeta.lexicon.lexicon import Target
+from wsdmeta.errors import warn
+from wsdmeta.inference.scoring import Verdict
+from wsdmeta.lexicon.sources import Target
 from wsdmeta.prediction import Prediction
 from wsdmeta.system.files import writing
 from wsdmeta.tagging.tagger import Tagger
 
-FORMAT, FORMAT_VERSION = "wsdmeta-journal", 1
-Answers = Callable[[], list[Prediction]]
+FORMAT = "wsdmeta-journal"
+FORMAT_VERSION = 1
 
 
 class Journal:
-    """A header, then a line for each target: its checksum and its answer."""
+    """A header, then a line for each target in order: its checksum and its answer.
 
-    def __init__(self, path: Path | None, tagger: Tagger, resume: bool) -> None:
-        self.path, self.replayed = path, 0
+    Args:
+        taught: a checksum of all that decides an answer.
+        resume: replay what the file holds, if that was written under the same checksum.
+    """
+
+    def __init__(self, path: Path, taught: str, resume: bool) -> None:
+        self.path = path
+        self.replayed = 0
+        header = {"format": FORMAT, "format_version": FORMAT_VERSION, "taught": taught}
+        self._header = json.dumps(header).encode() + b"\n"
         self._file: IO[bytes] | None = None
         self._replaying = False
-        self._text, self._checksum = "", hashlib.sha256()
-        about = {"format": FORMAT, "format_version": FORMAT_VERSION}
-        taught = tagger.checksum() if path else ""
-        self._header = json.dumps(about | {"taught": taught}).encode() + b"\n"
-        if path and resume and path.is_file():
-            with writing(path):
-                self._file = path.open("r+b")
-                self._replaying = self._file.readline(1000) == self._header
-            if not self._replaying:
-                self.close()
-                message = "the examples, model or thresholds have changed, so this starts afresh."
-                warnings.warn(message, WsdmetaWarning, stacklevel=1)
+        self._last_text = ""
+        self._last_checksum = hashlib.sha256()
+        if resume and path.is_file():
+            self._start_replaying()
 
-    def start(
-        self, targets: Sequence[Target], judge: Callable[[Sequence[Target]], Answers]
-    ) -> Answers:
-        """`judge` begins on those that have no answer here. Finish in the order of starting."""
-        if not self.path:
-            return judge(targets)
-        keys, known = list(map(self._key, targets)), []
+    def _start_replaying(self) -> None:
         with writing(self.path):
-            for key in keys:
-                if not self._replaying or not (earlier := self._replay(key)):
-                    break
-                known.append(earlier)
-        self.replayed += len(known)
-        rest = judge(targets[len(known) :])
+            self._file = self.path.open("r+b")
+            self._replaying = self._file.readline(len(self._header)) == self._header
+        if not self._replaying:
+            self.close()
+            warn("the examples, model or thresholds have changed, so this starts afresh.")
 
-        def finish() -> list[Prediction]:
-            if fresh := rest():
-                pairs = zip(keys[len(known) :], fresh, strict=True)
-                self._append("".join(json.dumps([key, p.as_dict()]) + "\n" for key, p in pairs))
-            return known + fresh
+    def replay(self, target: Target) -> Prediction | None:
+        """Return the earlier answer, if the next line is this target's.
 
-        return finish
-
-    def _key(self, target: Target) -> str:
-        if target.text is not self._text:  # a long text may have thousands of targets
-            self._text = target.text
-            self._checksum = hashlib.sha256(target.text.encode(errors="surrogatepass"))
-        checksum = self._checksum.copy()
-        checksum.update(ascii((target.word, target.span)).encode() + (target.pos or "").encode())
-        return checksum.hexdigest()[:16]
-
-    def _replay(self, key: str) -> Prediction | None:
-        """From the first line that is cut short or is of another target, all is forgotten."""
-        assert self._file
-        start, line = self._file.tell(), self._file.readline()
-        with suppress(ValueError, TypeError):
-            found, answer = json.loads(line)
-            if found == key and line.endswith(b"\n"):
-                return Prediction(**answer, nearest="")
-        self._file.truncate(self._file.seek(start))
+        The first line that is cut short, or is another target's, is dropped with all that follow.
+        """
+        if not self._file or not self._replaying:
+            return None
+        with writing(self.path):
+            start = self._file.tell()
+            line = self._file.readline()
+            with suppress(ValueError, TypeError, KeyError):
+                key, answer = json.loads(line)
+                if key == self._key(target) and line.endswith(b"\n"):
+                    prediction = _prediction(target, answer)
+                    self.replayed += 1
+                    return prediction
+            self._file.seek(start)
+            self._file.truncate()
         self._replaying = False
         return None
 
-    def _append(self, lines: str) -> None:
-        assert self.path
+    def record(self, targets: Sequence[Target], predictions: Sequence[Prediction]) -> None:
+        if not targets:
+            return
         with writing(self.path):
             if not self._file:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self._file = self.path.open("wb")
                 self._file.write(self._header)
-            self._file.write(lines.encode())
+            for target, prediction in zip(targets, predictions, strict=True):
+                line = json.dumps([self._key(target), prediction.as_dict()])
+                self._file.write(f"{line}\n".encode())
             self._file.flush()
+
+    def _key(self, target: Target) -> str:
+        if target.text is not self._last_text:  # a long text may have thousands of targets
+            self._last_text = target.text
+            self._last_checksum = hashlib.sha256(target.text.encode(errors="surrogatepass"))
+        checksum = self._last_checksum.copy()
+        checksum.update(ascii((target.word, target.span)).encode() + target.pos.encode())
+        return checksum.hexdigest()[:16]
 
     def close(self) -> None:
         if self._file:
@@ -101,19 +98,24 @@ class Journal:
         self._file = None
 
 
+def _prediction(target: Target, answer: dict[str, Any]) -> Prediction:
+    """No output file has the nearest example, so the journal does not keep it."""
+    verdict = Verdict(answer["sense"], answer["runner_up"], answer["confidence"], answer["fit"], 0)
+    return target.prediction(verdict, "", answer.get("synset"), answer.get("definition"))
+
+
 @contextmanager
-def journal_for(output: Path | None, tagger: Tagger, resume: bool) -> Iterator[Journal]:
-    """It is deleted if the block succeeds. A pipe or a device gets one that keeps nothing."""
+def journal_for(output: Path | None, tagger: Tagger, resume: bool) -> Iterator[Journal | None]:
+    """Open a journal that is deleted if the block succeeds. A pipe or a device gets none."""
     if output is None or (output.exists() and not output.is_file() and not output.is_dir()):
-        yield Journal(None, tagger, resume=False)
+        yield None
         return
     output = output.resolve()
     hidden = f".{output.name[:100]}"
-    for scratch in output.parent.glob(f"{glob.escape(hidden)}.????????.part") if resume else ():
-        scratch.unlink()  # a killed run could not remove it
-    journal = Journal(path := output.with_name(f"{hidden}.resume"), tagger, resume)
-    try:
+    if resume:
+        for scratch in output.parent.glob(f"{glob.escape(hidden)}.????????.part"):
+            scratch.unlink()  # a killed run could not remove it
+    path = output.with_name(f"{hidden}.resume")
+    with closing(Journal(path, tagger.checksum(), resume)) as journal:
         yield journal
-    finally:
-        journal.close()
     path.unlink(missing_ok=True)

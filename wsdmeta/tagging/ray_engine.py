@@ -1,63 +1,98 @@
 """Tagging through Ray Data: tasks read the shards, and workers with a model each tag their rows.
 
 The results come back in order, and the usual writers write them. Ray repeats the work of a
-worker that dies, and passes on each block once.
+worker that dies, and passes on each block once. The driver encodes nothing.
 """
 
 import logging
 import os
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.opening import STANDARD_INPUT
-from wsdmeta.formats.reading import Corpus, Reading, name_file
+from wsdmeta.formats.reading import Corpus, Opened, Reading, name_file
 from wsdmeta.formats.rows import Row
+from wsdmeta.lexicon.saving import SavedLexicon
 from wsdmeta.system.cluster import connected, workers
-from wsdmeta.tagging.annotation import Engine
-from wsdmeta.tagging.batches import BATCH_CHARACTERS, Batch, Pending, size_of
+from wsdmeta.tagging.batches import Found, in_batches
+from wsdmeta.tagging.options import Options, open_tagger
+from wsdmeta.tagging.pipeline import Tagged, tag_rows
+from wsdmeta.tagging.sense_job import SenseJob
 from wsdmeta.tagging.tagger import Tagger
 
-BLOCK_ROWS, WORKERS_A_READER = 256, 16
+BLOCK_ROWS = 256
+WORKERS_A_READER = 16
 Block = dict[str, Any]
-"""One row of a dataset, whose `data` is a pickled list of rows, a batch, an error or None."""
+"""One row of a Ray dataset. Its `data` is a pickled `Rows` on the way to a worker, and a list of
+`Tagged` on the way back. It may also be an error, or None for the end of a shard."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some of a shard's rows, and how many of its bytes had been read after them."""
+
+    rows: list[Row]
+    position: int
+    waiting: bool = False
+
+
+class RayEngine:
+    """Hands out the cluster's results shard by shard, so files must be asked for in their order."""
+
+    def __init__(self, blocks: Iterator[Block]) -> None:
+        self._blocks = blocks
+
+    @contextmanager
+    def tag(self, corpus: Corpus) -> Iterator[tuple[Opened, Iterator[Tagged]]]:
+        with corpus.open() as opened:  # only to learn its format and its columns
+            yield opened, self._results(corpus.files)
+
+    def _results(self, files: Sequence[str]) -> Iterator[Tagged]:
+        bytes_before = 0
+        for file in files:
+            for batch in self._next_shard():
+                yield replace(batch, position=bytes_before + batch.position)
+            bytes_before += os.path.getsize(file)
+
+    def _next_shard(self) -> Iterator[Tagged]:
+        for block in self._blocks:
+            content = _unpack(block)
+            if content is None:
+                return
+            if isinstance(content, WsdmetaError):
+                raise content
+            yield from content
 
 
 @contextmanager
-def ray_engine(
-    address: str,
-    corpus: Corpus,
-    mirrored: bool,
-    make_tagger: Callable[[], Tagger],
-    device: str,
-    threads: int,
-) -> Iterator[Engine]:
-    """`threads` are the cores of a local cluster. Each worker has one."""
+def open_ray_engine(
+    address: str, corpus: Corpus, mirrored: bool, tagger: Tagger, options: Options
+) -> Iterator[RayEngine]:
+    """Start on the corpus. A local cluster has a core for each of the model's threads."""
     for file in corpus.files:
         if file == STANDARD_INPUT or (os.path.exists(file) and not os.path.isfile(file)):
             raise WsdmetaError("a pipe cannot go through Ray.", "Name files, or leave out --ray.")
     shards = [{"path": os.path.abspath(file), "name": file} for file in corpus.files]
-    with connected(address, threads) as ray:
-        count, claim = workers(ray, device)
-        blocks = (
-            _dataset(shards)
-            .flat_map(
-                _read,
-                fn_args=(corpus.how, corpus.several and not mirrored),
-                compute=ray.data.TaskPoolStrategy(size=1 + count // WORKERS_A_READER),
-                num_cpus=0,  # or the workers could leave it none
-            )
-            .map(
-                _Worker,
-                fn_constructor_args=(make_tagger, corpus.how),
-                compute=ray.data.ActorPoolStrategy(size=count),
-                **claim,
-            )
+    taught = SavedLexicon.of(tagger.lexicon.snapshot(), tagger.lexicon.language)
+    with connected(address, tagger.model.threads) as ray:
+        count, claim = workers(ray, options.device)
+        rows = _dataset(shards).flat_map(
+            _read,
+            fn_args=(corpus.how, corpus.several and not mirrored),
+            compute=ray.data.TaskPoolStrategy(size=1 + count // WORKERS_A_READER),
+            num_cpus=0,  # or the workers could leave it none
         )
-        stream = (pickle.loads(block["data"]) for block in _ordered(blocks))
-        yield lambda _, opened: _batches(stream, opened.files)
+        results = rows.map(
+            _Worker,
+            fn_constructor_args=(options, taught, corpus.how),
+            compute=ray.data.ActorPoolStrategy(size=count),
+            **claim,
+        )
+        yield RayEngine(_blocks(results))
 
 
 def _dataset(shards: list[Block]) -> Any:
@@ -67,71 +102,68 @@ def _dataset(shards: list[Block]) -> Any:
     dataset = ray.data.from_items(shards, override_num_blocks=len(shards))
     context = dataset.context
     context.execution_options.preserve_order = True
-    context.target_max_block_size = context.target_min_block_size = 1
+    # Each of our blocks is passed on as soon as it is made.
+    context.target_max_block_size = 1
+    context.target_min_block_size = 1
     context.enable_progress_bars = False
     return dataset
 
 
-def _ordered(dataset: Any) -> Iterator[Block]:
+def _blocks(dataset: Any) -> Iterator[Block]:
     for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
         yield from table.to_pylist()
 
 
-def _batches(
-    stream: Iterator[Batch | WsdmetaError | None], files: Sequence[str]
-) -> Iterator[Batch]:
-    before = 0
-    for file in files:
-        while item := next(stream):
-            if isinstance(item, WsdmetaError):
-                raise item
-            yield Batch(item.results, item.had_text, before + item.position)
-        before += os.path.getsize(file)
+def _pack(content: Rows | list[Tagged] | WsdmetaError | None) -> Block:
+    return {"data": pickle.dumps(content)}
 
 
-def _read(shard: Block, how: Reading, named: bool) -> Iterator[Block]:
-    """None ends a shard. An error travels as data, so that it is raised in its place."""
+def _unpack(block: Block) -> Any:
+    return pickle.loads(block["data"])
+
+
+def _read(shard: Block, how: Reading, add_file_field: bool) -> Iterator[Block]:
+    """An error travels as data, so that the driver raises it in its place among the rows."""
     corpus = Corpus([shard["path"]], how)
     try:
         with corpus.open() as opened:
-            for rows in _chunks(opened.document.rows):
+            unsearched: Iterator[Found[None]] = map(Found, opened.document.rows)
+            for batch in in_batches(unsearched, corpus, BLOCK_ROWS):
+                rows = [found.row for found in batch.rows]
                 for row in rows:
                     row.file = shard["name"]
-                    if named:
+                    if add_file_field:
                         name_file(row, shard["name"])
-                yield {"data": pickle.dumps((rows, corpus.position))}
+                yield _pack(Rows(rows, batch.position))
     except WsdmetaError as error:
-        yield {"data": pickle.dumps(error)}
-    yield {"data": pickle.dumps(None)}
-
-
-def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    chunk, size = [], 0
-    for row in rows:
-        chunk.append(row)
-        size += size_of(row)
-        if len(chunk) >= BLOCK_ROWS or size >= BATCH_CHARACTERS:
-            yield chunk
-            chunk, size = [], 0
-    yield chunk
+        yield _pack(error)
+    yield _pack(None)
 
 
 class _Worker:
-    def __init__(self, make_tagger: Callable[[], Tagger], how: Reading) -> None:
-        self.how = how
-        self.tagger: Tagger | WsdmetaError
+    """Has one core, and at most one GPU, which Ray numbers from 0."""
+
+    def __init__(self, options: Options, taught: SavedLexicon, how: Reading) -> None:
+        options = replace(
+            options,
+            model=taught.model,
+            language=taught.language,
+            threads=1,
+            device=options.device.partition(":")[0],
+            for_ray=False,
+        )
+        self.job: SenseJob | WsdmetaError
         try:
-            self.tagger = make_tagger()
+            tagger = open_tagger(options)
+            taught.add_to(tagger.lexicon)
+            self.job = SenseJob(tagger, how)
         except WsdmetaError as error:  # Ray would start a worker that raises again and again
-            self.tagger = error
+            self.job = error
 
     def __call__(self, block: Block) -> Block:
-        if isinstance(self.tagger, WsdmetaError):
-            return {"data": pickle.dumps(self.tagger)}
-        if not isinstance(item := pickle.loads(block["data"]), tuple):
+        if isinstance(self.job, WsdmetaError):
+            return _pack(self.job)
+        content = _unpack(block)
+        if not isinstance(content, Rows):
             return block
-        (rows, position), pending = item, Pending()
-        for row in rows:
-            pending.add(row, self.tagger, self.how)
-        answers = [found for part in pending.parts() for found in self.tagger.judge(part)]
-        return {"data": pickle.dumps(pending.batch(answers, position))}
+        return _pack(list(tag_rows(content.rows, content, self.job)))

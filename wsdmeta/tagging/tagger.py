@@ -1,108 +1,70 @@
-"""The taught words, and WordNet for the rest if it was asked for, as one source of answers."""
+"""The taught words, and WordNet for the rest if it was asked for, working as one."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from wsdmeta.example import Span
-from wsdmeta.formats.reading import Reading
-from wsdmeta.formats.rows import Row
-from wsdmeta.inference.model import Spread
-from wsdmeta.lexicon.lexicon import Lexicon, Target
-from wsdmeta.lexicon.targets import targets_of
+from wsdmeta.inference.model import Model
+from wsdmeta.lexicon.lexicon import Lexicon
+from wsdmeta.lexicon.sources import SenseSource, Target, predict
 from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, Prediction
-from wsdmeta.progress import Report, silent
 from wsdmeta.tokens import Token
-
-if TYPE_CHECKING:
-    from wsdmeta.wordnet.judge import WordNetJudge
-    from wsdmeta.wordnet.words import WordNetFinder
 
 
 @dataclass(frozen=True)
-class WordNet:
-    finder: "WordNetFinder"
-    judge: "WordNetJudge"
-
-    @classmethod
-    def open(cls, lexicon: Lexicon, words: bool | Sequence[str], report: Report) -> "WordNet":
-        from wsdmeta.wordnet.inventory import open_inventory
-        from wsdmeta.wordnet.judge import WordNetJudge
-        from wsdmeta.wordnet.words import WordNetFinder
-
-        inventory = open_inventory(report)
-        finder = WordNetFinder(inventory, None if isinstance(words, bool) else words)
-        return cls(finder, WordNetJudge(inventory, lexicon.model, lexicon.thresholds))
-
-
-@dataclass
 class Tagger:
     lexicon: Lexicon
-    wordnet: WordNet | None = None
+    wordnet: SenseSource | None = None
+
+    @property
+    def model(self) -> Model:
+        return self.lexicon.model
 
     @property
     def fields(self) -> tuple[str, ...]:
+        """The fields of an answer."""
         return WORDNET_FIELDS if self.wordnet else OUTPUT_FIELDS
 
+    def _sources(self) -> list[SenseSource]:
+        """Where two could tag a word, the earlier does."""
+        taught = self.lexicon.snapshot()
+        return [taught, self.wordnet] if self.wordnet else [taught]
+
     def checksum(self) -> str:
-        """Of all that decides an answer."""
-        return self.lexicon.checksum() + (self.wordnet.judge.identity if self.wordnet else "")
+        """A checksum of all that decides an answer."""
+        return "".join(source.checksum() for source in self._sources())
 
     def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Target]:
-        """In order of position. Where a taught word stands, WordNet gets no say."""
-        taught = self.lexicon.find(text) if self.lexicon.entries else []
+        """Find the uses of every source's words, in order."""
+        found: list[Target] = []
+        for source in self._sources():
+            taken = {character for target in found for character in range(*target.span)}
+            found += source.find(text, tokens, taken)
+        return sorted(found, key=lambda target: (target.span, target.word))
+
+    def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
+        """Take exactly that span for a use of `word`. None if no source has the word."""
+        for source in self._sources():
+            if target := source.at(word, text, span, pos):
+                return target
+        return None
+
+    def require(self, word: str) -> None:
+        """Without WordNet, a word that was not taught is a mistake."""
         if not self.wordnet:
-            return taught
-        taken = {place for target in taught for place in range(*target.span)}
-        return sorted(
-            taught + self.wordnet.finder.find(text, tokens, taken),
-            key=lambda target: (target.span, target.word),
-        )
-
-    def at(self, word: str, text: str, span: Span, pos: str | None = None) -> list[Target]:
-        """Exactly that span, or nothing if it falls to WordNet and WordNet lacks the word."""
-        if not self.wordnet or word in self.lexicon:
-            return [Target(self.lexicon.name(word), text, span)]
-        return self.wordnet.finder.at(text, Token(span, word, pos or ""))
-
-    def targets_of(self, row: Row, how: Reading) -> tuple[str | None, list[Target]]:
-        if row.instances is None or row.passage is None:
-            return targets_of(row, how, self)
-        found = []
-        for token in row.instances:
-            word = token.lemma.replace("_", " ") or row.passage[slice(*token.span)]
-            if self.wordnet or word in self.lexicon:
-                found += self.at(word, row.passage, token.span, token.pos)
-        return row.passage, found
+            self.lexicon.snapshot().require(word)
 
     def predict(
-        self, texts: Sequence[tuple[str, Sequence[Token] | None]]
-    ) -> Iterator[list[Prediction]]:
-        """For each text, which comes with its tokens if they are known."""
+        self, texts: Iterable[tuple[str, Sequence[Token] | None]]
+    ) -> list[list[Prediction]]:
+        """Tag each text, which comes with its tokens if they are known."""
         found = [self.find(text, tokens) for text, tokens in texts]
-        predictions = iter(self.judge([target for targets in found for target in targets]))
-        return (list(islice(predictions, len(targets))) for targets in found)
+        predictions = iter(predict([target for own in found for target in own], self.model))
+        return [list(islice(predictions, len(own))) for own in found]
 
-    def workers(self) -> AbstractContextManager[Spread]:
-        return self.lexicon.model.workers()
-
-    def judge(self, targets: Sequence[Target]) -> list[Prediction]:
-        with self.workers() as spread:
-            return self.start(targets, spread)()
-
-    def start(
-        self, targets: Sequence[Target], spread: Spread, report: Report = silent
-    ) -> Callable[[], list[Prediction]]:
-        """Begin to encode. The function returned waits for the answers."""
-        taught = self.lexicon.start([t for t in targets if t.pos is None], spread)
-        if not self.wordnet:
-            return taught
-        others = self.wordnet.judge.start([t for t in targets if t.pos is not None], spread, report)
-
-        def finish() -> list[Prediction]:
-            answers = iter(taught()), iter(others())
-            return [next(answers[target.pos is not None]) for target in targets]
-
-        return finish
+    def predict_span(self, text: str, word: str, span: Span) -> Prediction:
+        target = self.at(word, text, span)
+        if not target:
+            raise self.lexicon.snapshot().not_taught(word)
+        return predict([target], self.model)[0]

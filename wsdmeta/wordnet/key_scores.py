@@ -1,13 +1,12 @@
 """Score a key file as the official scorer of Raganato et al. (2017) does, and in parts."""
 
 import os
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning
-from wsdmeta.formats.unified import read_keys
+from wsdmeta.errors import WsdmetaError, warn
+from wsdmeta.formats.builtin.keys import read_keys
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.wordnet.inventory import Inventory, open_inventory
@@ -15,11 +14,14 @@ from wsdmeta.wordnet.words import lemma_key
 
 Keys = Mapping[str, Set[str]]
 PARTS_OF_SPEECH = {"1": "nouns", "2": "verbs", "3": "adjectives", "5": "adjectives", "4": "adverbs"}
-RARE, UNSEEN = "not the commonest sense", "never in SemCor"
+RARE = "not the commonest sense"
+UNSEEN = "never in SemCor"
 
 
 @dataclass(frozen=True)
 class KeyScore:
+    """The score on one part of the gold instances."""
+
     part: str
     instances: int
     answered: int
@@ -29,23 +31,22 @@ class KeyScore:
 
 
 def score_keys(gold: AnyPath, answers: AnyPath, *, report: Report = silent) -> list[KeyScore]:
-    """First all instances, then each data set, each part of speech, and the rare senses.
+    """Score all instances, then each data set, each part of speech, and the rare senses.
 
     For `NAME.data.xml` as `gold`, `NAME.gold.key.txt` is read.
     """
     path = os.fspath(gold)
     if path.endswith(".data.xml"):
         path = f"{path.removesuffix('.data.xml')}.gold.key.txt"
-    wanted, given = read_keys(path), read_keys(os.fspath(answers))
+    wanted = read_keys(path)
+    given = read_keys(os.fspath(answers))
     if not wanted.keys() & given.keys():
         remedy = "Give the gold key file, and then the answers for the same data set."
         raise WsdmetaError(f"none of its ids is in {path}.", remedy, os.fspath(answers))
-    if strays := len(given.keys() - wanted.keys()):
-        message = (
-            f"{os.fspath(answers)}: {strays:,} of its ids are not in {path}, and do not count."
-        )
-        warnings.warn(message, WsdmetaWarning, stacklevel=1)
-    inventory, parts = open_inventory(report), defaultdict(list)
+    if extra := len(given.keys() - wanted.keys()):
+        warn(f"{os.fspath(answers)}: {extra:,} of its ids are not in {path}, and do not count.")
+    inventory = open_inventory(report)
+    parts = defaultdict(list)
     for name, keys in wanted.items():
         for part in _parts(name, keys, inventory):
             parts[part].append(name)
@@ -55,21 +56,24 @@ def score_keys(gold: AnyPath, answers: AnyPath, *, report: Report = silent) -> l
 
 
 def _parts(name: str, keys: Set[str], inventory: Inventory) -> Iterator[str]:
-    """With several right senses, an instance is rare or unseen only if all of them are."""
+    """The parts that an instance counts in. It is rare or unseen if all its right senses are."""
     yield "all"
     if name.count(".") > 2:  # as in senseval2.d000.s000.t000
         yield name.partition(".")[0]
     if kind := PARTS_OF_SPEECH.get(min(keys).partition("%")[2][:1]):
         yield kind
     lemmas = {lemma_key(key.partition("%")[0]) for key in keys}
-    if senses := [s for lemma in lemmas for s in inventory.senses(lemma) if s.entry.key in keys]:
-        yield from [RARE] * all(sense.entry.number > 1 for sense in senses)
-        yield from [UNSEEN] * all(not sense.count for sense in senses)
+    senses = [s for lemma in lemmas for s in inventory.senses(lemma) if s.entry.key in keys]
+    if senses and all(sense.entry.number > 1 for sense in senses):
+        yield RARE
+    if senses and all(sense.count == 0 for sense in senses):
+        yield UNSEEN
 
 
 def _score(part: str, wanted: Keys, given: Keys) -> KeyScore:
     """Several answers for one instance share its one point."""
     points = [len(given[n] & keys) / len(given[n]) for n, keys in wanted.items() if n in given]
-    precision, recall = sum(points) / max(1, len(points)), sum(points) / len(wanted)
+    precision = sum(points) / max(1, len(points))
+    recall = sum(points) / len(wanted)
     f1 = 2 * precision * recall / (precision + recall) if recall else 0.0
     return KeyScore(part, len(wanted), len(points), precision, recall, f1)

@@ -1,33 +1,32 @@
 """A word's WordNet senses, to read or to start an examples file from."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.formats.names import DELIMITERS, EXTENSIONS, extension
-from wsdmeta.formats.table_writer import as_text, delimited_line
-from wsdmeta.formats.writing import binary_output, text_output
-from wsdmeta.formats.xlsx import write_cells
-from wsdmeta.lexicon.lessons import marked
+from wsdmeta.example import Example
+from wsdmeta.formats.examples.editor import Answer
+from wsdmeta.formats.examples.saving import save_glossary
+from wsdmeta.lexicon.examples import marked
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
-from wsdmeta.wordnet.support import sentences
+from wsdmeta.wordnet.sentences import example_sentences
 from wsdmeta.wordnet.words import pos_letter, readings
 
 EXAMPLES_A_SENSE = 5
-HEADER = ("word", "sense", "definition", "text")
 
 
 @dataclass(frozen=True)
 class WordNetSense:
-    """Attributes:
-    pos: n, v, a or r.
-    count: of its uses in SemCor.
-    examples: from WordNet and then SemCor, with the word in [brackets].
+    """One of a word's senses, whose key is `sense`.
+
+    Attributes:
+        pos: n, v, a or r.
+        count: of its uses in SemCor.
+        examples: from WordNet and then SemCor, with the word in [brackets].
     """
 
     word: str
@@ -48,23 +47,25 @@ def wordnet_senses(
     force: bool = False,
     report: Report = silent,
 ) -> list[WordNetSense]:
-    """By part of speech, and then commonest first. `output` gets them as an examples file."""
+    """List the senses by part of speech, commonest first. `output` gets them as examples."""
     if pos and not pos_letter(pos):
         raise WsdmetaError(f"there is no part of speech {quoted(pos)}.", "Use n, v, a or r.")
-    inventory, letter = open_inventory(report), pos_letter(pos or "")
+    inventory = open_inventory(report)
+    letter = pos_letter(pos or "")
     senses = next(filter(None, (inventory.senses(r, letter) for r in readings(word))), None)
     if not senses:
-        remedy = "Check the spelling" + " and --pos" * bool(pos) + ", or teach it with examples."
+        suspects = "the spelling and --pos" if pos else "the spelling"
+        remedy = f"Check {suspects}, or teach it with examples."
         raise WsdmetaError(f"WordNet has no sense of {quoted(word)}.", remedy)
     listed = [_listed(sense, inventory) for sense in senses]
     if output is not None:
-        _write(listed, Path(output), force)
+        save_glossary(Path(output), list(_glossary_rows(listed)), force=force)
     return listed
 
 
 def _listed(sense: Sense, inventory: Inventory) -> WordNetSense:
     entry = sense.entry
-    uses = (x for x in (*sentences(entry), *inventory.uses(sense)) if "[" not in x.text)
+    uses = (x for x in (*example_sentences(entry), *inventory.uses(sense)) if "[" not in x.text)
     return WordNetSense(
         word=entry.lemma,
         sense=entry.key,
@@ -77,26 +78,10 @@ def _listed(sense: Sense, inventory: Inventory) -> WordNetSense:
     )
 
 
-def _write(senses: Sequence[WordNetSense], path: Path, force: bool) -> None:
-    kind = EXTENSIONS.get(extension(path))
-    if kind not in (*DELIMITERS, "xlsx", "jsonl"):
-        remedy = "End its name in .csv, .tsv, .xlsx or .jsonl."
-        raise WsdmetaError("definitions cannot be saved in this format.", remedy, path)
-    if path.exists() and not force:
-        raise WsdmetaError("this already exists.", "Name a new file, or add --force.", path)
-    if kind == "xlsx":
-        with binary_output(path) as book:
-            write_cells(book, [HEADER, *_rows(senses)])
-        return
-    with text_output(path) as file:
-        for row in _rows(senses) if kind == "jsonl" else [HEADER, *_rows(senses)]:
-            if kind == "jsonl":
-                print(json.dumps({k: v for k, v in zip(HEADER, row, strict=True) if v}), file=file)
-            else:
-                file.write(delimited_line(list(map(as_text, row)), DELIMITERS[kind], None))
-
-
-def _rows(senses: Sequence[WordNetSense]) -> Iterator[tuple[str, str, str, str]]:
+def _glossary_rows(senses: Sequence[WordNetSense]) -> Iterator[Answer]:
+    """A row for each example. A sense's first row also has its definition."""
     for sense in senses:
-        for place, text in enumerate(sense.examples or [""]):
-            yield sense.word, sense.synset, "" if place else sense.definition, text
+        first, *others = sense.examples or [""]
+        yield Answer(sense.word, Example(first, label=sense.synset), definition=sense.definition)
+        for text in others:
+            yield Answer(sense.word, Example(text, label=sense.synset))

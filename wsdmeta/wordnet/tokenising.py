@@ -1,24 +1,26 @@
 """Lemmas and parts of speech for raw text, from spaCy."""
 
 import os
-import warnings
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
+from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.lexicon.inflections import english_lemmas
 from wsdmeta.spec.pieces import SURROGATE
 from wsdmeta.tokens import Token
 
 PIPELINES = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg", "en_core_web_trf")
-VARIABLE, GET_ONE = "WSDMETA_SPACY", f"python -m spacy download {PIPELINES[0]}"
-LONGEST_PART = 20_000
+VARIABLE = "WSDMETA_SPACY"
+GET_ONE = f"python -m spacy download {PIPELINES[0]}"
+LONGEST_PART = 20_000  # characters
 
 
 def tokenised(text: str) -> list[Token]:
-    """A long text goes in parts, which end at a space, since spaCy's memory grows with it."""
-    nlp, tokens, start = _pipeline(os.environ.get(VARIABLE)), [], 0
+    """Run spaCy on a text. A long one goes in parts, since spaCy's memory grows with it."""
+    nlp = _pipeline(os.environ.get(VARIABLE))
+    tokens = []
+    start = 0
     while start < len(text):
         end = start + LONGEST_PART
         if end < len(text):
@@ -30,9 +32,12 @@ def tokenised(text: str) -> list[Token]:
 
 
 def tokens_of(doc: Any, offset: int = 0) -> list[Token]:
-    """From a spaCy Doc. If it has no tags, whatever is not a stop word may be a content word."""
-    tagged, tokens = doc.has_annotation("POS"), []
-    for token in (token for token in doc if not token.is_space):
+    """A spaCy Doc's tokens. If it has no tags, all but stop words may be content words."""
+    tagged = doc.has_annotation("POS")
+    tokens = []
+    for token in doc:
+        if token.is_space:
+            continue
         pos = "PRT" if token.tag_ == "RP" else token.pos_
         if not tagged:
             pos = "" if token.is_alpha and not token.is_stop else "X"
@@ -51,9 +56,8 @@ def _pipeline(chosen: str | None) -> Any:
         except Exception as error:  # spaCy's errors have no common base
             cause = f"cannot load the spaCy pipeline {quoted(name, 200)}: {quoted(str(error), 200)}"
             raise WsdmetaError(cause, f"Check {VARIABLE}, or run: {GET_ONE}") from error
-    message = (
+    warn(
         "spaCy has no English pipeline here, so parts of speech are left to the model, which is "
         f"slower and less exact. To get one, run: {GET_ONE}"
     )
-    warnings.warn(message, WsdmetaWarning, stacklevel=1)
     return spacy.blank("en")

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
 
 from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.example import Span
 from wsdmeta.lexicon.finder import Finder, word_key
 from wsdmeta.lexicon.inflections import english_lemmas
-from wsdmeta.lexicon.lexicon import Target
 from wsdmeta.tokens import Token
 from wsdmeta.wordnet.inventory import Inventory, Sense
 from wsdmeta.wordnet.tokenising import tokenised
@@ -15,8 +16,8 @@ from wsdmeta.wordnet.tokenising import tokenised
 CONTENT = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 OTHER_TAGS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r", "S": "a", "AUX": "v"}
 LONGEST_PHRASE = 6
-# Uses in SemCor, and for a phrasal verb, their share of the plain verb's.
-OFTEN, OFTEN_SHARE = 10, 0.1
+OFTEN = 10  # uses in SemCor
+OFTEN_SHARE = 0.1  # of the plain verb's uses, which a phrasal verb needs as well
 HYPHEN = re.compile(r" ?- ?")
 
 
@@ -35,87 +36,121 @@ def readings(form: str, lemma: str = "") -> Iterator[str]:
     """The lemmas that a word may have, likeliest first."""
     for word in filter(None, (lemma_key(lemma), lemma_key(form))):
         yield from (word, HYPHEN.sub(" ", word), word.replace(" ", "-"))
-    yield from english_lemmas(form) if len(form) < 100 else ()
+    if len(form) < 100:
+        yield from english_lemmas(form)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A WordNet entry in a text. `pos` is empty if every part of speech competes."""
+
+    lemma: str
+    span: Span
+    pos: str
 
 
 class WordNetFinder:
-    """`only` limits it to some words, which are then tagged whatever their part of speech."""
+    """Finds all content words, or `only` some words, whatever their part of speech."""
 
     def __init__(self, inventory: Inventory, only: Iterable[str] | None = None) -> None:
         self.inventory = inventory
-        self.only = None if only is None else frozenset(map(self._listed, only))
-        self._hint = Finder(self.only, english_lemmas) if self.only else None
+        self.only = None if only is None else frozenset(map(self._lemma_of, only))
+        # This tells far sooner than spaCy that a text has none of the words.
+        self._quick_finder = Finder(self.only, english_lemmas) if self.only else None
 
-    def _listed(self, word: str) -> str:
-        if lemma := next((r for r in readings(word) if r in self.inventory), None):
-            return lemma
+    def _lemma_of(self, word: str) -> str:
+        for lemma in readings(word):
+            if lemma in self.inventory:
+                return lemma
         raise WsdmetaError(f"WordNet has no word {quoted(word)}.", "Teach it with examples.")
 
-    def find(self, text: str, tokens: Sequence[Token] | None, taken: Set[int]) -> list[Target]:
-        """The longest entry at each place. `taken` are the characters of taught words."""
-        if self._hint and not tokens and not self._hint.find(text):
+    def find(self, text: str, tokens: Sequence[Token] | None, taken: Set[int]) -> list[Match]:
+        """Find the longest entry at each place that has none of the `taken` characters."""
+        if self._quick_finder and not tokens and not self._quick_finder.find(text):
             return []
-        if not tokens or not any(token.pos not in ("", "X") for token in tokens):
+        if not tokens or all(token.pos in ("", "X") for token in tokens):
             tokens = tokenised(text)
-        found, first = [], 0
+        found = []
+        first = 0
         while first < len(tokens):
-            for size in range(min(LONGEST_PHRASE, len(tokens) - first), 0, -1):
-                run = tokens[first : first + size]
-                target = self._phrase(text, run) if size > 1 else self._word(text, run[0])
-                if target and taken.isdisjoint(range(*target.span)):
-                    found.append(target)
-                    break
-            first += size
+            match, length = self._longest(text, tokens[first : first + LONGEST_PHRASE], taken)
+            if match:
+                found.append(match)
+            first += length
         return found
 
-    def at(self, text: str, token: Token) -> list[Target]:
-        """If the word lacks that part of speech, all its senses compete."""
-        lemmas = [r for r in readings(text[slice(*token.span)], token.lemma) if self._wanted(r)]
+    def _longest(
+        self, text: str, tokens: Sequence[Token], taken: Set[int]
+    ) -> tuple[Match | None, int]:
+        """The longest entry that starts at the first token, and how many tokens to move on by."""
+        for length in range(len(tokens), 0, -1):
+            if length > 1:
+                match = self._phrase(text, tokens[:length])
+            else:
+                match = self._word(text, tokens[0])
+            if match and taken.isdisjoint(range(*match.span)):
+                return match, length
+        return None, 1
+
+    def at(self, text: str, token: Token) -> Match | None:
+        """Look one token up. If the word lacks its part of speech, all its senses compete."""
+        lemmas = [r for r in readings(text[slice(*token.span)], token.lemma) if self._is_wanted(r)]
         for pos in dict.fromkeys((pos_letter(token.pos), "")):
             for lemma in lemmas:
                 if self.inventory.senses(lemma, pos):
-                    return [Target(lemma, text, token.span, pos)]
-        return []
-
-    def _wanted(self, lemma: str) -> bool:
-        return lemma in (self.inventory if self.only is None else self.only)
-
-    def _word(self, text: str, token: Token) -> Target | None:
-        if self.only is None and token.pos and token.pos not in CONTENT:
-            return None
-        target = next(iter(self.at(text, token)), None)
-        named = token.pos == "PROPN" and self.only is None and text[slice(*token.span)].istitle()
-        if target and named:  # Mr Baker bakes nothing
-            senses = self.inventory.senses(target.word)
-            return target if any(map(_is_name, senses)) or _is_common(senses) else None
-        return target
-
-    def _phrase(self, text: str, run: Sequence[Token]) -> Target | None:
-        (start, _), (_, end) = run[0].span, run[-1].span
-        spellings = (
-            text[start:end],
-            f"{run[0].lemma}{text[run[0].span[1] : end]}" if run[0].lemma else "",
-            f"{text[start : run[-1].span[0]]}{run[-1].lemma}" if run[-1].lemma else "",
-        )
-        for key in filter(None, map(word_key, spellings)):
-            for lemma in (key, HYPHEN.sub(" ", key), HYPHEN.sub("-", key)):
-                senses = self.inventory.senses(lemma) if self._wanted(lemma) else []
-                if likely := [s for s in senses if self.only or self._is_likely(s, run)]:
-                    kinds = {sense.pos for sense in likely}
-                    return Target(lemma, text, (start, end), kinds.pop() if len(kinds) == 1 else "")
+                    return Match(lemma, token.span, pos)
         return None
 
-    def _is_likely(self, sense: Sense, run: Sequence[Token]) -> bool:
-        """Many entries, such as "go to" and "in this", are mostly just their words in a row."""
-        kinds = [CONTENT.get(token.pos, "" if token.pos else sense.pos) for token in run]
+    def _is_wanted(self, lemma: str) -> bool:
+        return lemma in (self.inventory if self.only is None else self.only)
+
+    def _word(self, text: str, token: Token) -> Match | None:
+        if self.only is not None:
+            return self.at(text, token)
+        if token.pos and token.pos not in CONTENT:
+            return None
+        match = self.at(text, token)
+        if match and token.pos == "PROPN" and text[slice(*token.span)].istitle():
+            senses = self.inventory.senses(match.lemma)
+            if not any(map(_is_name, senses)) and not _is_common(senses):
+                return None  # "Mr Baker" is not a use of "baker"
+        return match
+
+    def _phrase(self, text: str, tokens: Sequence[Token]) -> Match | None:
+        for lemma in filter(self._is_wanted, _phrase_lemmas(text, tokens)):
+            senses = self.inventory.senses(lemma)
+            parts = {s.pos for s in senses if self.only or self._is_likely(s, tokens)}
+            if parts:
+                span = tokens[0].span[0], tokens[-1].span[1]
+                return Match(lemma, span, parts.pop() if len(parts) == 1 else "")
+        return None
+
+    def _is_likely(self, sense: Sense, tokens: Sequence[Token]) -> bool:
+        """Whether the tokens are this phrase. Many, such as "go to", are mostly just words."""
+        # Each is empty for a function word. A token with no tag may be anything.
+        parts = [CONTENT.get(token.pos, "") if token.pos else sense.pos for token in tokens]
         if sense.pos == "v":
             plain = sum(s.count for s in self.inventory.senses(sense.entry.lemma.split()[0], "v"))
             often = sense.count >= max(OFTEN, OFTEN_SHARE * plain)
-            particle = any(token.pos == "PRT" for token in run[1:])
-            return kinds[0] == "v" and (particle or any(kinds[1:]) or often)
+            particle = any(token.pos == "PRT" for token in tokens[1:])
+            return parts[0] == "v" and (particle or any(parts[1:]) or often)
         if sense.pos == "n":
-            return "n" in kinds and (all((kinds[0], kinds[-1])) or sense.count >= OFTEN)
-        return any(kinds) and ("-" in sense.entry.lemma or all(kinds) or sense.count > 1)
+            content_at_both_ends = bool(parts[0] and parts[-1])
+            return "n" in parts and (content_at_both_ends or sense.count >= OFTEN)
+        return any(parts) and ("-" in sense.entry.lemma or all(parts) or sense.count > 1)
+
+
+def _phrase_lemmas(text: str, tokens: Sequence[Token]) -> Iterator[str]:
+    """How WordNet may spell a phrase: as written, or with its first or last word uninflected."""
+    first, last = tokens[0], tokens[-1]
+    start, end = first.span[0], last.span[1]
+    spellings = [text[start:end]]
+    if first.lemma:
+        spellings.append(first.lemma + text[first.span[1] : end])
+    if last.lemma:
+        spellings.append(text[start : last.span[0]] + last.lemma)
+    for key in filter(None, map(word_key, spellings)):
+        yield from (key, HYPHEN.sub(" ", key), HYPHEN.sub("-", key))
 
 
 def _is_name(sense: Sense) -> bool:
@@ -123,5 +158,5 @@ def _is_name(sense: Sense) -> bool:
 
 
 def _is_common(senses: Sequence[Sense]) -> bool:
-    """Taggers take a capitalised "President" or "Court" for a name."""
+    """Whether it is a frequent noun, such as "President", which taggers may take for a name."""
     return sum(sense.count for sense in senses if sense.pos == "n") >= OFTEN

@@ -1,0 +1,51 @@
+"""Labelled examples that a model has learned, and the judging of a use against them."""
+
+from collections.abc import Sequence
+
+from wsdmeta.example import Example
+from wsdmeta.inference.model import Model, Vectors
+from wsdmeta.inference.scoring import Evidence, Floats, Senses, Verdict
+
+
+class Support:
+    """The examples of one word's senses, or of a classifier's labels. It never changes.
+
+    Args:
+        examples: with those of each label side by side.
+        vectors: theirs, (examples, width).
+        definitions: for each example, whether it is a definition.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        examples: Sequence[Example],
+        vectors: Vectors,
+        definitions: Sequence[bool],
+    ) -> None:
+        self.examples = tuple(examples)
+        self.definitions = tuple(definitions)
+        self._model = model
+        labels = [str(example.label) for example in examples]
+        self._senses = Senses(vectors, labels, definitions, model.scoring)
+
+    def judge(self, use: Example, vector: Vectors) -> Verdict:
+        return self._senses.judge(vector, self._model.own_logits(self.examples, use))
+
+    def judge_left_out(self, index: int) -> Verdict | None:
+        """Judge an example by all the others. None for a definition or a sense's only example."""
+        if self.definitions[index] or not self._senses.has_other_examples(index):
+            return None
+        others = self.examples[:index] + self.examples[index + 1 :]
+        logits = self._model.own_logits(others, self.examples[index])
+        return self._senses.judge_left_out(index, logits)
+
+    def evidence(self, use: Example, vector: Vectors) -> tuple[Evidence, Floats]:
+        """Return the evidence for each sense, and the use's cosine to each example.
+
+        This and `verdict` are the halves of `judge`, for a caller that ranks the senses itself.
+        """
+        return self._senses.evidence(vector)
+
+    def verdict(self, evidence: Evidence, cosines: Floats, logits: Floats) -> Verdict:
+        return self._senses.verdict(evidence, cosines, logits)

@@ -1,0 +1,52 @@
+"""An example as the user gave it, and as it is taught."""
+
+from dataclasses import dataclass
+
+from wsdmeta.example import Example, Span
+
+SHOWN_CONTEXT = 200  # characters on each side of a target
+
+
+@dataclass(frozen=True, slots=True)
+class RawExample:
+    """An example, a definition or both, whose word and target may be yet to find.
+
+    `place` says where it came from, for messages.
+    """
+
+    place: str
+    sense: str
+    word: str | None = None
+    text: str | None = None
+    span: Span | None = None
+    definition: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TaughtExample:
+    """An example or a definition, with its word, its sense and its target."""
+
+    place: str
+    word: str
+    example: Example
+    is_definition: bool = False
+
+    @property
+    def sense(self) -> str:
+        return str(self.example.label)
+
+    @property
+    def span(self) -> Span:
+        return self.example.span or (0, 0)
+
+
+def marked(example: Example, context: int = SHOWN_CONTEXT) -> str:
+    """The text around an example's target, with the target in [brackets]."""
+    text = example.text
+    start, end = example.span or (0, 0)
+    shown = f"{text[max(0, start - context) : start]}[{text[start:end]}]{text[end : end + context]}"
+    if start > context:
+        shown = f"... {shown}"
+    if end + context < len(text):
+        shown = f"{shown} ..."
+    return shown

@@ -1,0 +1,120 @@
+"""What taught words and WordNet have in common: each finds targets, and judges them."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+from wsdmeta.example import Example, Span
+from wsdmeta.inference.model import Embedding, Model, Vectors, Workers
+from wsdmeta.inference.scoring import Verdict
+from wsdmeta.prediction import DECIMALS, Prediction, Thresholds
+from wsdmeta.progress import Report, silent
+from wsdmeta.tokens import Token
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A use of a word, `text[start:end]`, that waits for a sense.
+
+    Attributes:
+        source: what found it, and will judge it.
+        pos: n, v, a or r, if only the senses of that part of speech compete.
+    """
+
+    source: "SenseSource"
+    word: str
+    text: str
+    span: Span
+    pos: str = ""
+
+    @property
+    def use(self) -> Example:
+        return Example(self.text, self.span)
+
+    def prediction(
+        self,
+        verdict: Verdict,
+        nearest: str = "",
+        synset: str | None = None,
+        definition: str | None = None,
+    ) -> Prediction:
+        """Round and flag a verdict on this target. Every `Prediction` is made here."""
+        confidence = round(verdict.confidence, DECIMALS)
+        fit = round(verdict.fit, DECIMALS)
+        return Prediction(
+            word=self.word,
+            start=self.span[0],
+            end=self.span[1],
+            sense=verdict.sense,
+            runner_up=verdict.runner_up,
+            confidence=confidence,
+            fit=fit,
+            flag=self.source.thresholds.flag(confidence, fit),
+            nearest=nearest,
+            synset=synset,
+            definition=definition,
+        )
+
+
+class SenseSource(ABC):
+    """Knows the senses of some words."""
+
+    def __init__(self, model: Model, thresholds: Thresholds) -> None:
+        self.model = model
+        self.thresholds = thresholds
+
+    @abstractmethod
+    def checksum(self) -> str:
+        """A checksum that changes if its answers could."""
+
+    @abstractmethod
+    def find(
+        self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
+    ) -> list[Target]:
+        """Find the uses of its words, in order. `taken` are another source's characters."""
+
+    @abstractmethod
+    def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
+        """Take exactly that span for a use of `word`. None if this source lacks the word."""
+
+    def prepare(self, targets: Sequence[Target], workers: Workers) -> None:  # noqa: B027
+        """Encode now what judging these targets will need, so that it waits behind nothing."""
+
+    @abstractmethod
+    def judge(
+        self, targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
+    ) -> list[Prediction]:
+        """Give a sense to each of its own targets. `vectors` are theirs."""
+
+
+def predict(targets: Sequence[Target], model: Model) -> list[Prediction]:
+    """Embed and judge targets of any sources."""
+    with model.workers() as workers:
+        vectors = start_embedding(targets, model, workers).result()
+        return judge(targets, vectors, workers, silent)
+
+
+def start_embedding(targets: Sequence[Target], model: Model, workers: Workers) -> Embedding:
+    for source, indices in _by_source(targets).items():
+        source.prepare([targets[index] for index in indices], workers)
+    return model.start_embedding([target.use for target in targets], workers)
+
+
+def judge(
+    targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
+) -> list[Prediction]:
+    """Have each target judged by its own source."""
+    predictions: dict[int, Prediction] = {}
+    for source, indices in _by_source(targets).items():
+        own = [targets[index] for index in indices]
+        judged = source.judge(own, vectors[indices], workers, report)
+        predictions.update(zip(indices, judged, strict=True))
+    return [predictions[index] for index in range(len(targets))]
+
+
+def _by_source(targets: Sequence[Target]) -> dict[SenseSource, list[int]]:
+    indices = defaultdict(list)
+    for index, target in enumerate(targets):
+        indices[target.source].append(index)
+    return indices

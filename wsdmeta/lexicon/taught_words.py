@@ -1,0 +1,123 @@
+"""The taught words as a source of senses."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cached_property
+from itertools import islice
+
+from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.example import Span
+from wsdmeta.inference.model import Model, Vectors, Workers
+from wsdmeta.inference.support import Support
+from wsdmeta.lexicon.examples import TaughtExample, marked
+from wsdmeta.lexicon.finder import Finder, word_key
+from wsdmeta.lexicon.inflections import Lemmatizer
+from wsdmeta.lexicon.sources import SenseSource, Target
+from wsdmeta.lexicon.word import TaughtWord
+from wsdmeta.prediction import Prediction, Thresholds
+from wsdmeta.progress import Report
+from wsdmeta.tokens import Token
+
+WORDS_IN_A_MESSAGE = 5
+
+
+class TaughtWords(SenseSource):
+    """All that had been taught at one moment. Later teaching and forgetting do not change it.
+
+    Args:
+        words: each under its `word_key`.
+    """
+
+    def __init__(
+        self,
+        words: Mapping[str, TaughtWord],
+        model: Model,
+        lemmas: Lemmatizer,
+        thresholds: Thresholds,
+    ) -> None:
+        super().__init__(model, thresholds)
+        self.lemmas = lemmas
+        self._words = dict(words)
+
+    def __iter__(self) -> Iterator[TaughtWord]:
+        return iter(self._words.values())
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __contains__(self, word: str) -> bool:
+        return word_key(word) in self._words
+
+    def __getitem__(self, word: str) -> TaughtWord:
+        if word not in self:
+            raise self.not_taught(word)
+        return self._words[word_key(word)]
+
+    def require(self, word: str) -> None:
+        """Raise an error if the word has not been taught."""
+        if word not in self:
+            raise self.not_taught(word)
+
+    def not_taught(self, word: str) -> WsdmetaError:
+        names = [taught.name for taught in islice(self, WORDS_IN_A_MESSAGE)]
+        if len(self) > WORDS_IN_A_MESSAGE:
+            names.append("...")
+        remedy = f"Add examples of it. Taught so far: {', '.join(names) or 'nothing'}."
+        return WsdmetaError(f"the word {quoted(word)} has not been taught.", remedy)
+
+    def checksum(self) -> str:
+        examples = sorted(ascii((word.name, x.example)) for word in self for x in word.examples)
+        parts = self.model.identity, self.model.scoring, self.thresholds, examples
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder((word.name for word in self), self.lemmas)
+
+    def find(
+        self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
+    ) -> list[Target]:
+        if not self._words:
+            return []
+        return [
+            Target(self, found.word, text, found.span)
+            for found in self._finder.find(text)
+            if taken.isdisjoint(range(*found.span))
+        ]
+
+    def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
+        return Target(self, self[word].name, text, span) if word in self else None
+
+    def learn(self, words: Sequence[TaughtWord]) -> list[Support]:
+        """Encode whichever of these words' examples have not been, and return their supports."""
+        with self.model.workers() as workers:
+            return TaughtWord.learn(words, self.model, workers)
+
+    def prepare(self, targets: Sequence[Target], workers: Workers) -> None:
+        self._supports(targets, workers)
+
+    def _supports(self, targets: Sequence[Target], workers: Workers) -> dict[str, Support]:
+        names = list(dict.fromkeys(target.word for target in targets))
+        supports = TaughtWord.learn([self[name] for name in names], self.model, workers)
+        return dict(zip(names, supports, strict=True))
+
+    def judge(
+        self, targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
+    ) -> list[Prediction]:
+        supports = self._supports(targets, workers)
+        predictions = {}
+        # Word by word, since a model that adapts to each word can keep only so many.
+        for index, target in sorted(enumerate(targets), key=lambda pair: pair[1].word):
+            support = supports[target.word]
+            verdict = support.judge(target.use, vectors[index])
+            nearest = marked(support.examples[verdict.nearest])
+            predictions[index] = target.prediction(verdict, nearest)
+        return [predictions[index] for index in range(len(targets))]
+
+    def judge_left_out(self, word: TaughtWord) -> Iterator[tuple[TaughtExample, Prediction]]:
+        """Judge each of a word's examples by all the others, if its sense has any others."""
+        (support,) = self.learn([word])
+        for index, taught in enumerate(word.sorted_examples()):
+            if verdict := support.judge_left_out(index):
+                target = Target(self, word.name, taught.example.text, taught.span)
+                yield taught, target.prediction(verdict, marked(support.examples[verdict.nearest]))

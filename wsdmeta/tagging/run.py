@@ -1,0 +1,128 @@
+"""Write a corpus's results into a file or a folder, and keep count."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.formats.reading import Corpus
+from wsdmeta.formats.results import AnswerShape, Result
+from wsdmeta.formats.writing import plan_output
+from wsdmeta.lexicon.targets import no_text_error
+from wsdmeta.progress import Report
+from wsdmeta.tagging.pipeline import Engine, Tagged
+from wsdmeta.tagging.protection import ProtectedFiles
+
+OnError = Callable[[WsdmetaError], None]
+OnResult = Callable[[Result], None]
+
+
+@dataclass
+class Summary:
+    """What `annotate` did.
+
+    Attributes:
+        resumed: the occurrences whose answers an interrupted run had already found.
+        senses: occurrences by (word, sense), leaving out those flagged `none`.
+        flags: occurrences by flag.
+    """
+
+    rows: int = 0
+    failed: int = 0
+    resumed: int = 0
+    senses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    flags: Counter[str] = field(default_factory=Counter)
+
+    def add(self, result: Result) -> None:
+        self.rows += 1
+        if result.error:
+            self.failed += 1
+        for found in result.predictions:
+            self.flags[found.flag] += 1
+            if found.flag != "none":
+                self.senses[found.word, found.sense] += 1
+
+
+@dataclass
+class Run:
+    """One corpus on its way to one output.
+
+    Attributes:
+        output: None for standard output.
+        output_format: the one that the user named, if any.
+        example_files: these, like the corpus, must not be written over.
+        on_result: is shown each result before it is written.
+    """
+
+    corpus: Corpus
+    output: Path | None
+    output_format: str | None
+    shape: AnswerShape
+    example_files: Sequence[str]
+    on_error: OnError
+    on_result: OnResult | None
+    report: Report
+    summary: Summary = field(default_factory=Summary)
+
+    def __post_init__(self) -> None:
+        corpus = self.corpus
+        self._inputs = ProtectedFiles([*corpus.files, *corpus.companions, *self.example_files])
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether one folder goes into another, file by file."""
+        paths = self.corpus.paths
+        from_folder = len(paths) == 1 and os.path.isdir(paths[0])
+        into_folder = self.output is not None and not self.output.suffix and not self.output_format
+        return from_folder and into_folder
+
+    def write(self, engine: Engine) -> Summary:
+        if self.output and self.is_mirrored:
+            self._write_folder(engine, Path(self.corpus.paths[0]), self.output)
+        else:
+            self._write_file(engine, self.corpus, self.output)
+        return self.summary
+
+    def _write_folder(self, engine: Engine, source: Path, output: Path) -> None:
+        """Each file of `source` goes to the same place under `output`, in its own format."""
+        if output.resolve().is_relative_to(source.resolve()):
+            raise WsdmetaError("this is inside the input folder.", "Name another folder.", output)
+        for file in self.corpus.files:
+            path = output / Path(file).relative_to(source)
+            self._write_file(engine, Corpus([file], self.corpus.how), path)
+
+    def _write_file(self, engine: Engine, corpus: Corpus, path: Path | None) -> None:
+        with engine.tag(corpus) as (opened, batches):
+            output = plan_output(corpus, opened, path, self.output_format, self.shape)
+            for file in output.files:
+                self._inputs.check(file)
+            output.write(self._results(batches, corpus))
+
+    def _results(self, batches: Iterable[Tagged], corpus: Corpus) -> Iterator[Result]:
+        had_text = False
+        self._report_progress(corpus, 0)
+        for batch in batches:
+            had_text |= batch.had_text
+            self._report_progress(corpus, batch.position)
+            for result in batch.results:
+                self._note(result)
+                yield result
+            sys.stdout.flush()  # whoever feeds a pipe may be waiting for these
+        if self.summary.rows and not had_text and not self.is_mirrored:
+            raise no_text_error(corpus)
+
+    def _report_progress(self, corpus: Corpus, position: int) -> None:
+        if corpus.size:
+            self.report("Tagging", min(position, corpus.size), corpus.size)
+        elif self.summary.rows:
+            self.report(f"Tagged {self.summary.rows:,} rows", self.summary.rows, None)
+
+    def _note(self, result: Result) -> None:
+        self.summary.add(result)
+        if self.on_result:
+            self.on_result(result)
+        if result.error:
+            self.on_error(result.error.at(result.row.place))
