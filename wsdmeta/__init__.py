@@ -1,7 +1,7 @@
 """Learn a word's senses from a few examples, then tag every use of it.
 
-The names in `__all__` are the public interface; docs/python.md describes them. Each is imported
-when first used, so that `wsdmeta --help` need not wait for ONNX Runtime.
+The names here are the public interface; docs/python.md describes them. Most are imported when
+first used, so that `wsdmeta --help` need not wait for ONNX Runtime.
 """
 
 import os
@@ -10,29 +10,57 @@ from typing import TYPE_CHECKING
 
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction
+from wsdmeta.progress import Report
 
 # ONNX Runtime and the Hub client report usage unless these are set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from wsdmeta.classifier import TextClassifier
-    from wsdmeta.datasets.fetch import fetch
-    from wsdmeta.datasets.protocol import make_episodes
+    from wsdmeta.classifier import Classified, TextClassifier
+    from wsdmeta.datasets.fetch import Fetched, fetch
+    from wsdmeta.datasets.protocol import EpisodeCounts, make_episodes
     from wsdmeta.disambiguator import Disambiguator
+    from wsdmeta.inference.labels import Label
     from wsdmeta.integrations.lesk import lesk
+    from wsdmeta.lexicography.checking import Problem, WordCheck
+    from wsdmeta.lexicography.discovery import Group
+    from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
+    from wsdmeta.lexicography.reviewing import Question, Review
     from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
+    from wsdmeta.reproduction.grid import Reproduction as Reproduction
+    from wsdmeta.reproduction.leopard.grid import TaskOutcome as TaskOutcome
+    from wsdmeta.reproduction.wsd.grid import CellOutcome as CellOutcome
+    from wsdmeta.tagging.run import Summary
     from wsdmeta.training import export, train
-    from wsdmeta.wordnet.key_scores import score_keys
-    from wsdmeta.wordnet.listing import wordnet_senses
+    from wsdmeta.training.exporting import Exported as Exported
+    from wsdmeta.training.state import History as History
+    from wsdmeta.training.state import Validation as Validation
+    from wsdmeta.wordnet.key_scores import KeyScore, score_keys
+    from wsdmeta.wordnet.listing import WordNetSense, wordnet_senses
 
 __version__ = "0.1.0"
 __all__ = [
     "DOUBTFUL_BELOW",
     "NONE_BELOW",
+    "Classified",
     "Disambiguator",
+    "EpisodeCounts",
+    "Evaluation",
+    "Fetched",
+    "Group",
+    "KeyScore",
+    "Label",
     "Prediction",
+    "Problem",
+    "Question",
+    "Report",
+    "Review",
+    "SenseScore",
+    "Summary",
     "TextClassifier",
+    "WordCheck",
+    "WordNetSense",
     "WsdmetaError",
     "WsdmetaWarning",
     "export",
@@ -45,26 +73,37 @@ __all__ = [
     "train",
     "wordnet_senses",
 ]
-_HOMES = {
-    "Disambiguator": "disambiguator",
-    "TextClassifier": "classifier",
-    "export": "training",
-    "fetch": "datasets.fetch",
-    "lesk": "integrations.lesk",
-    "make_episodes": "datasets.protocol",
-    "reproduce_leopard": "reproduction",
-    "reproduce_wsd": "reproduction",
-    "score_keys": "wordnet.key_scores",
-    "train": "training",
-    "wordnet_senses": "wordnet.listing",
+_NAMES_BY_MODULE = {
+    "classifier": ("Classified", "TextClassifier"),
+    "datasets.fetch": ("Fetched", "fetch"),
+    "datasets.protocol": ("EpisodeCounts", "make_episodes"),
+    "disambiguator": ("Disambiguator",),
+    "inference.labels": ("Label",),
+    "integrations.lesk": ("lesk",),
+    "lexicography.checking": ("Problem", "WordCheck"),
+    "lexicography.discovery": ("Group",),
+    "lexicography.evaluation": ("Evaluation", "SenseScore"),
+    "lexicography.reviewing": ("Question", "Review"),
+    "reproduction": ("reproduce_leopard", "reproduce_wsd"),
+    "tagging.run": ("Summary",),
+    "training": ("export", "train"),
+    "wordnet.key_scores": ("KeyScore", "score_keys"),
+    "wordnet.listing": ("WordNetSense", "wordnet_senses"),
+    # These import torch. They are not in `__all__`, so that `import *` works without it.
+    "reproduction.grid": ("Reproduction",),
+    "reproduction.leopard.grid": ("TaskOutcome",),
+    "reproduction.wsd.grid": ("CellOutcome",),
+    "training.exporting": ("Exported",),
+    "training.state": ("History", "Validation"),
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'wsdmeta' has no attribute {name!r}")
-        return getattr(import_module(f"wsdmeta.{_HOMES[name]}"), name)
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names:
+                return getattr(import_module(f"wsdmeta.{module}"), name)
+        raise AttributeError(f"module 'wsdmeta' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

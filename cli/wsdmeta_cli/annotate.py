@@ -8,8 +8,8 @@ from typer import Exit, Option
 
 import wsdmeta
 from wsdmeta_cli import options
-from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import complain, count, print_table, say, until_pipe_closes
 
 EXAMPLES = """\b
@@ -52,7 +52,7 @@ def annotate(
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
-    device: options.Processor = "cpu",
+    device: options.Device = "cpu",
     no_cache: options.NoCache = False,
     ray: options.Ray = None,
 ) -> None:
@@ -61,11 +61,22 @@ def annotate(
         raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples FILE, or --wordnet.")
     if words and not wordnet:
         raise wsdmeta.WsdmetaError("--word chooses among WordNet's words.", "Add --wordnet.")
-    output = None if output == Path("-") else output
-    how = {"doubtful_below": doubtful_below, "none_below": none_below, "device": device}
-    how |= {"cache": not no_cache, "wordnet": words or wordnet}
+    if output == options.STANDARD_OUTPUT:
+        output = None
     with progress(streaming=output is None) as report:
-        wsd = taught(examples, model, language, threads, encoding, text_column, report, **how)
+        wsd = wsdmeta.Disambiguator.load(
+            model,
+            language=language,
+            threads=threads,
+            doubtful_below=doubtful_below,
+            none_below=none_below,
+            wordnet=words or wordnet,
+            device=device,
+            cache=not no_cache,
+            for_ray=bool(ray),
+            report=report,
+        )
+        teach_files(wsd, examples, encoding, text_column)
         with until_pipe_closes():
             summary = wsd.annotate(
                 sources,
@@ -80,9 +91,16 @@ def annotate(
                 on_error=lambda error: complain("error", str(error)),
                 report=report,
             )
-    flags = summary.flags
     if resume:
         say(f"Took {count(summary.resumed, 'answer')} from the interrupted run.")
+    _print_counts(summary)
+    if summary.failed:
+        say(f"{count(summary.failed, 'row')} failed, and went to the output untagged.")
+        raise Exit(1)
+
+
+def _print_counts(summary: "wsdmeta.Summary") -> None:
+    flags = summary.flags
     say(
         f"Tagged {count(flags.total(), 'use')} in {count(summary.rows, 'row')}: "
         f"{flags['ok']:,} ok, {flags['doubtful']:,} doubtful, {flags['none']:,} none."
@@ -90,6 +108,3 @@ def annotate(
     if len(summary.senses) <= MOST_SENSES_LISTED:
         counts = sorted(summary.senses.items())
         print_table([("", word, sense, f"{n:,}") for (word, sense), n in counts], sys.stderr)
-    if summary.failed:
-        say(f"{count(summary.failed, 'row')} failed, and went to the output untagged.")
-        raise Exit(1)

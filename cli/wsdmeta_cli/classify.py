@@ -1,7 +1,6 @@
 """wsdmeta classify"""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -49,32 +48,39 @@ def classify(
     ] = None,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
-    device: options.Processor = "cpu",
+    device: options.Device = "cpu",
     no_cache: options.NoCache = False,
 ) -> None:
     """Label whole texts, pairs of texts or entity mentions from a few examples."""
-    output = None if output == Path("-") else output
-    how = {"encoding": encoding, "text_column": text_column, "second_column": second_column}
+    if output == options.STANDARD_OUTPUT:
+        output = None
     with progress(streaming=output is None) as report, until_pipe_closes():
         classifier = wsdmeta.TextClassifier.load(
             model, threads=threads, device=device, cache=not no_cache, report=report
         )
         for path in examples:
-            classifier.teach_file(path, label_column=label_column, **how)
+            classifier.teach_file(
+                path,
+                encoding=encoding,
+                text_column=text_column,
+                second_column=second_column,
+                label_column=label_column,
+            )
         summary = classifier.classify(
             sources,
             output,
+            encoding=encoding,
+            text_column=text_column,
+            second_column=second_column,
             input_format=input_format,
             output_format=output_format,
             on_error=lambda error: complain("error", str(error)),
             report=report,
-            **how,
         )
     say(f"Labelled {summary.labels.total():,} of {count(summary.rows, 'row')}.")
     if len(summary.labels) <= MOST_LABELS_LISTED:
-        print_table(
-            [("", label, f"{n:,}") for label, n in sorted(summary.labels.items())], sys.stderr
-        )
+        counts = sorted(summary.labels.items())
+        print_table([("", label, f"{n:,}") for label, n in counts], sys.stderr)
     if summary.failed:
         say(f"{count(summary.failed, 'row')} failed, and went to the output unlabelled.")
         raise Exit(1)

@@ -11,8 +11,8 @@ from typer import Argument, Option
 
 import wsdmeta
 from wsdmeta_cli import options
-from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import print_table, printable, say, styled
 
 EXAMPLES = """\b
@@ -23,7 +23,7 @@ Examples:
   wsdmeta disambiguate "A bass leapt." -w bass -d "fish: a perch-like fish" -d "voice: a low voice"
   wsdmeta disambiguate "We moored by the bank." --wordnet
   wsdmeta disambiguate --examples bank.csv"""
-CONTEXT = 100
+CONTEXT = 100  # characters shown on each side of a target
 COLOURS = {"ok": "green", "doubtful": "yellow", "none": "red"}
 
 
@@ -59,7 +59,7 @@ def disambiguate(
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
-    device: options.Processor = "cpu",
+    device: options.Device = "cpu",
     no_cache: options.NoCache = False,
 ) -> None:
     """Show the sense of each taught word in some texts."""
@@ -68,27 +68,34 @@ def disambiguate(
             'Give --examples FILE, --wordnet, or lines as in -x "river: Reeds line the [bank]."'
         )
         raise wsdmeta.WsdmetaError("no senses were taught.", remedy)
+    # With -x or -d, the last --word is the one that they teach. Any others are WordNet's.
     word = words[-1] if words and (example or definition) else None
-    listed = [other for other in words or () if other != word]
-    how = {"doubtful_below": doubtful_below, "none_below": none_below, "device": device}
-    how |= {"cache": not no_cache, "wordnet": wordnet and (listed or True)}
+    wordnet_words = [other for other in words or () if other != word]
     with progress() as report:
-        wsd = taught(examples, model, language, threads, encoding, text_column, report, **how)
+        wsd = wsdmeta.Disambiguator.load(
+            model,
+            language=language,
+            threads=threads,
+            doubtful_below=doubtful_below,
+            none_below=none_below,
+            wordnet=wordnet_words if wordnet and wordnet_words else wordnet,
+            device=device,
+            cache=not no_cache,
+            report=report,
+        )
+        teach_files(wsd, examples, encoding, text_column)
     wsd.teach_lines(example or (), definitions=definition or (), word=word)
-    for text in texts or (_prompted() if sys.stdin.isatty() else _piped(encoding)):
+    for text in texts or _standard_input(encoding):
         predictions = wsd.predict(text)
         if as_json:
             print(json.dumps({"text": text, "senses": [p.as_dict() for p in predictions]}))
-        elif predictions and wordnet:
-            print(printable(text[: 10 * CONTEXT]))
-            print_table([_row(text, prediction) for prediction in predictions])
-            print()
-        elif predictions:
-            print("\n\n".join(_shown(text, prediction) for prediction in predictions) + "\n")
-        elif text.strip():
-            kind = "known" if wordnet else "taught"
-            print(f"{printable(text[: 2 * CONTEXT])}\n  no {kind} word occurs here\n")
+        else:
+            _print_answers(text, predictions, wordnet)
         sys.stdout.flush()
+
+
+def _standard_input(encoding: str | None) -> Iterator[str]:
+    return _prompted() if sys.stdin.isatty() else _piped(encoding)
 
 
 def _prompted() -> Iterator[str]:
@@ -102,12 +109,11 @@ def _prompted() -> Iterator[str]:
 
 
 def _piped(encoding: str | None) -> Iterator[str]:
-    """Line by line, so that a program at the other end gets each answer before it asks again."""
+    """Read line by line, so that a program at the other end gets each answer before it goes on."""
     remedy = "Send UTF-8, or name the encoding, as in --encoding cp1252."
+    number = 1
     try:
-        lines = codecs.iterdecode(sys.stdin.buffer, encoding or "utf-8-sig")
-        number = 1
-        for line in lines:
+        for line in codecs.iterdecode(sys.stdin.buffer, encoding or "utf-8-sig"):
             yield line.rstrip("\r\n")
             number += 1
     except LookupError as error:
@@ -117,32 +123,49 @@ def _piped(encoding: str | None) -> Iterator[str]:
         raise wsdmeta.WsdmetaError(cause, remedy, f"standard input, line {number}") from error
 
 
-def _row(text: str, found: "wsdmeta.Prediction") -> list[str]:
-    """One line, since a sentence may have many."""
-    sure = f"{found.confidence:.0%}" + f" ({found.flag})" * (found.flag != "ok")
-    return [
-        "",
-        text[found.start : found.end],
-        found.sense,
-        found.synset or "",
-        sure,
-        found.definition or "",
-    ]
+def _print_answers(text: str, predictions: list[wsdmeta.Prediction], wordnet: bool) -> None:
+    if predictions and wordnet:  # a sentence has many, so each gets only a line
+        print(printable(text[: 10 * CONTEXT]))
+        print_table([_table_row(text, found) for found in predictions])
+        print()
+    elif predictions:
+        for found in predictions:
+            print(_in_context(text, found))
+            print(f"  {_verdict(found)}")
+            print(f"  nearest example: {printable(found.nearest)}\n")
+    elif text.strip():
+        kind = "known" if wordnet else "taught"
+        print(f"{printable(text[: 2 * CONTEXT])}\n  no {kind} word occurs here\n")
 
 
-def _shown(text: str, found: "wsdmeta.Prediction") -> str:
-    colour, start, end = COLOURS[found.flag], found.start, found.end
-    before = "..." * (start > CONTEXT) + text[max(0, start - CONTEXT) : start]
-    after = text[end : end + CONTEXT] + "..." * (end + CONTEXT < len(text))
-    target = styled(f"[{text[start:end]}]", colour, bold=True)
+def _table_row(text: str, found: wsdmeta.Prediction) -> list[str]:
+    confidence = f"{found.confidence:.0%}"
+    if found.flag != "ok":
+        confidence += f" ({found.flag})"
+    target = text[found.start : found.end]
+    return ["", target, found.sense, found.synset or "", confidence, found.definition or ""]
+
+
+def _in_context(text: str, found: wsdmeta.Prediction) -> str:
+    before = text[max(0, found.start - CONTEXT) : found.start]
+    if found.start > CONTEXT:
+        before = f"...{before}"
+    after = text[found.end : found.end + CONTEXT]
+    if found.end + CONTEXT < len(text):
+        after = f"{after}..."
+    target = styled(f"[{text[found.start : found.end]}]", COLOURS[found.flag], bold=True)
+    return printable(before) + target + printable(after)
+
+
+def _verdict(found: wsdmeta.Prediction) -> str:
+    colour = COLOURS[found.flag]
     sense = styled(found.sense, colour, bold=True)
     if found.runner_up is None:
         verdict = f"{sense}, fit {found.fit:.0%}"
     else:
         verdict = f"{sense} {found.confidence:.0%}, runner-up {printable(found.runner_up)}"
     if found.flag == "none":
-        verdict = f"{styled('none of the taught senses', colour, bold=True)}; closest: {verdict}"
-    elif found.flag == "doubtful":
-        verdict += " (doubtful)"
-    sentence = printable(before) + target + printable(after)
-    return f"{sentence}\n  {verdict}\n  nearest example: {printable(found.nearest)}"
+        return f"{styled('none of the taught senses', colour, bold=True)}; closest: {verdict}"
+    if found.flag == "doubtful":
+        return f"{verdict} (doubtful)"
+    return verdict

@@ -1,7 +1,7 @@
 """wsdmeta discover"""
 
 import json
-from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +9,8 @@ from typer import Option
 
 import wsdmeta
 from wsdmeta_cli import options
-from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import count, printable, say, styled
 
 EXAMPLES = """\b
@@ -48,9 +48,10 @@ def discover(
     With --examples, only the uses that fit no taught sense are grouped.
     """
     with progress() as report:
-        wsd = taught(
-            examples, model, language, threads, encoding, text_column, report, none_below=none_below
+        wsd = wsdmeta.Disambiguator.load(
+            model, language=language, threads=threads, none_below=none_below, report=report
         )
+        teach_files(wsd, examples, encoding, text_column)
         found = wsd.discover(
             sources,
             output,
@@ -62,19 +63,22 @@ def discover(
             text_column=text_column,
             report=report,
         )
-    totals: Counter[str] = Counter()
-    for group in found:
-        totals[group.word] += group.size
     for group in found:
         if as_json:
-            print(json.dumps({n: getattr(group, n) for n in ("word", "name", "size", "lines")}))
-            continue
-        size = f"{count(group.size, 'use')}, {group.size / totals[group.word]:.0%}"
-        print(f"{styled(f'{group.word}: {group.name}', bold=True)} ({size})")
-        print(*(f"  {printable(' '.join(line.split()))}" for line in group.lines), "", sep="\n")
+            print(json.dumps(asdict(group)))
+        else:
+            _print_group(group, sum(other.size for other in found if other.word == group.word))
     if not found:
         say("Every use fits a taught sense, so nothing was written.")
     elif output:
         say(f"Wrote these lines to {output}. Put your own senses in place of the groups' names.")
     else:
         say("Add --output FILE to save these lines as a starter examples file.")
+
+
+def _print_group(group: "wsdmeta.Group", uses_of_word: int) -> None:
+    title = styled(f"{group.word}: {group.name}", bold=True)
+    print(f"{title} ({count(group.size, 'use')}, {group.size / uses_of_word:.0%})")
+    for line in group.lines:
+        print(f"  {printable(' '.join(line.split()))}")
+    print()

@@ -3,18 +3,15 @@
 import json
 from dataclasses import asdict
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 import wsdmeta
 from wsdmeta_cli import options
-from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import print_table, say
-
-if TYPE_CHECKING:
-    from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
 
 EXAMPLES = """\b
 Examples:
@@ -51,13 +48,20 @@ def evaluate(
     by all the others. Nothing is trained and nothing is written.
     """
     if answers:
-        _require(_score_keys(gold, answers, as_json), "F1", fail_under)
+        with progress() as report:
+            parts = wsdmeta.score_keys(gold, answers, report=report)
+        _print_key_scores(parts, as_json)
+        _exit_if_under(parts[0].f1, "F1", fail_under)
         return
     if gold.lower().endswith((".key", ".key.txt", ".data.xml")):
-        remedy = "Write them with `wsdmeta annotate NAME.data.xml --wordnet -o NAME.key`, and give "
-        raise wsdmeta.WsdmetaError("there are no answers to score.", f"{remedy}both files.", gold)
+        remedy = (
+            "Write them with `wsdmeta annotate NAME.data.xml --wordnet -o NAME.key`, "
+            "and give both files."
+        )
+        raise wsdmeta.WsdmetaError("there are no answers to score.", remedy, gold)
     with progress() as report:
-        wsd = taught(examples, model, language, threads, encoding, text_column, report)
+        wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
+        teach_files(wsd, examples, encoding, text_column)
         score = wsd.evaluate(gold, encoding=encoding, text_column=text_column, report=report)
     if as_json:
         print(json.dumps(asdict(score)))
@@ -65,31 +69,29 @@ def evaluate(
         for _, senses in groupby(score.senses, key=lambda sense: sense.word):
             _print_word(list(senses))
         _print_totals(score)
-    _require(score.f1, "macro F1", fail_under)
+    _exit_if_under(score.f1, "macro F1", fail_under)
 
 
-def _require(figure: float, name: str, least: float) -> None:
-    if not figure >= least:
+def _exit_if_under(figure: float, name: str, least: float) -> None:
+    if not figure >= least:  # NaN fails too
         say(f"The {name}, {figure:.4f}, is under {least}.")
         raise Exit(1)
 
 
-def _score_keys(gold: str, answers: str, as_json: bool) -> float:
-    with progress() as report:
-        scores = wsdmeta.score_keys(gold, answers, report=report)
-    rows = [["", "instances", "answered", "precision", "recall", "F1"]]
-    for s in scores:
-        figures = (f"{100 * figure:.1f}" for figure in (s.precision, s.recall, s.f1))
-        rows.append([s.part, f"{s.instances:,}", f"{s.answered:,}", *figures])
+def _print_key_scores(scores: "list[wsdmeta.KeyScore]", as_json: bool) -> None:
     if as_json:
-        print(*(json.dumps(asdict(score)) for score in scores), sep="\n")
-    else:
-        print_table(rows)
-    return scores[0].f1
+        for score in scores:
+            print(json.dumps(asdict(score)))
+        return
+    rows = [["", "instances", "answered", "precision", "recall", "F1"]]
+    for score in scores:
+        figures = (f"{100 * figure:.1f}" for figure in (score.precision, score.recall, score.f1))
+        rows.append([score.part, f"{score.instances:,}", f"{score.answered:,}", *figures])
+    print_table(rows)
 
 
-def _print_word(senses: "list[SenseScore]") -> None:
-    """A row for each gold sense: its figures, and then what its uses were taken for."""
+def _print_word(senses: "list[wsdmeta.SenseScore]") -> None:
+    """Print a row for each gold sense: its figures, and then what its uses were taken for."""
     answers = sorted({name for s in senses for name in (s.sense, *s.answers)})
     rows = [[senses[0].word, "uses", "precision", "recall", "F1", *(f"as {a}" for a in answers)]]
     for s in senses:
@@ -100,7 +102,7 @@ def _print_word(senses: "list[SenseScore]") -> None:
     print()
 
 
-def _print_totals(score: "Evaluation") -> None:
+def _print_totals(score: "wsdmeta.Evaluation") -> None:
     print_table(
         [
             ("macro F1", f"{score.f1:.3f}"),

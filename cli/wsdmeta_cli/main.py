@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import os
 import signal
 import sys
 import warnings
@@ -28,7 +27,7 @@ from wsdmeta_cli import (
     teach,
     train,
 )
-from wsdmeta_cli.terminal import WarningPrinter, complain
+from wsdmeta_cli.terminal import WarningPrinter, complain, discard_standard_output
 
 FAILED = 2
 
@@ -101,13 +100,9 @@ def main() -> None:
         sys.exit(FAILED)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        complain(
-            "error",
-            f"{place}{error.strerror or error}.\n  Check the path, its permissions and the disk.",
-        )
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or exit would flush it again
+        remedy = "Check the path, its permissions and the disk."
+        complain("error", f"{place}{error.strerror or error}.\n  {remedy}")
+        discard_standard_output()
         sys.exit(FAILED)
     finally:
         printer.close()

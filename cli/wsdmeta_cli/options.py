@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+STANDARD_OUTPUT = Path("-")
+
 Model = Annotated[
     str,
     Option(
@@ -42,8 +44,10 @@ TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column or field that holds the texts.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
-Device = Annotated[str, Option(metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")]
-Processor = Annotated[str, Option("--device", metavar="NAME", help="cpu, cuda or cuda:1.")]
+TrainingDevice = Annotated[
+    str, Option("--device", metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")
+]
+Device = Annotated[str, Option("--device", metavar="NAME", help="cpu, cuda or cuda:1.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor keep vectors on disk.")]
 Ray = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one here.")

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 from typer import BadParameter, Exit, Option, Typer
 
@@ -12,15 +12,9 @@ from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import complain, count, print_table, printable, say
 
-if TYPE_CHECKING:
-    from wsdmeta.reproduction.wsd_grid import CellOutcome
-
-    from wsdmeta.reproduction.grid import Reproduction
-    from wsdmeta.reproduction.leopard.grid import TaskOutcome
-
 app = Typer(no_args_is_help=True, help="Rerun a paper's table.")
 Filter = list[str] | None
-Outcome = TypeVar("Outcome", bound="CellOutcome | TaskOutcome")
+Outcome = TypeVar("Outcome", bound="wsdmeta.CellOutcome | wsdmeta.TaskOutcome")
 
 
 @app.command(
@@ -57,7 +51,7 @@ def wsd(
     ] = None,
     bert: Annotated[str | None, Option(metavar="NAME", help="A Hub id or a folder.")] = None,
     overlap: options.Overlap = False,
-    device: options.Device = "auto",
+    device: options.TrainingDevice = "auto",
     ray: options.Ray = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="List the cells and estimate the time; write nothing.")
@@ -83,9 +77,9 @@ def wsd(
             report=report,
         )
     if dry_run:
-        _print_plan(run.cells)
+        _print_wsd_plan(run.cells)
         return
-    _conclude(run, _name, output)
+    _conclude(run, _wsd_cell_name, output)
 
 
 @app.command(
@@ -111,7 +105,7 @@ def leopard(
     k: Annotated[Filter, Option("--k", metavar="N,...", help="Examples a class: 4, 8, 16.")] = None,
     sample: Annotated[Filter, Option(metavar="N,...", help="These samples, from 0 to 9.")] = None,
     bert: Annotated[str | None, Option(metavar="NAME", help="A Hub id or a folder.")] = None,
-    device: options.Device = "auto",
+    device: options.TrainingDevice = "auto",
     ray: options.Ray = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the cells; write nothing.")] = False,
 ) -> None:
@@ -133,22 +127,23 @@ def leopard(
             report=report,
         )
     if dry_run:
-        methods = dict.fromkeys(cell.method for cell in run.cells)
-        print_table([(m, _states([c for c in run.cells if c.method == m])) for m in methods])
-        print(f"\n{_states(run.cells)}.")
+        _print_leopard_plan(run.cells)
         return
-    _conclude(run, lambda c: f"{c.task} {c.method}, k {c.k}, sample {c.sample}", output)
+    _conclude(run, _leopard_cell_name, output)
 
 
 def _conclude(
-    run: "Reproduction[Outcome]", name_of: Callable[[Outcome], str], output: Path
+    run: "wsdmeta.Reproduction[Outcome]", name_of: Callable[[Outcome], str], output: Path
 ) -> None:
+    """Print the table and each distinct error, and exit with 1 if there were any."""
     print_table(run.table)
     print("", *map(printable, run.notes), sep="\n")
     errors = Counter(cell.error for cell in run.cells if cell.error)
     for error, number in errors.items():
         name = next(name_of(cell) for cell in run.cells if cell.error == error)
-        complain("error", f"{name}{f' and {number - 1} more' * (number > 1)}: {error}")
+        if number > 1:
+            name += f" and {number - 1} more"
+        complain("error", f"{name}: {error}")
     say(f"{_states(run.cells)}. The results, tables and plots are in {output}.")
     raise Exit(1 if errors else 0)
 
@@ -164,16 +159,21 @@ def _numbers(values: Filter, option: str) -> list[int]:
         raise BadParameter("give whole numbers, as in 8,16", param_hint=option) from None
 
 
-def _name(cell: "CellOutcome") -> str:
+def _wsd_cell_name(cell: "wsdmeta.CellOutcome") -> str:
     return f"{cell.encoder} {cell.method}, size {cell.support_size}, seed {cell.seed}"
 
 
-def _states(cells: Sequence["CellOutcome | TaskOutcome"]) -> str:
+def _leopard_cell_name(cell: "wsdmeta.TaskOutcome") -> str:
+    return f"{cell.task} {cell.method}, k {cell.k}, sample {cell.sample}"
+
+
+def _states(cells: Sequence["wsdmeta.CellOutcome | wsdmeta.TaskOutcome"]) -> str:
     states = Counter(cell.state for cell in cells)
-    return f"{count(len(cells), 'cell')}: {', '.join(f'{n} {s}' for s, n in states.items())}"
+    listed = ", ".join(f"{number} {state}" for state, number in states.items())
+    return f"{count(len(cells), 'cell')}: {listed}"
 
 
-def _print_plan(cells: list["CellOutcome"]) -> None:
+def _print_wsd_plan(cells: list["wsdmeta.CellOutcome"]) -> None:
     pairs = defaultdict(list)
     for cell in cells:
         pairs[cell.encoder, cell.method].append(cell)
@@ -183,7 +183,15 @@ def _print_plan(cells: list["CellOutcome"]) -> None:
         print(f"Estimate: {total} on one CPU core, if no run stops early. A GPU is much faster.")
 
 
-def _time(cells: list["CellOutcome"]) -> str:
+def _print_leopard_plan(cells: list["wsdmeta.TaskOutcome"]) -> None:
+    by_method = defaultdict(list)
+    for cell in cells:
+        by_method[cell.method].append(cell)
+    print_table([(method, _states(group)) for method, group in by_method.items()])
+    print(f"\n{_states(cells)}.")
+
+
+def _time(cells: list["wsdmeta.CellOutcome"]) -> str:
     if any(cell.state == "to do" and cell.seconds is None for cell in cells):
         return "unknown"
     seconds = sum(cell.seconds or 0 for cell in cells)

@@ -3,18 +3,14 @@
 import os
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import typer
 
 import wsdmeta
 from wsdmeta_cli import options
-from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import complain, count, printable, say, styled
-
-if TYPE_CHECKING:
-    from wsdmeta.lexicography.reviewing import Question, Review
 
 EXAMPLES = """\b
 Examples:
@@ -22,7 +18,8 @@ Examples:
   wsdmeta review sheet.xlsx --examples sheet.xlsx
   wsdmeta review corpus.conllu --examples gold.conllu --examples answers.csv"""
 KEYS = "Enter accept   1-9 that sense   n name a sense   s skip   u undo   q quit"
-CONTEXT = 160
+ACCEPT_KEYS = ("\r", "\n", "y", "a")
+CONTEXT = 160  # characters shown on each side of a target
 
 
 def review(
@@ -40,14 +37,16 @@ def review(
     Each answer is saved at once to the last --examples file, which may be a new one.
     """
     *known, answers = examples or [""]
-    known += [answers] if os.path.exists(answers) else []
+    if os.path.exists(answers):
+        known.append(answers)
     if not known:
         raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples an existing file.")
     if "-" in sources:
         raise wsdmeta.WsdmetaError("standard input is needed for your keys.", "Name a file.")
     with progress() as report:
-        wsd = taught(known, model, language, threads, encoding, text_column, report)
-        sitting = wsd.review(
+        wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
+        teach_files(wsd, known, encoding, text_column)
+        session = wsd.review(
             sources,
             answers,
             sample=sample,
@@ -57,62 +56,79 @@ def review(
         )
     print(KEYS)
     with suppress(KeyboardInterrupt, EOFError):
-        while True:
-            question = sitting.question()
-            print(_shown(question) if question else "\nNo line is left.", flush=True)
-            if not question and not sitting.labelled:
-                break
-            _act(sitting, question)
+        _ask_until_quit(session)
     print()
-    say(f"Saved {count(sitting.labelled, 'answer')} to {answers}.")
+    say(f"Saved {count(session.labelled, 'answer')} to {answers}.")
 
 
-def _shown(question: "Question") -> str:
-    found, text = question.prediction, question.text
-    left, right = text[: found.start][-CONTEXT:], text[found.end :][:CONTEXT]
-    target = styled(f"[{text[found.start : found.end]}]", "yellow", bold=True)
-    guess = f"{found.confidence:.0%}" + ", but it may fit no sense" * (found.flag == "none")
-    senses = (
-        styled(f"{n} {sense} ({guess})", "green", bold=True)
-        if sense == found.sense
-        else printable(f"{n} {sense}")
-        for n, sense in enumerate(question.senses, 1)
-    )
-    line = printable(left) + target + printable(right)
-    return f"\n{printable(question.place)}\n  {line}\n  {'   '.join(senses)}"
-
-
-def _act(sitting: "Review", question: "Question | None") -> None:
-    """Wait for a key that does something. Quitting is an EOFError, as Ctrl-D is."""
+def _ask_until_quit(session: "wsdmeta.Review") -> None:
     while True:
-        key = _key()
-        if key == "q" or (not question and key != "u"):
-            raise EOFError
+        question = session.question()
+        print(_shown(question) if question else "\nNo line is left.", flush=True)
+        if not question and not session.labelled:  # otherwise the last answer can be undone
+            return
+        if not _wait_for_action(session, question):
+            return
+
+
+def _shown(question: "wsdmeta.Question") -> str:
+    found = question.prediction
+    left = question.text[: found.start][-CONTEXT:]
+    right = question.text[found.end :][:CONTEXT]
+    target = styled(f"[{question.text[found.start : found.end]}]", "yellow", bold=True)
+    guess = f"{found.confidence:.0%}"
+    if found.flag == "none":
+        guess += ", but it may fit no sense"
+    choices = []
+    for number, sense in enumerate(question.senses, 1):
+        if sense == found.sense:
+            choices.append(styled(f"{number} {sense} ({guess})", "green", bold=True))
+        else:
+            choices.append(printable(f"{number} {sense}"))
+    line = printable(left) + target + printable(right)
+    return f"\n{printable(question.place)}\n  {line}\n  {'   '.join(choices)}"
+
+
+def _wait_for_action(session: "wsdmeta.Review", question: "wsdmeta.Question | None") -> bool:
+    """Read keys until one does something. False if the user quits."""
+    while True:
+        key = _read_key()
+        if key in ("q", "") or (not question and key != "u"):
+            return False
         try:
-            if done := _do(key, sitting, question):
+            if done := _act(key, session, question):
                 print(f"  {printable(done)}")
-                return
+                return True
         except wsdmeta.WsdmetaError as error:  # a file that Excel has locked, say
             complain("error", f"that was not saved: {error}")
         print(f"  {KEYS}", flush=True)
 
 
-def _do(key: str, sitting: "Review", question: "Question | None") -> str | None:
+def _act(key: str, session: "wsdmeta.Review", question: "wsdmeta.Question | None") -> str | None:
+    """Do what a key asks, and say what was done. None if nothing was."""
     if key == "u" or not question:
-        return "undone" if sitting.undo() else None
+        return "undone" if session.undo() else None
     if key in ("s", " "):
-        sitting.skip()
+        session.skip()
         return "skipped"
-    senses = {str(n): sense for n, sense in enumerate(question.senses, 1)}
-    senses |= dict.fromkeys("\r\nya", question.prediction.sense)
-    typed = input("  sense: ").strip() if key == "n" else ""
-    if not (sense := senses.get(key) or (senses.get(typed) if typed.isdigit() else None) or typed):
+    sense = _chosen_sense(key, question)
+    if not sense:
         return None
-    sitting.answer(sense)
+    session.answer(sense)
     return f"saved as {sense}"
 
 
-def _key() -> str:
-    if key := typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1):
-        return key.lower()
-    raise EOFError
+def _chosen_sense(key: str, question: "wsdmeta.Question") -> str | None:
+    if key in ACCEPT_KEYS:
+        return question.prediction.sense
+    by_number = {str(number): sense for number, sense in enumerate(question.senses, 1)}
+    if key == "n":
+        typed = input("  sense: ").strip()
+        return by_number.get(typed, typed)
+    return by_number.get(key)
+
+
+def _read_key() -> str:
+    """Empty at the end of the input."""
+    key = typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
+    return key.lower()

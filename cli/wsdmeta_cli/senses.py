@@ -36,11 +36,18 @@ def senses(
     for sense in found:
         if as_json:
             print(json.dumps(asdict(sense)))
-            continue
-        uses = f"{count(sense.count, 'use')} in SemCor"
-        print(f"{styled(sense.synset, bold=True)}  {sense.sense}  {uses}")
-        also = f" (also {', '.join(sense.synonyms)})" * bool(sense.synonyms)
-        for line in (sense.definition + also, *sense.examples[:1]):
-            print(f"  {printable(line)}")
+        else:
+            _print_sense(sense)
     if output:
         say(f"Wrote {count(len(found), 'sense')} to {output}. Give senses one name to merge them.")
+
+
+def _print_sense(sense: "wsdmeta.WordNetSense") -> None:
+    uses = f"{count(sense.count, 'use')} in SemCor"
+    print(f"{styled(sense.synset, bold=True)}  {sense.sense}  {uses}")
+    definition = sense.definition
+    if sense.synonyms:
+        definition += f" (also {', '.join(sense.synonyms)})"
+    print(f"  {printable(definition)}")
+    if sense.examples:
+        print(f"  {printable(sense.examples[0])}")

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import wsdmeta
 from wsdmeta_cli import options
-from wsdmeta_cli.loading import taught
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import count, say
 
 EXAMPLES = """\b
@@ -27,6 +28,7 @@ def teach(
 ) -> None:
     """Encode examples once, and save them as a lexicon."""
     with progress() as report:
-        wsd = taught(examples, model, language, threads, encoding, text_column, report)
+        wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
+        teach_files(wsd, examples, encoding, text_column)
         wsd.save(output, report=report)
     say(f"Saved {count(len(wsd.senses), 'word')} to {output}.")

@@ -16,28 +16,31 @@ CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def printable(text: str) -> str:
+    """Escape whatever could command the terminal."""
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def styled(
     text: str, colour: str | None = None, *, bold: bool = False, to: IO[str] | None = None
 ) -> str:
-    """Printable, and in colour if `to`, by default standard output, is a terminal that wants it."""
+    """Escape text, and colour it if `to`, by default standard output, is a terminal."""
     plain = not (to or sys.stdout).isatty() or os.environ.get("NO_COLOR")
     return printable(text) if plain else typer.style(printable(text), colour, bold=bold)
 
 
 def say(message: str) -> None:
+    """Print to standard error, where all but results goes."""
     print(printable(message), file=sys.stderr)
 
 
 def complain(level: str, message: str) -> None:
+    """Print an error or a warning. Only the line break before its remedy is left unescaped."""
     label = styled(f"{level}:", "red" if level == "error" else "yellow", bold=True, to=sys.stderr)
     print(label, "\n  ".join(map(printable, message.split("\n  "))), file=sys.stderr)
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def print_table(rows: Sequence[Sequence[str]], to: IO[str] | None = None) -> None:
@@ -47,17 +50,23 @@ def print_table(rows: Sequence[Sequence[str]], to: IO[str] | None = None) -> Non
         print("  ".join(map(str.ljust, row, widths)).rstrip(), file=to)
 
 
+def discard_standard_output() -> None:
+    """Call this after a failed write, or Python would try the write again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 @contextmanager
 def until_pipe_closes() -> Iterator[None]:
+    """Exit quietly if whoever reads standard output has gone."""
     try:
         yield
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exit flushes it
+        discard_standard_output()
         raise typer.Exit(CLOSED_PIPE) from None
 
 
 class WarningPrinter:
-    """Stands in for `warnings.showwarning`. A file with thousands of slips gets a count."""
+    """Stands in for `warnings.showwarning`. It prints each warning once, and only so many."""
 
     def __init__(self) -> None:
         self.seen: set[str] = set()

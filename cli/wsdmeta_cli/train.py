@@ -22,7 +22,7 @@ def train(
         Path | None, Option("--output", "-o", metavar="DIR", help="By default, runs/RECIPE.")
     ] = None,
     data: options.Data = None,
-    device: options.Device = "auto",
+    device: options.TrainingDevice = "auto",
 ) -> None:
     """Meta-train a model. Run it again to resume after a kill."""
     output = output or Path("runs", recipe.stem)
@@ -34,4 +34,5 @@ def train(
         print(f"Trained on {run.episodes_a_second:,.1f} episodes a second.")
     if run.step < run.recipe.training.steps:
         print("Stopped early, since validation no longer improved.")
-    print(printable(f"The model of step {run.best.step if run.best else 0:,} is in {output}."))
+    best_step = run.best.step if run.best else 0
+    print(printable(f"The model of step {best_step:,} is in {output}."))

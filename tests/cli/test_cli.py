@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import time
 
 import pytest
 
-from standins import BANK, SAMPLES
+from standins import BANK, ROOT, SAMPLES
 
 MOORED = "We moored the boat by the muddy bank."
 COMMAND = [sys.executable, "-m", "wsdmeta_cli"]
@@ -106,6 +107,13 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "onnxruntime", "tokenizers", "torch"}
+
+
+def test_the_commands_import_only_the_package_itself_even_for_annotations():
+    files = list((ROOT / "cli").rglob("*.py"))
+    assert files
+    for file in files:
+        assert not re.search(r"^\s*(from|import) wsdmeta\.", file.read_text(), re.MULTILINE), file
 
 
 def test_a_closed_pipe_ends_the_run_quietly(write):
