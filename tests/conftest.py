@@ -10,6 +10,8 @@ from hypothesis import settings
 import standins
 import wsdmeta
 from wsdmeta.inference.loading import open_model
+from wsdmeta.inference.model import Model
+from wsdmeta.inference.recent import Recent
 from wsdmeta.progress import silent
 from wsdmeta_cli.main import main
 
@@ -52,6 +54,26 @@ def wsd():
 def bank(wsd):
     wsd.teach_file(standins.BANK)
     return wsd
+
+
+@pytest.fixture
+def no_recent_vectors(monkeypatch):
+    """The shared model must encode every window, even one that it has just seen."""
+    monkeypatch.setattr(Recent, "get", lambda self, key: None)
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Every example that is put to a model."""
+    seen = []
+    start_embedding = Model.start_embedding
+
+    def watched(model, examples, *more):
+        seen.extend(examples)
+        return start_embedding(model, examples, *more)
+
+    monkeypatch.setattr(Model, "start_embedding", watched)
+    return seen
 
 
 @pytest.fixture

@@ -89,15 +89,35 @@ def test_bad_examples_are_refused(classify, write, content, message):
     assert (run.code, run.out, message in run.err) == (2, "", True)
 
 
-def test_any_checkpoint_or_export_is_a_model(classify, tiny_base, trained, exported, tmp_path):
+def save_leopard(base, folder):
     settings = LeopardSettings(rate=0.05, tuning=(Stage(shots=4, steps=3, batch=2),))
-    method = build_method(PooledSettings(base=str(tiny_base), pooling="mean"), settings)
-    save_checkpoint(method, tmp_path / "leopard")
+    method = build_method(PooledSettings(base=str(base), pooling="mean"), settings)
+    save_checkpoint(method, folder)
+
+
+def test_any_checkpoint_or_export_is_a_model(classify, tiny_base, trained, exported, tmp_path):
+    save_leopard(tiny_base, tmp_path / "leopard")
     for model in (tmp_path / "leopard", trained, exported):
         assert predicted(classify("in.txt", "cue2 cue2\ncue0 cue0", model=model)) == [
             "cue2",
             "cue0",
         ]
+
+
+def test_a_model_that_adapts_embeds_nothing_since_it_encodes_each_text_itself(
+    classify, tiny_base, tmp_path, embedded
+):
+    save_leopard(tiny_base, tmp_path / "leopard")
+    assert predicted(classify("in.txt", "cue2 cue2", model=tmp_path / "leopard")) == ["cue2"]
+    assert embedded == []
+
+
+def test_what_is_taught_after_a_prediction_counts(tiny_base):
+    classifier = wsdmeta.TextClassifier.load(tiny_base)
+    classifier.teach({"cue0": ["cue0 cue0"], "cue1": ["cue1 cue1"]})
+    assert classifier.predict("cue2 cue2").predicted != "cue2"
+    classifier.teach({"cue2": ["cue2 cue2"]})
+    assert classifier.predict("cue2 cue2").predicted == "cue2"
 
 
 @pytest.mark.skipif(not os.environ.get("WSDMETA_TEST_HUB"), reason="it downloads a model")

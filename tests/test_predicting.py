@@ -7,8 +7,10 @@ from random import Random
 import pytest
 
 import wsdmeta
-from standins import BANK, SAMPLES
+from standins import BANK
+from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.onnx_model import OnnxModel
+from wsdmeta.progress import silent
 from wsdmeta.training.materials import probe
 
 MOORED = "We moored the boat by the muddy bank."
@@ -102,7 +104,7 @@ def test_nothing_to_do_never_reaches_the_encoder(wsd, write, monkeypatch):
 
 
 def test_a_vector_depends_on_neither_its_neighbours_nor_the_threads():
-    one, three = (wsdmeta.Disambiguator.load(threads=n)._lexicon.model for n in (1, 3))
+    one, three = (open_model("default", threads, silent) for threads in (1, 3))
     windows = [one.cut(example) for example in probe()]
     assert len({len(window.tokens) for window in windows}) < len(windows) / 2  # so they are batched
     windows += [replace(window, first=1, last=3) for window in windows[::3]]  # these share a text
@@ -119,54 +121,11 @@ def test_the_order_of_the_examples_does_not_matter(bank):
 
 
 def test_the_embedded_model_needs_no_network(monkeypatch):
-    from wsdmeta.inference.loading import open_model
-
     monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a socket was opened"))
-    assert open_model("default", 1, None).embed(probe()[:1]).any()
+    assert open_model("default", 1, silent).embed(probe()[:1]).any()
 
 
 def test_a_span_may_be_spelled_anyhow_but_its_word_must_be_taught(bank):
     assert bank.predict_span("Reeds grew on the shore.", "bank", (18, 23)).sense == "river"
     with pytest.raises(wsdmeta.WsdmetaError, match=r'(?s)"shore" has not been taught.*bank'):
         bank.predict_span("Reeds grew on the shore.", "shore", (18, 23))
-
-
-def test_check_finds_a_mislabelled_line_and_a_thin_sense(wsd, write):
-    lines = BANK.read_text() + "river: The [bank] charged me a fee for the overdraft.\n"
-    wsd.teach_file(write("a.txt", lines + "tilt: The plane went into a steep [bank].\n"))
-    (word,) = wsd.check()
-    assert [(p.kind, p.senses) for p in word.problems] == [
-        ("mislabelled", ("river", "money")),
-        ("thin", ("tilt",)),
-    ]
-    assert word.problems[0].place.endswith("a.txt, line 7")
-    assert (word.tested, word.accuracy) == (7, pytest.approx(6 / 7))
-
-
-def test_check_finds_one_sense_split_in_two(wsd):
-    deeds = ["lent us money", "raised its rates", "closed my account", "refused the loan"]
-    wsd.teach(
-        "bank",
-        {
-            "lender": [f"The [bank] {deed}." for deed in deeds],
-            "firm": [f"The [bank] {deed} today." for deed in deeds],
-        },
-    )
-    assert ("alike", ("firm", "lender")) in [(p.kind, p.senses) for p in wsd.check()[0].problems]
-
-
-def test_check_passes_good_examples(wsd):
-    wsd.teach_file(SAMPLES / "glossary.csv")
-    assert [(word.accuracy, word.problems) for word in wsd.check()] == [(1, [])] * 2
-
-
-def test_evaluation_counts_mistakes_and_untaught_senses(bank, write):
-    gold = f"river: {MOORED}\nriver: The [bank] lent us money.\nmoney: My [bank] charges fees.\n"
-    score = bank.evaluate(write("gold.txt", gold + "tilt: The plane went into a [bank].\n"))
-    assert (score.tasks, score.uses, score.untaught) == (1, 3, 1)
-    assert score.accuracy == score.f1 == pytest.approx(2 / 3)
-
-
-def test_evaluating_on_the_examples_themselves_warns(bank):
-    with pytest.warns(wsdmeta.WsdmetaWarning, match="6 of the 6"):
-        bank.evaluate(BANK)

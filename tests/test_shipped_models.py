@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from msgspec.structs import replace
 
 import wsdmeta
@@ -15,12 +16,22 @@ downloads = pytest.mark.skipif(
 
 
 def load(name, **options):
+    """Skips only if the Hub does not serve the base at all. A wrong revision must fail."""
     try:
         return wsdmeta.Disambiguator.load(name, **options)
     except wsdmeta.WsdmetaError as error:
-        if error.cause.startswith("cannot download"):
+        if error.cause.startswith("cannot download") and not is_on_the_hub(name):
             pytest.skip(error.cause)
         raise
+
+
+def is_on_the_hub(name):
+    base = read_manifest(wsdmeta_models.FOLDER / name).encoder.base
+    try:
+        get_hf_file_metadata(hf_hub_url(base, "model.safetensors"))
+    except Exception:  # the Hub client passes on the errors of its transports
+        return False
+    return True
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,32 @@ def test_discover_says_what_it_needs(cli, write):
     assert "One [bank]." in cli("discover", corpus, "-w", "bank").out
 
 
+@pytest.fixture
+def instances(write):
+    """The only instance of "bank" is spelled "shore"."""
+    return write(
+        "a.data.xml",
+        """<corpus lang="en"><text id="d0"><sentence id="d0.s0">
+        <wf>One</wf><wf>bank</wf><wf>faces</wf><wf>a</wf><wf>bank</wf><wf>or</wf>
+        <instance id="t0" lemma="bank" pos="NOUN">shore</instance>
+        <instance id="t1" lemma="here" pos="ADV">here</instance>
+        </sentence></text></corpus>""",
+    )
+
+
+def test_discover_looks_only_at_an_xml_files_instances(wsd, instances):
+    (group,) = wsd.discover(instances, word="bank")
+    assert group.lines == ["One bank faces a bank or [shore] here"]
+
+
+def test_review_asks_only_about_an_xml_files_instances(bank, instances, tmp_path):
+    review = bank.review(instances, tmp_path / "answers.csv")
+    question = review.question()
+    assert question.text[question.prediction.start : question.prediction.end] == "shore"
+    review.skip()
+    assert review.question() is None
+
+
 def test_clustering_recovers_planted_groups_and_the_main_axes():
     rng, planted = np.random.default_rng(0), np.repeat([0, 1, 2], [60, 30, 10])
     points = 2 * rng.normal(size=(3, 80))[planted] + rng.normal(size=(100, 80))

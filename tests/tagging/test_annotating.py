@@ -11,7 +11,8 @@ from standins import BANK
 from wsdmeta.formats import source
 from wsdmeta.tagging import batches
 
-RIVER, MONEY = "We moored by the muddy bank.", "My bank charges high fees."
+RIVER = "We moored by the muddy bank."
+MONEY = "My bank charges high fees."
 FIELDS = ["word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag"]
 
 
@@ -129,8 +130,9 @@ def test_any_spreadsheets_cells_come_back_unchanged(bank, tmp_path, cells, kind)
         assert [tuple(line[:2]) for line in csv.reader(file, delimiter=kind[0])][1:] == cells
 
 
-def test_the_batch_size_changes_nothing(annotate, monkeypatch):
-    content = f"{RIVER}\n{MONEY} {RIVER} {MONEY}\n\n{MONEY}\n"
+def test_the_batch_size_changes_nothing(annotate, monkeypatch, no_recent_vectors):
+    alike = RIVER.replace("muddy", "steep")  # windows of one length are encoded together
+    content = f"{RIVER}\n{alike}\n{MONEY} {RIVER} {MONEY}\n\n{MONEY}\n"
     whole = annotate("a.txt", content).out
     monkeypatch.setattr(batches, "BATCH_TARGETS", 1)
     assert annotate("a.txt", content).out == whole

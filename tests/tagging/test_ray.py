@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 
+import onnxruntime
 import pyarrow
 import pyarrow.parquet
 import pytest
@@ -96,6 +97,29 @@ def test_a_folder_of_shards_comes_out_as_from_one_process(ray, toy, shards, tmp_
         assert (tmp_path / "ray" / shard.name).read_bytes() == (
             tmp_path / "alone" / shard.name
         ).read_bytes()
+
+
+def test_the_driver_opens_no_session(ray, cli, shards, exported, tmp_path, monkeypatch):
+    command = "annotate", shards / "a.jsonl", "-m", exported, "-e"
+    cli("teach", BANK, "-m", exported, "-o", tmp_path / "bank.wsd")
+    expected = cli(*command, BANK)
+    monkeypatch.setattr(onnxruntime, "InferenceSession", None)  # the workers keep theirs
+    assert cli(*command, BANK).code == 2
+    assert cli(*command, tmp_path / "bank.wsd", "--ray", "local").out == expected.out != ""
+
+
+def test_the_device_is_asked_of_the_cluster_and_not_of_the_driver(ray, cli):
+    if ray.cluster_resources().get("GPU"):
+        pytest.skip("this machine has a GPU")
+    run = cli("annotate", BANK, "-e", BANK, "--device", "cuda", "--ray", "local")
+    assert run.code == 2
+    assert "the Ray cluster has no GPU" in run.err
+
+
+def test_a_driver_that_must_encode_does_so_on_its_cpu(toy, exported):
+    driver = wsdmeta.Disambiguator.load(exported, device="cuda", for_ray=True)
+    driver.teach_file(BANK)
+    assert driver.predict(TEXTS[0]) == toy.predict(TEXTS[0]) != []
 
 
 def test_a_killed_worker_loses_and_repeats_no_row(ray, toy, shards, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from wsdmeta.lexicon.examples import TaughtExample, marked
 from wsdmeta.lexicon.finder import Finder, word_key
 from wsdmeta.lexicon.inflections import Lemmatizer
 from wsdmeta.lexicon.sources import SenseSource, Target
-from wsdmeta.lexicon.word import TaughtWord
+from wsdmeta.lexicon.word import TaughtWord, learn_words
 from wsdmeta.prediction import Prediction, Thresholds
 from wsdmeta.progress import Report
 from wsdmeta.tokens import Token
@@ -91,14 +91,14 @@ class TaughtWords(SenseSource):
     def learn(self, words: Sequence[TaughtWord]) -> list[Support]:
         """Encode whichever of these words' examples have not been, and return their supports."""
         with self.model.workers() as workers:
-            return TaughtWord.learn(words, self.model, workers)
+            return learn_words(words, self.model, workers)
 
     def prepare(self, targets: Sequence[Target], workers: Workers) -> None:
         self._supports(targets, workers)
 
     def _supports(self, targets: Sequence[Target], workers: Workers) -> dict[str, Support]:
         names = list(dict.fromkeys(target.word for target in targets))
-        supports = TaughtWord.learn([self[name] for name in names], self.model, workers)
+        supports = learn_words([self[name] for name in names], self.model, workers)
         return dict(zip(names, supports, strict=True))
 
     def judge(

@@ -1,7 +1,7 @@
 """One taught word, and what a model learns from its examples."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,15 +13,23 @@ from wsdmeta.lexicon.examples import TaughtExample
 KnownVectors = Mapping[Example, Vectors]
 
 
+@dataclass(frozen=True)
+class Learned:
+    """The vectors of a word's examples so far, and its support once it has them all."""
+
+    vectors: KnownVectors
+    support: Support | None = None
+
+
 class TaughtWord:
     """A word with its examples. They never change: teaching more makes a new `TaughtWord`.
 
-    The examples are encoded when the word is first met, so an unused word costs nothing.
+    The examples are encoded when the word is first met, so an unused word costs nothing. That
+    swaps one `Learned` for another, and threads that do it at once get equal ones.
 
     Attributes:
         name: as it was first spelled.
         examples: in the order of teaching.
-        vectors: of those examples that have been encoded.
     """
 
     def __init__(
@@ -29,8 +37,12 @@ class TaughtWord:
     ) -> None:
         self.name = name
         self.examples = tuple(examples)
-        self.vectors: KnownVectors = vectors or {}
-        self._support: Support | None = None
+        self._learned = Learned(vectors or {})
+
+    @property
+    def vectors(self) -> KnownVectors:
+        """Of those examples that have been encoded."""
+        return self._learned.vectors
 
     @property
     def senses(self) -> list[str]:
@@ -53,30 +65,33 @@ class TaughtWord:
         """In the support's order, which does not depend on the file's, so no sum or tie does."""
         return sorted(self.examples, key=lambda x: (x.sense, x.example.text, x.span))
 
-    @staticmethod
-    def learn(words: Sequence["TaughtWord"], model: Model, workers: Workers) -> list[Support]:
-        """Return each word's support. The examples that have no vector are encoded together.
+    def unencoded(self) -> list[Example]:
+        """The examples that have no vector yet."""
+        learned = self._learned
+        if learned.support:
+            return []
+        return [x.example for x in self.examples if x.example not in learned.vectors]
 
-        Threads that learn one word at once get equal results, so it needs no lock.
-        """
-        missing = {
-            word: [x.example for x in word.examples if x.example not in word.vectors]
-            for word in dict.fromkeys(words)
-            if word._support is None
-        }
-        examples = [example for own in missing.values() for example in own]
-        vectors = iter(model.start_embedding(examples, workers).result())
-        for word, own in missing.items():
-            word.vectors = {
-                **word.vectors,
-                **dict(zip(own, islice(vectors, len(own)), strict=True)),
-            }
-        return [word._learned(model) for word in words]
+    def learn(self, model: Model, new_vectors: KnownVectors) -> Support:
+        """Return the support, given the vectors of the examples that were `unencoded`."""
+        learned = self._learned
+        if learned.support:
+            return learned.support
+        vectors = {**learned.vectors, **new_vectors}
+        ordered = self.sorted_examples()
+        examples = [taught.example for taught in ordered]
+        stacked = np.stack([vectors[example] for example in examples])
+        support = Support(model, examples, stacked, [taught.is_definition for taught in ordered])
+        self._learned = Learned(vectors, support)
+        return support
 
-    def _learned(self, model: Model) -> Support:
-        if self._support is None:
-            ordered = self.sorted_examples()
-            examples = [taught.example for taught in ordered]
-            vectors = np.stack([self.vectors[example] for example in examples])
-            self._support = Support(model, examples, vectors, [x.is_definition for x in ordered])
-        return self._support
+
+def learn_words(words: Sequence[TaughtWord], model: Model, workers: Workers) -> list[Support]:
+    """Return each word's support. All the examples that have no vector are encoded together."""
+    missing = [word.unencoded() for word in words]
+    everything = [example for examples in missing for example in examples]
+    vectors = iter(model.start_embedding(everything, workers).result())
+    return [
+        word.learn(model, {example: next(vectors) for example in examples})
+        for word, examples in zip(words, missing, strict=True)
+    ]

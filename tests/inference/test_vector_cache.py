@@ -1,7 +1,5 @@
-"""What makes it fast must change no answer. The speed itself is in benchmarks/speed.py."""
+"""The cache on disk saves work, and never changes an answer."""
 
-import json
-import os
 import sqlite3
 import subprocess
 import sys
@@ -9,26 +7,14 @@ from contextlib import closing
 from random import Random
 
 import numpy as np
-import onnx
-import onnxruntime
 import pytest
 
-import wsdmeta
-import wsdmeta_models
 from standins import BANK
-from wsdmeta.example import Example
-from wsdmeta.inference import sessions
-from wsdmeta.inference.codes import read_codes
-from wsdmeta.inference.float_graph import without_integer_kernels
-from wsdmeta.inference.onnx_model import OnnxModel, graph_inputs
+from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.inference.vector_cache import FILE, VectorCache
-from wsdmeta.spec.manifest import CODES, GRAPH
 from wsdmeta.spec.pieces import Pieces
-from wsdmeta.system.cores import available_cores
-from wsdmeta.training.materials import probe
 
 LINES = "".join(f"Boat {n} ran onto the bank.\n" for n in range(12))
-DEFAULT = wsdmeta_models.FOLDER / "default"
 
 
 @pytest.fixture
@@ -125,66 +111,3 @@ def test_a_cache_that_cannot_be_written_is_done_without(annotate, cache_file, mo
     assert annotate() == annotate("--no-cache")
     monkeypatch.setenv("WSDMETA_CACHE_MB", "lots")
     assert "whole number of megabytes" in annotate().err
-
-
-def test_a_sentence_is_read_once_for_all_its_targets(wsd, monkeypatch):
-    model, text, rows = wsd._lexicon.model, "One bank faces another bank past a third bank.", []
-    assert model._broadcasts
-    run = model.session.run
-    monkeypatch.setattr(model.session, "run", lambda _, x: rows.append(len(x["ids"])) or run(_, x))
-    found = model.embed([Example(text, (start, start + 4)) for start in (4, 23, 41)])
-    assert (rows, len(np.unique(found, axis=0))) == ([1], 3)
-
-
-def test_the_integer_kernels_agree_with_the_gpus_floats_and_cannot_saturate(wsd):
-    """Without VNNI, two products of a byte and a weight are added in 16 bits."""
-    codes, model = read_codes(DEFAULT), wsd._lexicon.model
-    assert 2 * 255 * np.abs(codes.view(np.int8)).max().item() < 2**15
-    assert codes.view(np.int8).min() > -128
-    graph, options = without_integer_kernels(DEFAULT / GRAPH), onnxruntime.SessionOptions()
-    assert not any("Integer" in node.op_type for node in onnx.load_from_string(graph).graph.node)
-    options.add_external_initializers_from_files_in_memory([CODES], [codes], [len(codes)])
-    floats = onnxruntime.InferenceSession(graph, options)
-    for example in probe()[:4]:
-        found = floats.run(None, graph_inputs([model.cut(example)]))[0]
-        np.testing.assert_allclose(found, model.embed([example]), atol=1e-4)
-
-
-@pytest.mark.skipif(sessions.CUDA in onnxruntime.get_available_providers(), reason="has CUDA")
-@pytest.mark.parametrize(("device", "message"), [("cuda", "no GPU"), ("tpu", "no device")])
-def test_a_device_that_is_not_there_is_named(cli, device, message):
-    run = cli("disambiguate", "A bank.", "-e", BANK, "--device", device)
-    assert (run.code, run.out) == (2, "")
-    assert message in run.err
-
-
-@pytest.mark.parametrize(
-    ("group", "files", "cores"),
-    [
-        ("0::/", {"cpu.max": "250000 100000"}, 3),
-        ("0::/a/b", {"a/cpu.max": "50000 100000", "a/b/cpu.max": "max 100000"}, 1),
-        ("0::/", {"cpu.max": "max 100000"}, 64),
-        ("3:cpu,cpuacct:/x", {"cpu/cpu.cfs_quota_us": "400", "cpu/cpu.cfs_period_us": "100"}, 4),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, 64),
-    ],
-)
-def test_a_containers_quota_limits_the_threads(tmp_path, monkeypatch, group, files, cores):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (files | {"proc/self/cgroup": group}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    assert available_cores(tmp_path) == cores
-
-
-@pytest.mark.parametrize("threads", [1, 3])
-def test_rows_of_every_size_keep_their_order_while_batches_overlap(
-    write, tmp_path, monkeypatch, exported, threads
-):
-    monkeypatch.setattr("wsdmeta.tagging.batches.BATCH_TARGETS", 2)
-    wsd, rng = wsdmeta.Disambiguator.load(exported, threads=threads), Random(0)
-    wsd.teach_file(BANK)
-    texts = [f"{n} " + "a bank " * rng.choice([0, 1, 1, 2, 9]) for n in range(40)]
-    wsd.annotate(write("in.txt", "\n".join(texts)), output := tmp_path / "out.jsonl")
-    expected = [{"text": t, "senses": [p.as_dict() for p in wsd.predict(t)]} for t in texts]
-    assert list(map(json.loads, output.read_text().splitlines())) == expected
