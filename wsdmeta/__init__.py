@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
     from wsdmeta.lexicography.reviewing import Question, Review
     from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
-    from wsdmeta.reproduction.grid import Reproduction as Reproduction
-    from wsdmeta.reproduction.leopard.grid import TaskOutcome as TaskOutcome
-    from wsdmeta.reproduction.wsd.grid import CellOutcome as CellOutcome
+    from wsdmeta.reproduction.outcomes import CellOutcome as CellOutcome
+    from wsdmeta.reproduction.outcomes import Reproduction as Reproduction
+    from wsdmeta.reproduction.outcomes import TaskOutcome as TaskOutcome
     from wsdmeta.tagging.run import Summary
     from wsdmeta.training import export, train
     from wsdmeta.training.exporting import Exported as Exported
@@ -90,9 +90,7 @@ _NAMES_BY_MODULE = {
     "wordnet.key_scores": ("KeyScore", "score_keys"),
     "wordnet.listing": ("WordNetSense", "wordnet_senses"),
     # These import torch. They are not in `__all__`, so that `import *` works without it.
-    "reproduction.grid": ("Reproduction",),
-    "reproduction.leopard.grid": ("TaskOutcome",),
-    "reproduction.wsd.grid": ("CellOutcome",),
+    "reproduction.outcomes": ("CellOutcome", "Reproduction", "TaskOutcome"),
     "training.exporting": ("Exported",),
     "training.state": ("History", "Validation"),
 }

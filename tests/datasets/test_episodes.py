@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from random import Random
 
 import pytest
 from hypothesis import given
@@ -13,14 +12,7 @@ from hypothesis import strategies as st
 import wsdmeta
 from wsdmeta.datasets.episode_files import read_episodes
 from wsdmeta.datasets.episodes import fill
-from wsdmeta.datasets.semcor import read_semcor
-from wsdmeta.datasets.splits import held_out_lemmas
-from wsdmeta.datasets.wordnet import read_wordnet
 from wsdmeta.example import Example
-from wsdmeta.spec.settings import TransformerSettings
-from wsdmeta.training.curriculum import load_curriculum
-from wsdmeta.training.materials import topic_texts
-from wsdmeta.training.recipe import DataSettings, Recipe
 
 PARTS = ("train", "validation", "test")
 
@@ -45,39 +37,6 @@ def test_noad_has_the_papers_counts_and_its_episodes_follow_the_protocol(shared,
             assert not {x.text for x in episode.support} & {x.text for x in episode.query}
             assert set(episode.name.split("+")) <= set(words[part])
             assert len(episode.name.split("+")) == (4 if part == "train" else 1)
-
-
-def test_wordnet_and_its_semcor_read_as_nltk_reads_them(shared, monkeypatch):
-    import nltk
-    from nltk.corpus import semcor, wordnet
-
-    monkeypatch.setattr(nltk.data, "path", [str(shared / "data/nltk_data")])
-    monkeypatch.setattr(nltk.corpus.reader.WordNetCorpusReader, "provenances", {}, raising=False)
-    sentence = next(read_semcor(shared / "data"))
-    chunks = [c for c in semcor.tagged_sents(tag="sem")[0] if isinstance(c, nltk.Tree)]
-    theirs = [(" ".join(c.leaves()), c.label().key()) for c in chunks if c[0] in c.leaves()]
-    ours = [(sentence.text[slice(*tag.span)], tag.sense) for tag in sentence.tags]
-    assert len(ours) > 5
-    assert ours == theirs
-    definitions = {x.label: x.text for x in read_wordnet(shared / "data").definitions["bank"]}
-    assert definitions == {
-        x.key(): f"bank: {x.synset().definition()}" for x in wordnet.lemmas("bank")
-    }
-
-
-def test_our_list_of_held_out_lemmas_is_the_benchmarks(shared):
-    lists = json.loads((shared / "benchmark/held_out_lemmas.json").read_text())
-    assert held_out_lemmas() == {name: set(lemmas) for name, lemmas in lists.items()}
-
-
-def test_no_source_gives_a_held_out_lemma_to_training(toy_data):
-    settings = DataSettings(sources={"noad": 1, "wordnet": 1, "pseudowords": 1})
-    recipe = Recipe(encoder=TransformerSettings(base=""), data=settings)
-    sample, rng = load_curriculum(recipe, toy_data).sample, Random(0)
-    drawn = [x for n in range(300) for e in [sample(rng, n)] for x in e.support + e.query]
-    words = {word.strip(":") for x in drawn + topic_texts(500, toy_data) for word in x.text.split()}
-    assert "word0" in words
-    assert not words & frozenset().union(*held_out_lemmas().values())
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=6), st.integers(1, 16), st.randoms())

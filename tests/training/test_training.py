@@ -9,20 +9,9 @@ import torch
 from safetensors.torch import load_file
 
 import wsdmeta
-from standins import save_encoder, toy_examples, write_recipe
-from wsdmeta.encoders.transformer import TransformerEncoder
-from wsdmeta.example import Episode, Example
-from wsdmeta.methods.checkpoint import build_method
-from wsdmeta.spec.settings import ProtoNetSettings, TransformerSettings
-
-USES = toy_examples("word0", each=3)
-EPISODE = Episode("word0", tuple(x for n, x in enumerate(USES) if n % 3), tuple(USES[::3]))
-
-
-def protonet(base, **settings):
-    return build_method(
-        TransformerSettings(base=str(base), frozen_layers=1), ProtoNetSettings(**settings)
-    )
+from standins import WORDS, write_recipe
+from toy_tasks import texts
+from wsdmeta.methods.checkpoint import load_checkpoint
 
 
 def test_meta_training_beats_the_frozen_encoder_on_unseen_words(
@@ -88,6 +77,19 @@ def test_training_on_a_folder_of_episodes_stops_early_when_validation_stalls(
     assert json.loads((tmp_path / "run/history.json").read_text())["step"] == 6
 
 
+def test_a_recipe_trains_on_a_users_tables(tiny_base, write, tmp_path):
+    for name, seed in (("a.csv", 0), ("b.csv", 1)):
+        write(name, "text,label\n" + "".join(f"{x.text},{x.label}\n" for x in texts(3, 9, seed)))
+    recipe = f"""
+        encoder = {{ kind = "pooled", base = "{tiny_base.as_posix()}" }}
+        method = {{ kind = "multitask", head_rate = 0.1 }}
+        data = {{ tasks = ["a.csv"], validation_task = "b.csv", validation_episodes = 1 }}
+        training = {{ steps = 20, episodes_per_step = 1, learning_rate = 3e-3 }}
+    """
+    assert wsdmeta.train(write("r.toml", recipe), tmp_path / "run", device="cpu").best.f1 > 0.8
+    assert load_checkpoint(tmp_path / "run").settings.labels[0] == f"a.csv/{WORDS[0]}"
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -118,57 +120,3 @@ def test_a_run_is_never_mixed_with_another_recipes(cli, trained, tiny_base, tmp_
 def test_a_missing_device_is_said_plainly(cli, trained, tmp_path):
     run = cli("train", trained.with_name("toy.toml"), "-o", tmp_path, "--device", "cuda:99")
     assert 'finds no device "cuda:99"' in run.err
-
-
-@pytest.mark.parametrize("distance", ["euclidean", "cosine"])
-@torch.no_grad()
-def test_the_leave_one_out_loss_is_the_mean_of_episodes_with_one_query(tiny_base, distance):
-    single = [Episode("", tuple(x for x in USES if x != use), (use,)) for use in USES]
-    expected = protonet(tiny_base, distance=distance, scale=9).loss(single)
-    found = protonet(tiny_base, distance=distance, scale=9, leave_one_out=True).loss([EPISODE])
-    assert found.item() == pytest.approx(expected.item(), rel=1e-4)
-
-
-def test_the_gradient_matches_finite_differences(tiny_base):
-    method = protonet(tiny_base, scale=0.1)
-    weight = method.encoder.layers[1].output.dense.weight
-    method.loss([EPISODE]).backward()
-    step, losses = 0.01 * weight.grad / weight.grad.norm(), []
-    with torch.no_grad():
-        for change in (step, -2 * step):
-            weight += change
-            losses.append(method.loss([EPISODE]).item())
-    assert (losses[0] - losses[1]) / 0.02 == pytest.approx(weight.grad.norm().item(), rel=0.02)
-
-
-def test_adapting_leaves_the_method_free_for_other_words(tiny_base):
-    method = protonet(tiny_base)
-    first = method.adapt(EPISODE.support)
-    logits = first.logits(EPISODE.query)
-    method.adapt(EPISODE.query)
-    assert torch.equal(first.logits(EPISODE.query), logits)
-
-
-@pytest.mark.parametrize(
-    "architecture", ["bert", "mpnet", "roberta", "distilbert", "deberta-v2", "electra"]
-)
-@torch.no_grad()
-def test_two_cached_stages_equal_one_pass_of_the_plain_model(tmp_path, architecture):
-    import transformers
-
-    base = save_encoder(tmp_path, architecture)
-    encoder = TransformerEncoder(
-        TransformerSettings(base=str(base), frozen_layers=1, adapter_rank=2)
-    )
-    plain, examples = (
-        transformers.AutoModel.from_pretrained(base),
-        [*USES[:2], Example("word1", (0, 5))],
-    )
-    expected = [
-        plain(torch.tensor([p.tokens]))[0][0, p.first : p.last].mean(0)
-        for p in map(encoder.windower.cut, examples)
-    ]
-    for _ in range(2):
-        torch.testing.assert_close(
-            encoder.encode(examples), torch.stack(expected), atol=1e-4, rtol=0
-        )

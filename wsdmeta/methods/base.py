@@ -43,13 +43,16 @@ class Method(nn.Module, ABC):
 
     Attributes:
         one_at_a_time: whether an episode's graph is so large that training should hold only one.
+        uses_encoder: False if the method never encodes an example, so that none need be prepared.
     """
 
     one_at_a_time = False
+    uses_encoder = True
 
     def __init__(self, encoder: Encoder, settings: MethodSettings) -> None:
         super().__init__()
-        self.encoder, self.settings = encoder, settings
+        self.encoder = encoder
+        self.settings = settings
 
     @abstractmethod
     def adapt(self, support: Sequence[Example]) -> Classifier:

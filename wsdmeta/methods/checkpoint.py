@@ -24,7 +24,7 @@ def build_method(encoder: EncoderSettings, method: MethodSettings, seed: int = 0
 
 
 def save_checkpoint(method: Method, folder: Path) -> None:
-    """The config goes last, so a folder that has one is whole."""
+    """Write the method to `folder`. The config goes last, so a folder that has one is whole."""
     encoder = method.encoder
     write_tensors(folder / WEIGHTS, method.own_state(), {"base_sha256": encoder.base_fingerprint})
     if encoder.windower:
@@ -39,7 +39,7 @@ def save_checkpoint(method: Method, folder: Path) -> None:
 
 
 def load_checkpoint(folder: Path, trained_share: float = 1.0) -> Method:
-    """A `trained_share` under 1 moves the weights back towards the pretrained ones."""
+    """Read a method. A `trained_share` under 1 moves its weights back towards the pretrained."""
     manifest = read_manifest(folder)
     if manifest.format != "wsdmeta-checkpoint":
         raise WsdmetaError(
@@ -58,7 +58,8 @@ def load_checkpoint(folder: Path, trained_share: float = 1.0) -> Method:
 
 def load_weights(method: Method, folder: Path, trained_share: float = 1.0) -> None:
     tensors, notes = read_tensors(folder / WEIGHTS)
-    base, found = f"base model ({method.encoder.settings.base})", method.encoder.base_fingerprint
+    base = f"base model ({method.encoder.settings.base})"
+    found = method.encoder.base_fingerprint
     require_same(base, found, notes.get("base_sha256", "unknown"), folder)
     restore(method.own_state(), tensors, folder / WEIGHTS, trained_share)
 
@@ -67,6 +68,7 @@ def load_weights(method: Method, folder: Path, trained_share: float = 1.0) -> No
 def restore(
     state: dict[str, Tensor], tensors: dict[str, Tensor], path: Path, share: float = 1.0
 ) -> None:
+    """Move each tensor of `state`, in place, `share` of the way to its namesake in `tensors`."""
     for name in sorted(state.keys() | tensors.keys()):
         if name not in state or name not in tensors or state[name].shape != tensors[name].shape:
             raise WsdmetaError(f"the tensor {name} does not fit the settings.", RESTORE, path)

@@ -21,6 +21,9 @@ from wsdmeta.methods.base import Classifier, Method, number_classes
 from wsdmeta.spec.settings import Count, MethodSettings, NotNegative, Whole
 
 Weights = dict[str, Tensor]
+# The head's names among the weights that adapt. No weight of a module starts with a slash.
+HEAD_WEIGHT = "/weight"
+HEAD_BIAS = "/bias"
 
 
 class InnerLoopSettings(MethodSettings, frozen=True, kw_only=True):
@@ -44,14 +47,14 @@ def descend(
     *,
     second_order: bool,
     clip: float | None = None,
-    pace: Callable[[int], float] | None = None,
+    schedule: Callable[[int], float] | None = None,
 ) -> Weights:
     """SGD whose result stays a function of `start`. First order detaches only the gradients.
 
     Args:
         loss: called once a step, so it may take a new batch each time.
         clip: the largest norm of a step's whole gradient.
-        pace: the share of the rates to use at each step.
+        schedule: the share of the rates to use at each step.
     """
     # A head may be computed from the other weights. Aliases keep that path out of the inner
     # gradient, and in the outer one.
@@ -60,7 +63,7 @@ def descend(
         gradients = torch.autograd.grad(
             loss(weights), list(weights.values()), create_graph=second_order, allow_unused=True
         )
-        share = pace(step) if pace else 1.0
+        share = schedule(step) if schedule else 1.0
         if clip:
             norm = torch.nn.utils.get_total_norm([g for g in gradients if g is not None])
             share *= clip / max(clip, norm.item())
@@ -72,16 +75,21 @@ def descend(
 
 
 def _stepped(weight: Tensor, gradient: Tensor, rate: float | Tensor) -> Tensor:
-    """One pass over memory either way, which is most of a step's time on a small support."""
+    """`weight - rate * gradient` in one pass over memory, which is most of a small step's time."""
     if isinstance(rate, Tensor):
         return weight.addcmul(rate, gradient, value=-1)
     return weight.add(gradient, alpha=-rate)
 
 
 class FineTuning(Method):
-    """Puts a linear head on the encoder, and trains both on the support."""
+    """Puts a linear head on the encoder, and trains both on the support.
+
+    Attributes:
+        adapts_in_training: whether `loss` runs the inner loop, as `adapt` does.
+    """
 
     one_at_a_time = True
+    adapts_in_training = True
 
     def __init__(self, encoder: Encoder, settings: InnerLoopSettings) -> None:
         super().__init__(encoder, settings)
@@ -108,18 +116,23 @@ class FineTuning(Method):
     def _fit(
         self, support: Sequence[Example], *, second_order: bool
     ) -> tuple[tuple[str, ...], Weights]:
-        settings, features = self.settings, self.encoder.prepare(support)
+        settings = self.settings
+        features = self.encoder.prepare(support)
         labels, classes = number_classes(support, self.device)
         learner = self.encoder.adaptable(settings.top_layers)
         with differentiable_kernels(second_order or not self.training):
             head = self.first_head(features, classes, generator_of(support))
             # A random head has no history, but the inner loop needs its gradient all the same.
-            start = {f"/{name}": w.requires_grad_() for name, w in head._asdict().items()}
+            start = {
+                HEAD_WEIGHT: head.weight.requires_grad_(),
+                HEAD_BIAS: head.bias.requires_grad_(),
+            }
+            rates = dict.fromkeys(learner, settings.learner_rate)
+            rates |= dict.fromkeys(start, settings.head_rate)
             weights = descend(
                 lambda weights: cross_entropy(self._logits(weights, features), classes),
                 learner | start,
-                dict.fromkeys(learner, settings.learner_rate)
-                | dict.fromkeys(start, settings.head_rate),
+                rates,
                 settings.steps,
                 second_order=second_order,
             )
@@ -129,20 +142,22 @@ class FineTuning(Method):
         return Classifier(labels, lambda query: self._logits(weights, self.encoder.prepare(query)))
 
     def _logits(self, weights: Weights, features: Sequence[Features]) -> Tensor:
-        """The head's weights are the ones whose names start with a slash."""
-        learner = {name: w for name, w in weights.items() if not name.startswith("/")}
+        learner = {name: w for name, w in weights.items() if name not in (HEAD_WEIGHT, HEAD_BIAS)}
         vectors = functional_call(self.encoder, learner, (features,), tie_weights=False)
-        return linear(vectors, weights["/weight"], weights["/bias"])
+        return linear(vectors, weights[HEAD_WEIGHT], weights[HEAD_BIAS])
 
 
 def generator_of(support: Sequence[Example]) -> torch.Generator:
-    """Each support has its own random numbers, so no answer depends on what came before."""
+    """A generator seeded by the support, so that no answer depends on what was asked before."""
     return torch.Generator().manual_seed(zlib.crc32(ascii(tuple(support)).encode()))
 
 
 @contextmanager
 def differentiable_kernels(needed: bool) -> Iterator[None]:
-    """Fused attention and cuDNN's GRU have no second derivative, nor has the GRU one in eval."""
+    """Switch off the fast kernels that cannot be differentiated as the inner loop needs.
+
+    Fused attention and cuDNN's GRU have no second derivative, and in eval mode the GRU has none.
+    """
     if not needed:
         yield
         return

@@ -19,15 +19,20 @@ from wsdmeta.methods.tuning import (
     Stage,
     Stages,
     batches,
+    fine_tuning_mode,
     head_logits,
-    pace,
     plan,
-    practising,
+    rate_share,
 )
 from wsdmeta.spec.settings import Count, MethodSettings, Positive, Whole
 
-LEAST_RATE, MOST_RATE, CLIP = 1e-8, 1.0, 1.0
+# The learned rates of the inner loop are kept within these bounds.
+LEAST_RATE = 1e-8
+MOST_RATE = 1.0
+CLIP = 1.0
+"""The largest norm of an inner step's gradient."""
 HEAD = "/head"
+"""The head's name among the weights that adapt. No weight of a module starts with a slash."""
 
 
 class LeopardSettings(MethodSettings, frozen=True, kw_only=True):
@@ -65,15 +70,22 @@ class Leopard(Method):
         self.rates = nn.Parameter(torch.full((self.layer_of[HEAD] + 1,), settings.rate))
 
     def _adapting_layers(self) -> dict[str, int]:
-        strata, nu = self.encoder.strata(), self.settings.nu
-        if nu is not None and nu >= len(strata):
-            raise WsdmetaError(f"the encoder has no layer {nu}.", f"Keep nu under {len(strata)}.")
-        layers = enumerate([*strata, self.h[0], self.h[2]])
-        level = {id(weight): number for number, layer in layers for weight in layer.parameters()}
-        levels = {name: level.get(id(weight), -1) for name, weight in self.trainable().items()}
-        levels = {name: n for name, n in levels.items() if n > (-1 if nu is None else nu)}
-        used = sorted(set(levels.values()))
-        return {name: used.index(n) for name, n in levels.items()} | {HEAD: len(used)}
+        """Number the layers that adapt from 0 upwards, and give each weight its layer's number."""
+        encoder_layers = self.encoder.strata()
+        nu = self.settings.nu
+        if nu is not None and nu >= len(encoder_layers):
+            remedy = f"Keep nu under {len(encoder_layers)}."
+            raise WsdmetaError(f"the encoder has no layer {nu}.", remedy)
+        lowest = 0 if nu is None else nu + 1
+        layers = enumerate([*encoder_layers, self.h[0], self.h[2]])
+        depth_of = {id(weight): depth for depth, layer in layers for weight in layer.parameters()}
+        depths = {
+            name: depth_of[id(weight)]
+            for name, weight in self.trainable().items()
+            if id(weight) in depth_of and depth_of[id(weight)] >= lowest
+        }
+        used = sorted(set(depths.values()))
+        return {name: used.index(depth) for name, depth in depths.items()} | {HEAD: len(used)}
 
     def forward(self, features: Sequence[Features]) -> Tensor:
         projected: Tensor = self.h(self.encoder(features))
@@ -93,17 +105,21 @@ class Leopard(Method):
 
     def adapt(self, support: Sequence[Example]) -> Classifier:
         """The whole support generates the head, and then fine-tunes at the learned rates."""
-        (labels, whole), generator = self._prepared(support), generator_of(support)
+        labels, whole = self._prepared(support)
+        generator = generator_of(support)
         steps, each = plan(self.settings.tuning, whole.classes)
         rates = self.rates.clamp(LEAST_RATE, MOST_RATE).tolist()
-        with practising(self.encoder, generator):
+        with fine_tuning_mode(self.encoder, generator):
             weights = self._descend(whole, batches(whole, each, generator), rates, steps)
         return self._classifier(labels, {name: w.detach() for name, w in weights.items()})
 
     def _descend(
         self, first: Batch, stream: Iterator[Batch], rates: Tensor | list[float], steps: int
     ) -> Weights:
-        """Rates that are still being learned come as a tensor, and follow no schedule."""
+        """Generate the head from `first`, and take `steps` inner steps on the batches of `stream`.
+
+        Rates that are still being learned come as a tensor, and follow no schedule.
+        """
 
         def loss(weights: Weights) -> Tensor:
             batch = next(stream)
@@ -120,17 +136,18 @@ class Leopard(Method):
             steps,
             second_order=False,
             clip=CLIP,
-            pace=None if learning else partial(pace, steps=steps),
+            schedule=None if learning else partial(rate_share, steps=steps),
         )
 
     def _generated(self, batch: Batch) -> Tensor:
-        """[W b]: (classes, width + 1). LEOPARD-ZERO has no generator."""
+        """The head [W b], as (classes, width + 1). LEOPARD-ZERO has no generator: it gets zeros."""
         if self.g is None:
             return self.rates.new_zeros(int(batch.classes.max()) + 1, self.settings.width + 1)
         return class_means(self.g(self.encoder(batch.features)).to(self.rates), batch.classes)
 
     def _logits(self, weights: Weights, features: Sequence[Features]) -> Tensor:
-        head, rest = weights[HEAD], {name: w for name, w in weights.items() if name != HEAD}
+        head = weights[HEAD]
+        rest = {name: w for name, w in weights.items() if name != HEAD}
         projected = functional_call(self, rest, (features,), tie_weights=False)
         return head_logits(projected, head)
 

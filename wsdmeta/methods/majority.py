@@ -7,6 +7,8 @@ from wsdmeta.methods.base import Classifier, Method, number_classes
 
 
 class MajoritySense(Method):
+    uses_encoder = False
+
     def adapt(self, support: Sequence[Example]) -> Classifier:
         labels, classes = number_classes(support, self.device)
         logits = classes.bincount().log()

@@ -13,8 +13,9 @@ class Maml(FineTuning):
     def first_head(
         self, support: Sequence[Features], classes: Tensor, generator: torch.Generator
     ) -> Head:
-        """As `nn.Linear` starts."""
-        width, count = self.encoder.width, int(classes.max()) + 1
+        """A random head, drawn as `nn.Linear` draws its weights."""
+        width = self.encoder.width
+        count = int(classes.max()) + 1
         values = torch.empty(count, width + 1).uniform_(-1, 1, generator=generator) / width**0.5
         values = values.to(next(self.parameters()))
         return Head(weight=values[:, :-1], bias=values[:, -1])

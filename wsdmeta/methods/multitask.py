@@ -1,6 +1,7 @@
 """LEOPARD's baselines: train a softmax for each task, if any, and then fine-tune as is usual."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import msgspec
 import torch
@@ -19,21 +20,26 @@ from wsdmeta.methods.tuning import (
     Stage,
     Stages,
     batches,
+    fine_tuning_mode,
     head_logits,
-    pace,
     plan,
-    practising,
+    rate_share,
 )
 from wsdmeta.spec.settings import MethodSettings, NotNegative, Positive
 
-HEAD_DEVIATION, CLIP = 0.02, 1.0
+HEAD_DEVIATION = 0.02
+"""The standard deviation of a new head's weights, as in BERT."""
+CLIP = 1.0
+"""The largest norm of a fine-tuning step's gradient."""
 
 
 class MultiTaskSettings(MethodSettings, frozen=True, kw_only=True):
-    """Attributes:
-    learner_rate: 0 trains the new head alone.
-    reuse: for a label of the support, the training label whose weights it starts from.
-    labels: of all the training tasks. Training fills this in.
+    """How to fine-tune at test time.
+
+    Attributes:
+        learner_rate: 0 trains the new head alone.
+        reuse: for a label of the support, the training label whose weights it starts from.
+        labels: of all the training tasks. Training fills this in.
     """
 
     kind: str = "multitask"
@@ -67,8 +73,9 @@ class MultiTask(Method):
         return torch.stack(losses).mean()
 
     def adapt(self, support: Sequence[Example]) -> Classifier:
-        """AdamW, on copies of the weights."""
-        settings, generator = self.settings, generator_of(support)
+        """Fine-tune a new head, and a copy of the encoder's weights, with AdamW."""
+        settings = self.settings
+        generator = generator_of(support)
         labels, classes = number_classes(support, self.device)
         head = self._first_head(labels, generator).requires_grad_()
         own = self.encoder.adaptable(None) if settings.learner_rate else {}
@@ -80,15 +87,16 @@ class MultiTask(Method):
             return head_logits(vectors, head)
 
         groups = [{"params": [head], "lr": settings.head_rate}]
-        groups += [{"params": list(learner.values()), "lr": settings.learner_rate}] * bool(learner)
-        optimizer, (steps, each) = (
-            torch.optim.AdamW(groups, fused=True),
-            plan(settings.tuning, classes),
+        if learner:
+            groups.append({"params": list(learner.values()), "lr": settings.learner_rate})
+        optimizer = torch.optim.AdamW(groups, fused=True)
+        steps, each = plan(settings.tuning, classes)
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: rate_share(step, steps)
         )
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: pace(step, steps))
         stream = batches(Batch(self.encoder.prepare(support), classes), each, generator)
-        with practising(self.encoder, generator):
-            for _, batch in zip(range(steps), stream, strict=False):
+        with fine_tuning_mode(self.encoder, generator):
+            for batch in islice(stream, steps):
                 torch.autograd.backward(cross_entropy(logits(batch.features), batch.classes))
                 nn.utils.clip_grad_norm_([head, *learner.values()], CLIP)
                 optimizer.step()
@@ -97,9 +105,12 @@ class MultiTask(Method):
         return Classifier(labels, lambda query: logits(self.encoder.prepare(query)))
 
     def _first_head(self, labels: Sequence[str], generator: torch.Generator) -> Tensor:
-        head, settings = self._new_head(len(labels), generator), self.settings
+        """A random head, except for the rows that `reuse` takes from a training task's."""
+        head = self._new_head(len(labels), generator)
+        settings = self.settings
         for row, label in enumerate(labels):
-            if (source := settings.reuse.get(label)) in settings.labels:
+            source = settings.reuse.get(label)
+            if source in settings.labels:
                 head[row] = self.heads.detach()[settings.labels.index(source)]
             elif source:
                 cause = f"the model was not trained on the label {quoted(source)}."

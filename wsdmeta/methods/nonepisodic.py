@@ -14,6 +14,7 @@ from wsdmeta.methods.maml import Maml
 
 class NonEpisodic(Maml):
     one_at_a_time = False
+    adapts_in_training = False
 
     def begin(self, labels: Sequence[str], seed: int) -> None:
         if not labels:
@@ -32,4 +33,5 @@ class NonEpisodic(Maml):
         return cross_entropy(self.softmax(self.encoder.encode(batch)), classes)
 
     def own_state(self) -> dict[str, Tensor]:
+        """The softmax over the training senses is not kept, since adapting makes a new head."""
         return {name: t for name, t in super().own_state().items() if name.startswith("encoder.")}

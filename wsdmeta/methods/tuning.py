@@ -16,7 +16,13 @@ WARMUP = 0.1
 
 
 class Stage(Settings, frozen=True, kw_only=True):
-    """With up to `shots` examples a class: `steps` for each class, on `batch` of each at a time."""
+    """How to fine-tune on a support of a given size.
+
+    Attributes:
+        shots: the stage serves supports with up to this many examples a class.
+        steps: how many steps to take for each class.
+        batch: how many examples of each class a step sees.
+    """
 
     shots: Count
     steps: Whole
@@ -33,42 +39,46 @@ class Batch:
 
 
 def plan(stages: Sequence[Stage], classes: Tensor) -> tuple[int, int]:
-    """The steps in all, and the examples of each class in a batch."""
+    """How many steps to take on a support, and how many examples of each class a batch has."""
     count = int(classes.max()) + 1
     stage = next((s for s in stages if len(classes) <= s.shots * count), stages[-1])
     return stage.steps * count, stage.batch
 
 
 def batches(support: Batch, each: int, generator: torch.Generator) -> Iterator[Batch]:
-    """Without end, and with every class. No example comes again until its class has no new one."""
+    """An endless stream of batches, with up to `each` examples of every class.
 
-    def turns(rows: Tensor) -> Iterator[list[int]]:
+    No example comes again until its class has no new one left.
+    """
+
+    def shuffled_parts(rows: Tensor) -> Iterator[list[int]]:
         while True:
             shuffled = rows[torch.randperm(len(rows), generator=generator)]
             yield from (part.tolist() for part in shuffled.split(each))
 
     classes = support.classes.cpu()
-    piles = [turns((classes == number).nonzero()[:, 0]) for number in classes.unique()]
+    streams = [shuffled_parts((classes == number).nonzero()[:, 0]) for number in classes.unique()]
     while True:
-        rows = [row for pile in piles for row in next(pile)]
+        rows = [row for stream in streams for row in next(stream)]
         yield Batch([support.features[row] for row in rows], support.classes[rows])
 
 
 def head_logits(vectors: Tensor, head: Tensor) -> Tensor:
-    """`head` is (classes, width + 1), with the biases last."""
+    """Apply a linear `head` of shape (classes, width + 1), whose last column is the biases."""
     return nn.functional.linear(vectors, head[:, :-1], head[:, -1])
 
 
-def pace(step: int, steps: int) -> float:
-    """The share of the rate: up in a line over the warm-up, and then down."""
+def rate_share(step: int, steps: int) -> float:
+    """The share of the rate to use at `step`: it rises linearly over the warm-up, then falls."""
     warmup = max(1.0, WARMUP * steps)
     return min((step + 1) / warmup, (steps - step) / max(1.0, steps - warmup), 1.0)
 
 
 @contextmanager
-def practising(encoder: nn.Module, generator: torch.Generator) -> Iterator[None]:
-    """With gradients and the encoder's dropout, which draws from `generator`'s seed."""
-    was_training, device = encoder.training, next(encoder.parameters()).device
+def fine_tuning_mode(encoder: nn.Module, generator: torch.Generator) -> Iterator[None]:
+    """Switch on gradients and the encoder's dropout, which draws from `generator`'s seed."""
+    was_training = encoder.training
+    device = next(encoder.parameters()).device
     with torch.enable_grad(), torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(generator.initial_seed())
         try:

@@ -2,16 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wsdmeta.progress import Report, silent
+from wsdmeta.reproduction.outcomes import CellOutcome, Reproduction, TaskOutcome
 from wsdmeta.system.extras import require
 from wsdmeta.system.files import AnyPath
-
-if TYPE_CHECKING:
-    from wsdmeta.reproduction.grid import Reproduction
-    from wsdmeta.reproduction.leopard.grid import TaskOutcome
-    from wsdmeta.reproduction.wsd.grid import CellOutcome
 
 
 def reproduce_wsd(
@@ -29,21 +24,23 @@ def reproduce_wsd(
     ray: str | None = None,
     dry_run: bool = False,
     report: Report = silent,
-) -> "Reproduction[CellOutcome]":
+) -> Reproduction[CellOutcome]:
     """Run the cells of Holla et al. (2020) that `output` lacks, and write the reports there.
 
     Args:
         profile: smoke, cpu, paper, or a TOML file.
         encoders, methods, sizes, seeds: by default, all that the profile lists.
         bases: pretrained weights by encoder, in place of the profile's.
-        ray: the address of a Ray cluster to spread the cells over, or "local" to start one.
+        ray: the address of a Ray cluster to run the cells on, or "local" to start one.
     """
     require("train", "reproducing a paper")
-    from wsdmeta.reproduction.profile import Choice, read_profile
+    from wsdmeta.reproduction.profile import read_profile
+    from wsdmeta.reproduction.wsd.cells import Choice
     from wsdmeta.reproduction.wsd.grid import WsdGrid
+    from wsdmeta.reproduction.wsd.profile import WsdProfile
 
     choice = Choice(encoders, methods, sizes, seeds, bases or {}, overlap)
-    grid = WsdGrid(read_profile(profile), choice, *_folders(output, data, ray))
+    grid = WsdGrid(read_profile(profile, WsdProfile), choice, *_folders(output, data, ray))
     if not dry_run:
         grid.run(device, ray, report)
     return grid.outcome()
@@ -63,16 +60,16 @@ def reproduce_leopard(
     ray: str | None = None,
     dry_run: bool = False,
     report: Report = silent,
-) -> "Reproduction[TaskOutcome]":
+) -> Reproduction[TaskOutcome]:
     """As `reproduce_wsd`, for Bansal et al. (2020). `sizes` are k, and `base` is the encoder."""
     require("train", "reproducing a paper")
     from wsdmeta.reproduction.leopard.cells import Choice
     from wsdmeta.reproduction.leopard.grid import LeopardGrid
-    from wsdmeta.reproduction.profile import FOLDER, read_profile
+    from wsdmeta.reproduction.leopard.profile import LeopardProfile
+    from wsdmeta.reproduction.profile import read_profile
 
     choice = Choice(tasks, methods, sizes, samples, base)
-    settings = read_profile(profile, FOLDER / "leopard")
-    grid = LeopardGrid(settings, choice, *_folders(output, data, ray))
+    grid = LeopardGrid(read_profile(profile, LeopardProfile), choice, *_folders(output, data, ray))
     if not dry_run:
         grid.require_data()
         grid.run(device, ray, report)
@@ -80,7 +77,7 @@ def reproduce_leopard(
 
 
 def _folders(output: AnyPath, data: AnyPath | None, ray: str | None) -> tuple[Path, Path | None]:
-    """A cluster's workers have working folders of their own."""
+    """The two as paths: absolute ones for Ray, whose workers have working folders of their own."""
     if not ray:
         return Path(output), None if data is None else Path(data)
     require("ray", "--ray")

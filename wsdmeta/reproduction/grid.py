@@ -1,26 +1,22 @@
-"""Every cell of a profile: run those that are missing, and say how each stands."""
+"""A paper's experiments as a grid of cells: run those that are missing, and say how each stands."""
 
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from filelock import FileLock, Timeout
 
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.progress import Report, silent
-from wsdmeta.reproduction.profile import Profile
-from wsdmeta.reproduction.records import LOCK, RESULTS, R, Results
+from wsdmeta.reproduction.outcomes import Outcome, Reproduction, State
+from wsdmeta.reproduction.profile import AnyProfile
+from wsdmeta.reproduction.records import LOCK, RESULTS, AnyRecord, Results
 from wsdmeta.reproduction.tables import Table
 from wsdmeta.system.cluster import map_on_cluster
 from wsdmeta.system.files import require_vacant, write_text, writing
-
-State = Literal["done", "to do", "not run", "running", "failed"]
-Attempt = tuple[State, str | None]
-"""How a cell stands, and why it failed."""
 
 
 class Keyed(Protocol):
@@ -28,108 +24,140 @@ class Keyed(Protocol):
     def key(self) -> Hashable: ...
 
 
-C = TypeVar("C", bound=Keyed)
-Outcome = TypeVar("Outcome")
+AnyCell = TypeVar("AnyCell", bound=Keyed)
 
 
-@dataclass(frozen=True)
-class Reproduction(Generic[Outcome]):
-    """`cells` are the chosen ones. `table` has all that the folder holds, with its header first."""
+class Status(NamedTuple):
+    """How a cell stands, and why it failed if it did."""
 
-    cells: list[Outcome]
-    table: list[list[str]]
-    notes: list[str]
+    state: State
+    error: str | None = None
 
 
-class Grid(ABC, Generic[C, R]):
-    """A lock on each cell lets several processes, or a cluster, work through one folder."""
+class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
+    """Runs cells into one folder. Each paper's subclass says what a cell is and how it is reported.
+
+    A lock on each cell lets several processes, or a cluster, work through the same folder.
+    """
+
+    record_type: type[AnyRecord]
 
     def __init__(
-        self, profile: Profile, cells: Sequence[C], kind: type[R], output: Path, data: Path | None
+        self, profile: AnyProfile, cells: Sequence[AnyCell], output: Path, data: Path | None
     ) -> None:
-        self.profile, self.cells, self.output, self.data = profile, cells, output, data
-        self.results, self.device = Results(output, kind), "auto"
-        self.attempts: dict[Hashable, Attempt] = {}
         if not cells:
             raise WsdmetaError("the profile has no such cell.", "Leave out a filter.")
-        if not (output / RESULTS).exists() and not (output / LOCK).exists():
-            require_vacant(output)
-        records, remedy = self.results.read(), "Use a new --output, or the same options."
-        for record in records.values():
-            if record.profile != profile.name:
-                cause = f"this holds results of the {record.profile} profile."
-                raise WsdmetaError(cause, remedy, output)
-        for cell in cells:
-            if cell.key in records and (change := self.changed(cell, records[cell.key])):
-                raise WsdmetaError(f"{cell.key} ran with {change}.", remedy, output / RESULTS)
+        self.profile = profile
+        self.cells = cells
+        self.output = output
+        self.data = data
+        self.device = "auto"
+        self.results = Results(output, self.record_type)
+        self._attempts: dict[Hashable, Status] = {}
+        self._require_matching_output()
 
     @abstractmethod
-    def changed(self, cell: C, record: R) -> str | None:
-        """How the record's settings differ from the cell's."""
+    def changed(self, cell: AnyCell, record: AnyRecord) -> str | None:
+        """How the record's settings differ from the cell's, or None if they are the same."""
 
     @abstractmethod
-    def runnable(self, cell: C) -> bool:
-        """False for want of weights or data."""
+    def runnable(self, cell: AnyCell) -> bool:
+        """Whether the cell has the weights and the data that it needs."""
 
     @abstractmethod
-    def prepare(self, missing: list[C], report: Report) -> list[C]:
-        """Get what all the cells need, or refuse. Returns them in the order to run them in."""
+    def prepare(self, missing: list[AnyCell], report: Report) -> list[AnyCell]:
+        """Get what all the cells need, and return them in the order to run them in."""
 
     @abstractmethod
-    def run_cell(self, cell: C, report: Report) -> R: ...
+    def run_cell(self, cell: AnyCell, report: Report) -> AnyRecord:
+        """Train and test one cell."""
+
+    def tidy(self, cell: AnyCell) -> None:
+        """Remove what the cell no longer needs, now that its record is saved."""
+        return
 
     @abstractmethod
-    def table(self, records: Sequence[R]) -> Table: ...
+    def cell_outcome(self, cell: AnyCell, record: AnyRecord | None, status: Status) -> Outcome:
+        """What the caller is told of one cell."""
 
     @abstractmethod
-    def write_figures(self, records: Sequence[R]) -> None:
-        """The plots, and any further reports."""
+    def table(self, records: Sequence[AnyRecord], states: Mapping[Any, State]) -> Table:
+        """The table of results. `states` has that of each cell that was asked for, by its key."""
 
-    def state(self, cell: C) -> Attempt:
-        """Of a cell that has no record."""
-        return self.attempts.get(cell.key, ("to do" if self.runnable(cell) else "not run", None))
+    @abstractmethod
+    def write_figures(self, records: Sequence[AnyRecord]) -> None:
+        """Write the plots, and any further reports."""
 
     def run(self, device: str, ray: str | None, report: Report) -> None:
-        self.device, done = device, self.results.read()
+        """Run the cells that have no record, here or on Ray, and then write the reports."""
+        self.device = device
         if not ray:
-            choose_device(device)
-        if missing := [c for c in self.cells if c.key not in done and self.runnable(c)]:
+            choose_device(device)  # so that a wrong name fails once, and not in every cell
+        done = self.results.read()
+        missing = [cell for cell in self.cells if cell.key not in done and self.runnable(cell)]
+        if missing:
             missing = self.prepare(missing, report)
-        self.begin()
+        self.create_output()
         if ray and missing:
-            report("Running cells on Ray", 0, len(missing))
-            for number, (cell, attempt) in enumerate(
-                map_on_cluster(self.attempt, missing, ray, device), 1
-            ):
-                report("Running cells on Ray", number, len(missing))
-                self.attempts[cell.key] = attempt
+            self._run_on_ray(missing, ray, report)
         else:
-            self.attempts |= self._in_turn(missing, report)
-        with FileLock(self.output / LOCK):
-            records = list(self.results.read().values())
-            table = self.table(records)
-            write_text(self.output / "table.md", table.markdown())
-            write_text(self.output / "table.tex", table.latex())
-            self.write_figures(records)
+            self._run_here(missing, report)
+        self._write_reports()
 
-    def begin(self) -> None:
-        """Make the output a folder of results."""
+    def outcome(self) -> Reproduction[Outcome]:
+        records = self.results.read()
+        outcomes = [
+            self.cell_outcome(cell, records.get(cell.key), self.status(cell, records))
+            for cell in self.cells
+        ]
+        table = self._current_table(records)
+        return Reproduction(outcomes, table.rows, table.notes)
+
+    def status(self, cell: AnyCell, records: Mapping[Hashable, AnyRecord]) -> Status:
+        attempt = self._attempts.get(cell.key)
+        if cell.key in records:
+            return Status("done", attempt.error if attempt else None)
+        return attempt or Status("to do" if self.runnable(cell) else "not run")
+
+    def create_output(self) -> None:
+        """Make the output a folder of results, if it is not one yet."""
         with writing(self.output):
             self.output.mkdir(parents=True, exist_ok=True)
             self.results.add([])
 
-    def _in_turn(self, cells: Sequence[C], report: Report) -> Iterator[tuple[Hashable, Attempt]]:
-        for number, cell in enumerate(cells, 1):
-            yield (
-                cell.key,
-                self.attempt(cell, _prefixed(report, f"{number}/{len(cells)} {cell.key}")),
-            )
+    def _require_matching_output(self) -> None:
+        """The output must be new, or hold results of this profile with the same settings."""
+        if not (self.output / RESULTS).exists() and not (self.output / LOCK).exists():
+            require_vacant(self.output)
+        records = self.results.read()
+        remedy = "Use a new --output, or the same options."
+        for record in records.values():
+            if record.profile != self.profile.name:
+                cause = f"this holds results of the {record.profile} profile."
+                raise WsdmetaError(cause, remedy, self.output)
+        for cell in self.cells:
+            change = self.changed(cell, records[cell.key]) if cell.key in records else None
+            if change:
+                raise WsdmetaError(f"{cell.key} ran with {change}.", remedy, self.output / RESULTS)
 
-    def attempt(self, cell: C, report: Report = silent) -> Attempt:
-        log = self.output / "errors" / f"{cell.key}.txt"
+    def _run_here(self, cells: Sequence[AnyCell], report: Report) -> None:
+        for number, cell in enumerate(cells, 1):
+            cell_report = _prefixed(report, f"{number}/{len(cells)} {cell.key}")
+            self._attempts[cell.key] = self._attempt(cell, cell_report)
+
+    def _run_on_ray(self, cells: Sequence[AnyCell], address: str, report: Report) -> None:
+        report("Running cells on Ray", 0, len(cells))
+        finished = map_on_cluster(self._attempt, cells, address, self.device)
+        for number, (cell, status) in enumerate(finished, 1):
+            report("Running cells on Ray", number, len(cells))
+            self._attempts[cell.key] = status
+
+    def _attempt(self, cell: AnyCell, report: Report = silent) -> Status:
+        """Run a cell unless another process has it. A failure is logged, and stops no other."""
         if not (self.output / RESULTS).exists():
             remedy = "On a cluster, give an --output and --data that every machine has at one path."
             raise WsdmetaError("this worker cannot see the results.", remedy, self.output)
+        log = self.output / "errors" / f"{cell.key}.txt"
         try:
             with FileLock(self.output / ".locks" / str(cell.key), blocking=False):
                 if cell.key not in self.results.read():
@@ -137,16 +165,26 @@ class Grid(ABC, Generic[C, R]):
                     log.unlink(missing_ok=True)
                     self.tidy(cell)
         except Timeout:
-            return "running", None
-        except Exception as error:  # even a fault in a researcher's new method spares the rest
-            ours = isinstance(error, WsdmetaError)
-            write_text(log, f"{error}\n" if ours else traceback.format_exc())
-            return "failed", str(error) if ours else f"{error!r}\n  {log.parent} has the details."
-        return "done", None
+            return Status("running")
+        except WsdmetaError as error:
+            write_text(log, f"{error}\n")
+            return Status("failed", str(error))
+        except Exception as error:  # such as a fault in a researcher's new method
+            write_text(log, traceback.format_exc())
+            return Status("failed", f"{error!r}\n  {log.parent} has the details.")
+        return Status("done")
 
-    def tidy(self, cell: C) -> None:
-        """Called once the cell's record is safe."""
-        return
+    def _current_table(self, records: Mapping[Hashable, AnyRecord]) -> Table:
+        states = {cell.key: self.status(cell, records).state for cell in self.cells}
+        return self.table(list(records.values()), states)
+
+    def _write_reports(self) -> None:
+        with FileLock(self.output / LOCK):
+            records = self.results.read()
+            table = self._current_table(records)
+            write_text(self.output / "table.md", table.markdown())
+            write_text(self.output / "table.tex", table.latex())
+            self.write_figures(list(records.values()))
 
 
 def _prefixed(report: Report, name: str) -> Report:

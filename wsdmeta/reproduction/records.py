@@ -1,7 +1,8 @@
 """`results.json`: one record for each finished cell, from which every report is made."""
 
 import json
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -9,16 +10,21 @@ import msgspec
 from filelock import FileLock
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.reproduction.profile import Key
+from wsdmeta.reproduction.profile import RECIPE_TABLES
 from wsdmeta.spec.manifest import check_version
 from wsdmeta.system.files import write_text
 from wsdmeta.training.recipe import Recipe
 
 FORMAT_VERSION = 1
-RESULTS, LOCK = "results.json", ".results.lock"
+RESULTS = "results.json"
+LOCK = ".results.lock"
+Setting = tuple[str, str, int]
+"""A key without its seed or sample: the encoder or task, the method, and the support's size."""
 
 
-class Finished(Protocol):
+class CellRecord(Protocol):
+    """What both papers' records have."""
+
     @property
     def key(self) -> tuple[str, str, int, int]: ...
 
@@ -26,36 +32,68 @@ class Finished(Protocol):
     def profile(self) -> str: ...
 
 
-R = TypeVar("R", bound=Finished)
+AnyRecord = TypeVar("AnyRecord", bound=CellRecord)
 
 
-class Record(msgspec.Struct, frozen=True, kw_only=True):
-    """See "What it writes" in docs/reproducing.md."""
+class Results(Generic[AnyRecord]):
+    """The file of records, one to a line, which other processes may be adding to."""
 
-    encoder: str
-    method: str
-    support_size: int
-    seed: int
-    f1: float
-    profile: str
-    weights: str
-    weights_sha256: str
-    best_step: int
-    validations: list[tuple[int, float]]
-    settings: dict[str, Any]
-    versions: dict[str, str]
-    compute: dict[str, Any]
-    episodes_sha256: str
-    episode_f1: list[float]
-    episode_senses: list[int]
-    format_version: int = FORMAT_VERSION
+    def __init__(self, folder: Path, kind: type[AnyRecord]) -> None:
+        self.path = folder / RESULTS
+        self.kind = kind
+        self._content = b"[]"
+        self._records: dict[Hashable, AnyRecord] = {}
 
-    @property
-    def key(self) -> Key:
-        return Key(self.encoder, self.method, self.support_size, self.seed)
+    def read(self) -> dict[Hashable, AnyRecord]:
+        """The records by key. The file is parsed only if it has changed."""
+        content = self.path.read_bytes() if self.path.exists() else b"[]"
+        if content != self._content:
+            self._records = {record.key: record for record in self._parse(content)}
+            self._content = content
+        return self._records
+
+    def add(self, new: Iterable[AnyRecord]) -> None:
+        with FileLock(self.path.with_name(LOCK)):
+            records = self.read() | {record.key: record for record in new}
+            ordered = sorted(records.values(), key=lambda record: record.key)
+            text = json_list(msgspec.to_builtins(ordered))
+            write_text(self.path, text)
+            self._records = records
+            self._content = text.encode()
+
+    def _parse(self, content: bytes) -> list[AnyRecord]:
+        try:
+            values = json.loads(content)
+            for value in values:
+                check_version(value, FORMAT_VERSION, self.path)
+            return [msgspec.convert(value, self.kind) for value in values]
+        except (ValueError, TypeError, RecursionError) as error:
+            cause = f"these are not the results of this `wsdmeta reproduce` command: {error}."
+            remedy = "Restore the file, or use a new --output."
+            raise WsdmetaError(cause, remedy, self.path) from error
+
+
+def json_list(values: Iterable[object]) -> str:
+    """A JSON list with one value to a line."""
+    return "[\n" + ",\n".join(map(json.dumps, values)) + "\n]\n"
+
+
+def write_predictions(output: Path, key: Hashable, rows: Iterable[Mapping[str, object]]) -> None:
+    """Keep a cell's answer to each test example, so that anyone can check its score."""
+    text = "".join(json.dumps(row) + "\n" for row in rows)
+    write_text(output / "predictions" / f"{key}.jsonl", text)
+
+
+def by_setting(records: Iterable[AnyRecord]) -> dict[Setting, list[AnyRecord]]:
+    """Group the records that differ only in their seed or sample."""
+    groups = defaultdict(list)
+    for record in records:
+        groups[record.key[:3]].append(record)
+    return dict(groups)
 
 
 def portable_base(base: str) -> str:
+    """The name of pretrained weights, without the folders that are this machine's own."""
     return Path(base).name if Path(base).is_absolute() else base
 
 
@@ -63,37 +101,5 @@ def portable_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, An
     """What decides a cell's result, with no path that would differ on another machine."""
     settings: dict[str, Any] = msgspec.to_builtins(recipe)
     settings["encoder"]["base"] = portable_base(recipe.encoder.base)
-    tables = {name: settings[name] for name in ("encoder", "method", "data", "training")}
+    tables = {name: settings[name] for name in RECIPE_TABLES}
     return tables | {"test": {"episodes": test_episodes}}
-
-
-class Results(Generic[R]):
-    """The file, which other processes may be adding to. A record takes one line."""
-
-    def __init__(self, folder: Path, kind: type[R]) -> None:
-        self.path, self.kind = folder / RESULTS, kind
-        self._bytes = b"[]"
-        self._records: dict[Hashable, R] = {}
-
-    def read(self) -> dict[Hashable, R]:
-        """It is parsed only if it has changed."""
-        if (now := self.path.read_bytes() if self.path.exists() else b"[]") != self._bytes:
-            try:
-                values = json.loads(now)
-                for value in values:
-                    check_version(value, FORMAT_VERSION, self.path)
-                records = [msgspec.convert(value, self.kind) for value in values]
-            except (ValueError, TypeError, RecursionError) as error:
-                cause = f"these are not the results of this `wsdmeta reproduce` command: {error}."
-                remedy = "Restore the file, or use a new --output."
-                raise WsdmetaError(cause, remedy, self.path) from error
-            self._bytes, self._records = now, {record.key: record for record in records}
-        return self._records
-
-    def add(self, new: Iterable[R]) -> None:
-        with FileLock(self.path.with_name(LOCK)):
-            records = self.read() | {record.key: record for record in new}
-            ordered = sorted(records.values(), key=lambda record: record.key)
-            lines = map(json.dumps, msgspec.to_builtins(ordered))
-            write_text(self.path, text := "[\n" + ",\n".join(lines) + "\n]\n")
-            self._bytes, self._records = text.encode(), records

@@ -17,11 +17,14 @@ from wsdmeta.encoders.words import WORD
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.system.files import atomic_folder
 
-FOLDER, WIDTH, WORDS = "standins", 16, 3000
+FOLDER = "standins"
+WIDTH = 16
+VOCABULARY_SIZE = 3000
 FILES = {"glove": "random-vectors.txt", "elmo": "random-bilm", "bert": "random-transformer"}
 
 
 def paths(output: Path, profile: str, *, real_weights_given: bool) -> dict[str, str]:
+    """Where each encoder's stand-in is, or will be once `write` has run."""
     if real_weights_given:
         remedy = "Use --profile cpu to run real weights."
         raise WsdmetaError(f"the {profile} profile runs only stand-ins.", remedy)
@@ -29,10 +32,11 @@ def paths(output: Path, profile: str, *, real_weights_given: bool) -> dict[str, 
 
 
 def write(output: Path, texts: Iterable[str]) -> None:
+    """Write all three stand-ins unless they exist, with the commonest words of `texts`."""
     with FileLock(output / ".locks" / FOLDER):
         if not (output / FOLDER).exists():
             counts = Counter(word for text in texts for word in WORD.findall(text.lower()))
-            words = [word for word, _ in counts.most_common(WORDS)]
+            words = [word for word, _ in counts.most_common(VOCABULARY_SIZE)]
             with atomic_folder(output / FOLDER) as folder:
                 write_vectors(folder / FILES["glove"], words)
                 write_bilm(folder / FILES["elmo"])
@@ -47,8 +51,21 @@ def write_vectors(path: Path, words: Sequence[str]) -> None:
 
 def write_bilm(folder: Path) -> None:
     options = elmo_files.Options(
-        elmo_files.CharacterOptions(elmo_files.Embedding(4), [(1, 8), (3, 24)], 1, "relu", 50),
-        elmo_files.LstmOptions(2 * WIDTH, WIDTH, 2, True, 3, 3),
+        elmo_files.CharacterOptions(
+            embedding=elmo_files.Embedding(dim=4),
+            filters=[(1, 8), (3, 24)],
+            n_highway=1,
+            activation="relu",
+            max_characters_per_token=50,
+        ),
+        elmo_files.LstmOptions(
+            dim=2 * WIDTH,
+            projection_dim=WIDTH,
+            n_layers=2,
+            use_skip_connections=True,
+            cell_clip=3,
+            proj_clip=3,
+        ),
     )
     folder.mkdir()
     (folder / "options.json").write_bytes(msgspec.json.encode(options))

@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.reproduction.profile import Profile, chosen, recipe_for
+from wsdmeta.reproduction.leopard.profile import LeopardProfile
+from wsdmeta.reproduction.profile import Values, chosen
 from wsdmeta.reproduction.records import FORMAT_VERSION, portable_settings
 from wsdmeta.training.recipe import Recipe
 
-SIZES, SAMPLES = (4, 8, 16), range(10)
+SIZES = (4, 8, 16)
+SAMPLES = range(10)
 
 
 class Key(NamedTuple):
@@ -31,7 +32,13 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True)
 class Cell:
-    """`training` makes the `model` that many cells share, and `recipe` says how this one adapts."""
+    """One test of a method on one sample of a task.
+
+    Attributes:
+        model: the name of the trained model, which many cells share.
+        training: the recipe that trains that model.
+        recipe: the cell's own, whose method settings say how it adapts.
+    """
 
     key: Key
     model: str
@@ -39,6 +46,7 @@ class Cell:
     recipe: Recipe
 
     def digest(self, test_examples: int | None) -> str:
+        """A checksum of all the settings that decide the cell's result."""
         parts = [
             portable_settings(recipe, test_examples) for recipe in (self.training, self.recipe)
         ]
@@ -46,7 +54,7 @@ class Cell:
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
-    """See "What it writes" in docs/leopard.md."""
+    """A finished cell. See "What it writes" in docs/leopard.md."""
 
     task: str
     method: str
@@ -76,22 +84,27 @@ class Choice:
     base: str | None
 
 
-def cells(profile: Profile, choice: Choice) -> Iterator[Cell]:
-    sizes, samples = {*choice.sizes} or {*profile.sizes}, {*choice.samples} or {*profile.samples}
-    if not sizes <= {*SIZES} or not samples <= {*SAMPLES}:
+def cells(profile: LeopardProfile, choice: Choice) -> Iterator[Cell]:
+    """The chosen cells that the profile does not skip, a sample at a time."""
+    sizes = set(choice.sizes or profile.sizes)
+    samples = set(choice.samples or profile.samples)
+    if not sizes.issubset(SIZES) or not samples.issubset(SAMPLES):
         raise WsdmetaError("there is no such k or sample.", "Use k = 4, 8 or 16, and 0 to 9.")
-    changes: dict[str, Any] = {"encoder": {"base": choice.base}} if choice.base else {}
+    changes: Values = {"encoder": {"base": choice.base}} if choice.base else {}
 
     @cache
     def recipe(method: str, task: str | None = None, k: int | None = None) -> Recipe | None:
-        return recipe_for(profile, changes, methods=method, tasks=task, sizes=k)
+        return profile.recipe(changes, methods=method, tasks=task, sizes=k)
 
     methods = chosen("method", choice.methods, profile.methods)
     tasks = chosen("task", choice.tasks, profile.tasks)
     for sample, method, task, k in product(sorted(samples), methods, tasks, sorted(sizes)):
+        own = recipe(method, task, k)
+        if own is None:
+            continue
         model = profile.trained_as.get(method, method)
-        if own := recipe(method, task, k):
-            if not (training := recipe(model)):
-                cause = f"{method} is trained as {model}, which is skipped."
-                raise WsdmetaError(cause, "Skip both, or neither.", Path(profile.path))
-            yield Cell(Key(task, method, k, sample), model, training, own)
+        training = recipe(model)
+        if training is None:
+            cause = f"{method} is trained as {model}, which is skipped."
+            raise WsdmetaError(cause, "Skip both, or neither.", profile.path)
+        yield Cell(Key(task, method, k, sample), model, training, own)

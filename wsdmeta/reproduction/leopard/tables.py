@@ -1,14 +1,14 @@
 """Accuracy by task, and its averages. An average is shown only if it has every task of its set."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import product
 from statistics import fmean, stdev
 
 from wsdmeta.reproduction.leopard.cells import Key, Record
+from wsdmeta.reproduction.leopard.profile import LeopardProfile
 from wsdmeta.reproduction.leopard.published import published
-from wsdmeta.reproduction.profile import Profile
-from wsdmeta.reproduction.tables import Curves, Table
+from wsdmeta.reproduction.records import Setting, by_setting
+from wsdmeta.reproduction.tables import Table, titles_of
 
 LEGEND = (
     "Accuracy in percent: the mean over samples, ± their standard deviation. In brackets is the "
@@ -16,27 +16,30 @@ LEGEND = (
 )
 SWAP = 'The sentiment files call praise "negative". Their two names are swapped back on reading.'
 # Meta-training has sentiment and entailment tasks, in other domains.
-SEEN = ("scitail", "sentiment_")
-Scores = Mapping[tuple[str, str, int], list[float]]
+SEEN_KINDS = ("scitail", "sentiment_")
+Scores = Mapping[Setting, list[float]]
 
 
-def results_table(profile: Profile, records: Sequence[Record], states: Mapping[Key, str]) -> Table:
-    """`states` say what to show for a cell that has no record."""
-    keys, scores = [*states, *(record.key for record in records)], _scores(records)
-    methods, tasks = _named(profile.methods, keys, "method"), _named(profile.tasks, keys, "task")
-    sizes, waiting = sorted({key.k for key in keys}), {key[:3]: s for key, s in states.items()}
-    most = max(map(len, scores.values()), default=0)
+def results_table(
+    profile: LeopardProfile, records: Sequence[Record], states: Mapping[Key, str]
+) -> Table:
+    """The averages, and then each task. A setting that has no record shows its state instead."""
+    keys = [*states, *(record.key for record in records)]
+    methods = titles_of((key.method for key in keys), profile.methods)
+    tasks = titles_of((key.task for key in keys), profile.tasks)
+    sizes = sorted({key.k for key in keys})
+    scores = accuracies(records)
+    most_samples = max(map(len, scores.values()), default=0)
+    shown = {key[:3]: state for key, state in states.items()}
+    for (task, method, k), samples in scores.items():
+        shown[task, method, k] = _summary(samples, most_samples) + _paper([task], method, k)
+
     rows = [["task", "k", *methods.values()]]
-    for (title, members), k in product(_task_sets(records).items(), sizes):
-        rows.append([title, str(k)])
-        for method in methods:
-            mean = _average(scores, members, method, k)
-            rows[-1].append("" if mean is None else f"{mean:.1f}{_paper(members, method, k)}")
+    for (title, members), k in product(task_sets(records).items(), sizes):
+        rows.append([title, str(k), *(_shown_average(scores, members, m, k) for m in methods)])
     for (task, title), k in product(tasks.items(), sizes):
-        rows.append([title, str(k)])
-        for place in ((task, method, k) for method in methods):
-            ours = _summary(scores.get(place, []), most)
-            rows[-1].append(ours + _paper([task], *place[1:]) if ours else waiting.get(place, ""))
+        rows.append([title, str(k), *(shown.get((task, m, k), "") for m in methods)])
+
     notes = [LEGEND, *profile.notes]
     for encoder in sorted({record.encoder for record in records}):
         notes.append(f"The encoder is {encoder}.")
@@ -45,53 +48,47 @@ def results_table(profile: Profile, records: Sequence[Record], states: Mapping[K
     return Table(rows, notes)
 
 
-def average_curves(profile: Profile, records: Sequence[Record]) -> Curves:
-    scores, sizes = _scores(records), sorted({record.k for record in records})
-    methods = _named(profile.methods, [record.key for record in records], "method")
+def accuracies(records: Sequence[Record]) -> Scores:
+    """The accuracy of each sample in percent, by task, method and k."""
     return {
-        name: {
-            title: [(k, y) for k in sizes if (y := _average(scores, tasks, method, k)) is not None]
-            for method, title in methods.items()
-        }
-        for name, tasks in _task_sets(records).items()
+        setting: [100 * record.accuracy for record in samples]
+        for setting, samples in by_setting(records).items()
     }
 
 
-def _scores(records: Sequence[Record]) -> Scores:
-    scores = defaultdict(list)
-    for record in records:
-        scores[record.key[:3]].append(100 * record.accuracy)
-    return dict(scores)
-
-
-def _named(titles: Mapping[str, str], keys: Sequence[Key], field: str) -> dict[str, str]:
-    """Those that `keys` have, in the profile's order."""
-    present = dict.fromkeys(getattr(key, field) for key in keys)
-    return {name: titles.get(name, name) for name in (*titles, *present) if name in present}
-
-
-def _task_sets(records: Sequence[Record]) -> dict[str, list[str]]:
+def task_sets(records: Sequence[Record]) -> dict[str, list[str]]:
+    """The sets of tasks to average over, by their titles."""
     tasks = sorted({record.task for record in records})
-    seen = [task for task in tasks if task.startswith(SEEN)]
+    seen = [task for task in tasks if task.startswith(SEEN_KINDS)]
+    unseen = [task for task in tasks if task not in seen]
     sets = {f"mean of {len(tasks)} tasks": tasks}
-    if 0 < len(seen) < len(tasks):
-        sets[f"mean of {len(tasks) - len(seen)} of unseen kinds"] = sorted({*tasks} - {*seen})
+    if seen and unseen:
+        sets[f"mean of {len(unseen)} of unseen kinds"] = unseen
         sets[f"mean of {len(seen)} in new domains"] = seen
     return {title: members for title, members in sets.items() if len(members) > 1}
 
 
-def _average(scores: Scores, tasks: Sequence[str], method: str, k: int) -> float | None:
+def average(scores: Scores, tasks: Sequence[str], method: str, k: int) -> float | None:
+    """The mean of the tasks' means, or None if one of them has no result."""
     each = [scores.get((task, method, k), []) for task in tasks]
     return fmean(map(fmean, each)) if all(each) else None
 
 
+def _shown_average(scores: Scores, tasks: Sequence[str], method: str, k: int) -> str:
+    mean = average(scores, tasks, method, k)
+    return "" if mean is None else f"{mean:.1f}{_paper(tasks, method, k)}"
+
+
 def _paper(tasks: Sequence[str], method: str, k: int) -> str:
+    """The paper's mean over the tasks in brackets, or nothing if it lacks one of them."""
     figures = [published(task, method, k) or 0 for task in tasks]
     return f" ({fmean(figures):.1f})" if all(figures) else ""
 
 
-def _summary(samples: Sequence[float], most: int) -> str:
-    if not samples:
-        return ""
-    spread = f" ± {stdev(samples):.1f}" if len(samples) > 1 else ""
-    return f"{fmean(samples):.1f}{spread}" + f", {len(samples)} of {most}" * (len(samples) < most)
+def _summary(samples: Sequence[float], most_samples: int) -> str:
+    summary = f"{fmean(samples):.1f}"
+    if len(samples) > 1:
+        summary += f" ± {stdev(samples):.1f}"
+    if len(samples) < most_samples:
+        summary += f", {len(samples)} of {most_samples}"
+    return summary

@@ -1,6 +1,5 @@
 """Is one method better than another? A paired bootstrap over the test words."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations, product
@@ -9,9 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wsdmeta.reproduction.profile import Profile
-from wsdmeta.reproduction.records import FORMAT_VERSION, Record
-from wsdmeta.reproduction.tables import Table, by_place, titles
+from wsdmeta.reproduction.records import FORMAT_VERSION, by_setting, json_list
+from wsdmeta.reproduction.tables import Table
+from wsdmeta.reproduction.wsd.cells import Record
+from wsdmeta.reproduction.wsd.profile import WsdProfile
+from wsdmeta.reproduction.wsd.tables import titles
 from wsdmeta.system.files import write_text
 
 RESAMPLES = 10_000
@@ -23,7 +24,7 @@ NOTE = (
 
 @dataclass(frozen=True)
 class Difference:
-    """`low` and `high` bound a 95% interval."""
+    """The mean difference in F1, the bounds of its 95% interval, and a two-sided p-value."""
 
     difference: float
     low: float
@@ -39,23 +40,33 @@ def paired_bootstrap(differences: NDArray[np.float64], rng: np.random.Generator)
     return Difference(*(round(float(figure), 4) for figure in figures))
 
 
-def _paired(first: Sequence[Record], second: Sequence[Record]) -> Iterator[NDArray[np.float64]]:
+def _differences(
+    first: Sequence[Record], second: Sequence[Record]
+) -> Iterator[NDArray[np.float64]]:
+    """The difference on each test word, for each seed on which both had the same episodes."""
     for one, other in product(first, second):
         if (one.seed, one.episodes_sha256) == (other.seed, other.episodes_sha256):
             yield np.subtract(one.episode_f1, other.episode_f1)
 
 
-def write_comparisons(profile: Profile, records: Sequence[Record], output: Path) -> None:
-    groups, (encoders, methods) = by_place(records), titles(profile, (r.key for r in records))
-    sizes, lines = sorted({record.support_size for record in records}), []
+def write_comparisons(profile: WsdProfile, records: Sequence[Record], output: Path) -> None:
+    """Compare every two methods, for each encoder and support size."""
+    groups = by_setting(records)
+    encoders, methods = titles(profile, [record.key for record in records])
+    sizes = sorted({record.support_size for record in records})
+    comparisons = []
     rows = [["learner", "methods", "size", "difference", "95% interval", "p"]]
     for encoder, (second, first), size in product(encoders, combinations(methods, 2), sizes):
-        if seeds := list(_paired(*(groups.get((encoder, m, size), []) for m in (first, second)))):
-            found = paired_bootstrap(np.mean(seeds, 0), np.random.default_rng(0))
-            place = {"encoder": encoder, "first": first, "second": second, "support_size": size}
-            lines.append(json.dumps(place | asdict(found) | {"format_version": FORMAT_VERSION}))
-            names = [encoders[encoder], f"{methods[first]} minus {methods[second]}", str(size)]
-            interval = f"{found.low:+.3f} to {found.high:+.3f}"
-            rows.append([*names, f"{found.difference:+.3f}", interval, f"{found.p:.4f}"])
-    write_text(output / "bootstrap.json", "[\n" + ",\n".join(lines) + "\n]\n")
+        firsts = groups.get((encoder, first, size), [])
+        seconds = groups.get((encoder, second, size), [])
+        by_seed = list(_differences(firsts, seconds))
+        if not by_seed:
+            continue
+        found = paired_bootstrap(np.mean(by_seed, 0), np.random.default_rng(0))
+        compared = {"encoder": encoder, "first": first, "second": second, "support_size": size}
+        comparisons.append(compared | asdict(found) | {"format_version": FORMAT_VERSION})
+        names = [encoders[encoder], f"{methods[first]} minus {methods[second]}", str(size)]
+        interval = f"{found.low:+.3f} to {found.high:+.3f}"
+        rows.append([*names, f"{found.difference:+.3f}", interval, f"{found.p:.4f}"])
+    write_text(output / "bootstrap.json", json_list(comparisons))
     write_text(output / "bootstrap.md", Table(rows, [NOTE]).markdown())

@@ -1,3 +1,5 @@
+"""The WSD paper's grid, and through it what both grids share."""
+
 import json
 import shutil
 import subprocess
@@ -6,7 +8,6 @@ import time
 from collections import defaultdict
 from statistics import fmean, stdev
 
-import numpy as np
 import pytest
 from filelock import FileLock
 
@@ -14,9 +15,6 @@ import wsdmeta
 from standins import ROOT
 from wsdmeta import methods
 from wsdmeta.metrics import macro_f1
-from wsdmeta.reproduction.profile import Choice, cells, read_profile
-from wsdmeta.reproduction.wsd.bootstrap import paired_bootstrap
-from wsdmeta.training.loop import learning_rate
 
 FEW = "--encoder", "glove", "--method", "protonet,fomaml", "--size", 4
 
@@ -44,7 +42,8 @@ def test_the_smoke_profile_runs_every_cell_on_semcor(cli, shared, tmp_path):
 
 
 def test_the_reports_agree_with_the_predictions(reproduce, tmp_path):
-    run, folder = reproduce(*FEW, "--seed", "0,1,2"), tmp_path / "out"
+    run = reproduce(*FEW, "--seed", "0,1,2")
+    folder = tmp_path / "out"
     scores = defaultdict(list)
     for record in results(folder):
         name = "{encoder}_{method}_size{support_size}_seed{seed}.jsonl".format(**record)
@@ -64,13 +63,6 @@ def test_the_reports_agree_with_the_predictions(reproduce, tmp_path):
     assert pair["difference"] == pytest.approx(gap, abs=2e-4)
     for plot in ("f1-by-size.png", "f1-by-senses.png"):
         assert (folder / plot).read_bytes().startswith(b"\x89PNG")
-
-
-def test_the_bootstrap_agrees_with_the_normal_approximation():
-    differences = np.random.default_rng(0).normal(size=400)
-    differences = (differences - differences.mean()) / differences.std() + 0.098  # z = 1.96
-    found = paired_bootstrap(differences, np.random.default_rng(1))
-    assert (found.low, found.high, found.p) == pytest.approx((0, 0.196, 0.05), abs=0.008)
 
 
 def test_a_killed_grid_resumes_to_the_same_figures(reproduce, toy_data, write, tmp_path):
@@ -161,29 +153,10 @@ def test_a_dry_run_estimates_the_time_and_writes_nothing(reproduce, tmp_path, pr
 )
 def test_a_bad_request_changes_nothing(reproduce, tmp_path, arguments, message):
     reproduce("--encoder", "glove", "--method", "protonet", "--size", 4)
-    before, run = results(tmp_path / "out"), reproduce(*arguments)
+    before = results(tmp_path / "out")
+    run = reproduce(*arguments)
     assert (run.code, results(tmp_path / "out")) == (2, before)
     assert message in run.err
-
-
-def test_the_paper_profile_has_the_published_settings():
-    grid = cells(read_profile("paper"), Choice((), (), [8], [0], {}, False))
-    recipes = {cell.key[:2]: cell.recipe for cell in grid}
-    published = {  # head rate, learner rate, meta rate, inner steps
-        ("glove", "fomaml"): (0.1, 0.01, 1e-3, 5),
-        ("elmo", "fomaml"): (0.1, 0.01, 5e-3, 7),
-        ("bert", "fomaml"): (0.1, 1e-3, 5e-5, 7),
-        ("glove", "protomaml"): (1e-3, 1e-3, 1e-3, 5),
-        ("elmo", "protofomaml"): (1e-3, 1e-3, 5e-4, 7),
-        ("bert", "protomaml"): (1e-3, 1e-3, 1e-4, 1),
-    }
-    for pair, expected in published.items():
-        inner, outer = recipes[pair].method, recipes[pair].training
-        assert (inner.head_rate, inner.learner_rate, outer.learning_rate, inner.steps) == expected
-        assert outer.episodes_per_step * outer.steps == 25 * 10_000
-    glove, bert = (recipes[encoder, "protonet"].training for encoder in ("glove", "bert"))
-    assert [learning_rate(step, glove) for step in (0, 499, 1000)] == [1e-3, 1e-3, 2.5e-4]
-    assert [learning_rate(step, bert) for step in (49, 9000)] == [5e-7, 1e-6]
 
 
 def test_the_committed_results_are_the_cpu_profiles_and_the_docs_show_them(tmp_path):

@@ -1,0 +1,88 @@
+"""The LEOPARD paper's grid, on toy tasks in the layout of its files."""
+
+import json
+import shutil
+from collections import Counter
+from statistics import fmean
+
+import pytest
+
+import wsdmeta
+from standins import ROOT
+from toy_tasks import write_glue, write_leopard
+from wsdmeta.datasets.leopard import read_part
+from wsdmeta.reproduction.leopard import files
+from wsdmeta.reproduction.leopard.profile import LeopardProfile
+from wsdmeta.reproduction.profile import read_profile
+
+
+@pytest.fixture
+def data(tmp_path_factory):
+    return write_glue(write_leopard(tmp_path_factory.mktemp("tasks")))
+
+
+def test_the_smoke_profile_runs_every_method_and_names_what_it_skips(cli, data, tmp_path):
+    common = "reproduce", "leopard", "--profile", "smoke", "--data", data, "-o", tmp_path
+    run = cli(*common)
+    assert run.code == 0, run.err
+    records = json.loads((tmp_path / "results.json").read_text())
+    assert {r["method"] for r in records} == {*read_profile("paper", LeopardProfile).methods}
+    assert {r["encoder"] for r in records} == {"random-transformer"}
+    assert "emotion_eval.json: this file is missing" in run.out
+    for r in records:
+        name = "{task}_{method}_k{k}_sample{sample}.jsonl".format(**r)
+        rows = map(json.loads, (tmp_path / "predictions" / name).read_text().splitlines())
+        assert r["accuracy"] == pytest.approx(
+            fmean(x["gold"] == x["predicted"] for x in rows), abs=1e-5
+        )
+    header, mean, *_ = (
+        line.split("|") for line in (tmp_path / "table.md").read_text("utf-8").splitlines()[::2]
+    )
+    averages = {name.strip(): cell.strip() for name, cell in zip(header, mean, strict=True)}
+    expected = fmean(100 * r["accuracy"] for r in records if r["method"] == "leopard")
+    assert averages["LEOPARD"].startswith(f"{expected:.1f}")
+    assert averages["MT-BERT-reuse"] == ""  # it lacks some of the tasks
+    assert (tmp_path / "accuracy-by-k.png").read_bytes().startswith(b"\x89PNG")
+    empty = cli(*common, "--task", "disaster", "--k", 16, "--method", "bert")
+    assert "disaster_train_0_16.json: this file is empty" in empty.out
+    assert json.loads((tmp_path / "results.json").read_text()) == records
+
+
+def test_each_file_is_read_once_however_many_cells_use_it(data, tmp_path, monkeypatch):
+    def counting(data, task, part):
+        reads[part] += 1
+        return read_part(data, task, part)
+
+    reads = Counter()
+    monkeypatch.setattr(files, "read_part", counting)
+    chosen = {"tasks": ["conll"], "methods": ["bert", "classify-default"], "samples": [0, 1]}
+    run = wsdmeta.reproduce_leopard("smoke", tmp_path, data=data, device="cpu", **chosen)
+    assert [cell.state for cell in run.cells] == ["done"] * 4
+    assert reads == {"eval": 1, "train_0_4": 1, "train_1_4": 1}
+
+
+def test_a_damaged_test_file_fails_its_own_cells_and_no_others(data, tmp_path):
+    (data / "leopard/disaster/disaster_eval.json").write_text('[{"sentence1": ')
+    chosen = {"tasks": ["conll", "disaster"], "methods": ["classify-default"]}
+    run = wsdmeta.reproduce_leopard("smoke", tmp_path, data=data, device="cpu", **chosen)
+    conll, disaster = run.cells
+    assert (conll.state, disaster.state) == ("done", "failed")
+    assert conll.accuracy > 0.8  # even random vectors tell the toy classes apart
+    assert "disaster_eval.json, line 1" in disaster.error
+
+
+def test_without_data_nothing_is_written(cli, tmp_path):
+    run = cli(
+        "reproduce", "leopard", "--profile", "cpu", "--data", tmp_path, "-o", tmp_path / "out"
+    )
+    assert (run.code, (tmp_path / "out").exists()) == (2, False)
+    assert "wsdmeta data fetch leopard" in run.err
+
+
+@pytest.mark.parametrize("profile", ["cpu", "conll"])
+def test_the_committed_results_are_their_profiles_and_the_docs_show_them(tmp_path, profile):
+    shutil.copy(ROOT / f"models/results/leopard-{profile}.json", tmp_path / "results.json")
+    run = wsdmeta.reproduce_leopard(profile, tmp_path, data=tmp_path, dry_run=True)
+    page = (ROOT / "docs/leopard.md").read_text("utf-8")
+    first = run.table[1:10]
+    assert [row for row in first if f"| {' | '.join(row)} |" in page] == first != []

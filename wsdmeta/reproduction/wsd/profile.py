@@ -1,0 +1,55 @@
+"""The keys of a WSD profile, beside those that every profile has."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from msgspec import field
+
+from wsdmeta.reproduction.profile import FOLDER, Profile, Rule
+from wsdmeta.spec.settings import Count, NotNegative, Settings, Whole
+
+
+class Cost(Settings, frozen=True, kw_only=True):
+    """An encoder's time, in seconds on one core.
+
+    Attributes:
+        per_pass: for one pass forward and back.
+        per_example: what each example adds to a pass.
+        once: for filling the encoder's cache.
+    """
+
+    per_pass: NotNegative
+    per_example: NotNegative
+    once: NotNegative = 0.0
+
+
+class WsdRule(Rule, frozen=True, kw_only=True):
+    encoders: list[str] | None = None
+
+
+class WsdProfile(Profile, frozen=True, kw_only=True):
+    """`encoders` gives the title of each by its name, and `costs` its time."""
+
+    folder: ClassVar[Path] = FOLDER
+    ignored_keys: ClassVar[tuple[str, ...]] = ("tasks", "samples", "test_examples", "trained_as")
+
+    seeds: list[Whole] = field(default_factory=list)
+    test_episodes: Count | None = None
+    encoders: dict[str, str] = field(default_factory=dict)
+    costs: dict[str, Cost] = field(default_factory=dict)
+    rules: Sequence[WsdRule] = ()
+
+    def check(self) -> None:
+        self.check_names("encoder", self.encoders, (rule.encoders for rule in self.rules))
+        super().check()
+
+    def reported_name(self, encoder: str) -> str:
+        """The encoder's name in results. A stand-in never carries the real encoder's."""
+        return f"{encoder}-standin" if self.standins else encoder
+
+    @property
+    def encoder_titles(self) -> dict[str, str]:
+        """The title of each encoder, by its name in results."""
+        suffix = " stand-in" if self.standins else ""
+        return {self.reported_name(name): title + suffix for name, title in self.encoders.items()}
