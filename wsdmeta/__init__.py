@@ -28,9 +28,7 @@ if TYPE_CHECKING:
     from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
     from wsdmeta.lexicography.reviewing import Question, Review
     from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
-    from wsdmeta.reproduction.outcomes import CellOutcome as CellOutcome
-    from wsdmeta.reproduction.outcomes import Reproduction as Reproduction
-    from wsdmeta.reproduction.outcomes import TaskOutcome as TaskOutcome
+    from wsdmeta.reproduction.outcomes import CellOutcome, Reproduction, TaskOutcome
     from wsdmeta.tagging.run import Summary
     from wsdmeta.training import export, train
     from wsdmeta.training.exporting import Exported as Exported
@@ -43,6 +41,7 @@ __version__ = "0.1.0"
 __all__ = [
     "DOUBTFUL_BELOW",
     "NONE_BELOW",
+    "CellOutcome",
     "Classified",
     "Disambiguator",
     "EpisodeCounts",
@@ -55,9 +54,11 @@ __all__ = [
     "Problem",
     "Question",
     "Report",
+    "Reproduction",
     "Review",
     "SenseScore",
     "Summary",
+    "TaskOutcome",
     "TextClassifier",
     "WordCheck",
     "WordNetSense",
@@ -85,12 +86,12 @@ _NAMES_BY_MODULE = {
     "lexicography.evaluation": ("Evaluation", "SenseScore"),
     "lexicography.reviewing": ("Question", "Review"),
     "reproduction": ("reproduce_leopard", "reproduce_wsd"),
+    "reproduction.outcomes": ("CellOutcome", "Reproduction", "TaskOutcome"),
     "tagging.run": ("Summary",),
     "training": ("export", "train"),
     "wordnet.key_scores": ("KeyScore", "score_keys"),
     "wordnet.listing": ("WordNetSense", "wordnet_senses"),
     # These import torch. They are not in `__all__`, so that `import *` works without it.
-    "reproduction.outcomes": ("CellOutcome", "Reproduction", "TaskOutcome"),
     "training.exporting": ("Exported",),
     "training.state": ("History", "Validation"),
 }
