@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from standins import BANK
+from tagged_rows import MONEY, RIVER
 from wsdmeta.formats import builtin
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.format import Format
@@ -16,8 +17,6 @@ from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.writing import plan_output
 
-RIVER = "We moored by the muddy bank."
-MONEY = "My bank charges high fees."
 TOY_FILE = f"TOY\n> {RIVER}\nan aside\n> {MONEY}\n"
 
 

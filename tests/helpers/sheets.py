@@ -7,11 +7,13 @@ import openpyxl
 
 
 def as_csv(rows):
-    csv.writer(text := io.StringIO()).writerows(rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     return text.getvalue()
 
 
 def cells(path):
+    """The rows of a CSV, a TSV or a workbook's last sheet."""
     if path.suffix == ".xlsx":
         return [list(row) for row in openpyxl.load_workbook(path).worksheets[-1].values]
     with path.open(encoding="utf-8-sig", newline="") as file:
@@ -19,6 +21,7 @@ def cells(path):
 
 
 def save_sheet(path, rows):
+    """Save a workbook in which every string is text, even one that looks like a formula."""
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
