@@ -1,4 +1,4 @@
-"""Open a path or standard input as lines of text."""
+"""Open users' files for reading and writing, whether plain, in gzip or standard streams."""
 
 import gzip
 import io
@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO, cast
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats.pipe import CHUNK, Pipe
-from wsdmeta.formats.source import GZIP, Source
+from wsdmeta.formats.pipe import CHUNK_BYTES, Pipe
+from wsdmeta.formats.source import Source, Text, decompressed, is_gzip
 from wsdmeta.system.files import atomic_file
 
 STANDARD_INPUT = "-"
@@ -24,38 +24,63 @@ def extension(path: str | Path) -> str:
 
 
 @contextmanager
-def open_source(
-    path: str, encoding: str | None, *, streaming: bool = False
-) -> Iterator[Source | Pipe]:
-    """Unless `streaming`, a pipe is read to its end first, so that a format can look ahead."""
-    name = "standard input" if path == STANDARD_INPUT else path
+def open_source(path: str, encoding: str | None, *, streaming: bool = False) -> Iterator[Text]:
+    """Open a file, or `-` for standard input, as lines of text.
+
+    Unless `streaming`, a pipe is read to its end first, so that a format can look ahead.
+    """
     with ExitStack() as stack:
-        source: Source | Pipe
-        try:
-            piped = path == STANDARD_INPUT
-            file: IO[bytes] = sys.stdin.buffer if piped else stack.enter_context(open(path, "rb"))
-            head = b"" if file.seekable() else file.read1(CHUNK)  # type: ignore[attr-defined]
-            if file.seekable():
-                source = Source(file, name, encoding)
-            elif streaming and not head.startswith(GZIP):
-                source = Pipe(file, head, name, encoding)
+        source: Text
+        with _explaining(path):
+            file, head = _open(path, stack)
+            if streaming and not file.seekable() and not is_gzip(head):
+                source = Pipe(file, head, _name(path), encoding)
             else:
-                copy = stack.enter_context(tempfile.TemporaryFile())
-                copy.write(head)
-                shutil.copyfileobj(file, copy)
-                source = Source(copy, name, encoding)
-        except OSError as error:
-            cause = f"cannot read it: {error.strerror}."
-            raise WsdmetaError(cause, "Check that the path names a file.", name) from error
+                source = Source(_seekable(file, head, stack), _name(path), encoding)
         yield source
 
 
 @contextmanager
 def open_bytes(path: str) -> Iterator[IO[bytes]]:
-    """For a binary format, which may be in gzip too."""
-    with open_source(path, "latin-1") as source:
-        assert isinstance(source, Source)
-        yield source.file
+    """Open a file, or `-` for standard input, as seekable bytes, out of any gzip."""
+    with ExitStack() as stack:
+        with _explaining(path):
+            file, head = _open(path, stack)
+            content = decompressed(_seekable(file, head, stack))
+        yield content
+
+
+def _open(path: str, stack: ExitStack) -> tuple[io.BufferedReader, bytes]:
+    """The file, and if it is a pipe, the first bytes to arrive."""
+    if path == STANDARD_INPUT:
+        file = cast(io.BufferedReader, sys.stdin.buffer)
+    else:
+        file = stack.enter_context(open(path, "rb"))  # noqa: SIM115
+    head = b"" if file.seekable() else file.read1(CHUNK_BYTES)
+    return file, head
+
+
+def _seekable(file: IO[bytes], head: bytes, stack: ExitStack) -> IO[bytes]:
+    """The file itself, or a temporary copy of a pipe from which `head` has been read."""
+    if file.seekable():
+        return file
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    copy.write(head)
+    shutil.copyfileobj(file, copy)
+    return copy
+
+
+def _name(path: str) -> str:
+    return "standard input" if path == STANDARD_INPUT else path
+
+
+@contextmanager
+def _explaining(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"cannot read it: {error.strerror}."
+        raise WsdmetaError(cause, "Check that the path names a file.", _name(path)) from error
 
 
 @contextmanager
@@ -66,9 +91,7 @@ def binary_output(path: Path) -> Iterator[IO[bytes]]:
             yield file
             return
         # With no name or time in it, the same results give the same bytes.
-        with gzip.GzipFile(
-            filename="", mode="wb", compresslevel=6, fileobj=file, mtime=0
-        ) as packed:
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
             yield cast(IO[bytes], packed)
 
 

@@ -4,40 +4,48 @@ import codecs
 import io
 from collections import deque
 from collections.abc import Iterator
-from typing import IO
 
 from wsdmeta.errors import where
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Source, Text, too_long
 
-CHUNK = 1 << 18
+CHUNK_BYTES = 1 << 18
 
 
 class Pipe(Text):
-    """The first lines to arrive decide the encoding."""
+    """A stream that is read once, and of which `head` has been read already.
 
-    position = 0
+    The first lines to arrive decide the encoding.
+    """
 
-    def __init__(self, file: IO[bytes], head: bytes, name: str, encoding: str | None) -> None:
-        while not (end := max(map(head.rfind, b"\r\n")) + 1) and len(head) < CHUNK:
-            if not (more := file.read1(CHUNK)):  # type: ignore[attr-defined]
-                break
-            head += more
-        whole_lines = head[:end] or head  # after them, a character may be cut in two
-        self.name, self.encoding = name, Source(io.BytesIO(whole_lines), name, encoding).encoding
+    def __init__(
+        self, file: io.BufferedIOBase, head: bytes, name: str, encoding: str | None
+    ) -> None:
+        head = _with_a_whole_line(head, file)
+        # After the last line break, a character may be cut in two.
+        whole_lines = head[: _end_of_lines(head)] or head
+        self.name = name
+        self.encoding = Source(io.BytesIO(whole_lines), name, encoding).encoding
         decoder = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
         self._decoder = io.IncrementalNewlineDecoder(decoder, translate=False)
-        self._file, self._unended, self._ended, self._count = file, "", False, 0
+        self._file = file
         self._ready: deque[tuple[int, str]] = deque()
-        self._take(head)
+        self._unfinished_line = ""
+        self._line_count = 0
+        self._ended = False
+        self._add(head)
+
+    @property
+    def position(self) -> int:
+        return 0  # a pipe has no size to measure progress against
 
     @property
     def waiting(self) -> bool:
+        """Whether every line that has arrived and is not blank has been handed out."""
         return not any(line.strip() for _, line in self._ready)
 
     def first_line(self) -> str:
-        """The first that is not blank. It is not used up."""
         while self.waiting and not self._ended:
-            self._read()
+            self._add(self._file.read1(CHUNK_BYTES))
         return next((line for _, line in self._ready if line.strip()), "")
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -45,19 +53,38 @@ class Pipe(Text):
             if self._ready:
                 yield self._ready.popleft()
             else:
-                self._read()
+                self._add(self._file.read1(CHUNK_BYTES))
 
-    def _read(self) -> None:
-        self._take(self._file.read1(CHUNK))  # type: ignore[attr-defined]
-
-    def _take(self, chunk: bytes) -> None:
+    def _add(self, chunk: bytes) -> None:
+        """Queue the lines that a chunk completes. An empty chunk ends the stream."""
         self._ended = not chunk
         with self._explaining():
-            lines = io.StringIO(self._decoder.decode(chunk, self._ended), newline="").readlines()
-        lines[:1] = [self._unended + "".join(lines[:1])]
-        if len(lines[0]) > MAX_ROW_CHARACTERS + 2:
-            raise too_long(where(self.name, self._count + 1))
-        whole = lines[-1].endswith(("\n", "\r")) or (self._ended and lines[-1])
-        self._unended = "" if whole else lines.pop()
-        self._ready += enumerate(lines, self._count + 1)
-        self._count += len(lines)
+            text = self._decoder.decode(chunk, final=self._ended)
+        for part in io.StringIO(text, newline=""):
+            self._unfinished_line += part
+            if len(self._unfinished_line) > MAX_ROW_CHARACTERS + len("\r\n"):
+                raise too_long(where(self.name, self._line_count + 1))
+            if part.endswith(("\n", "\r")):
+                self._finish_line()
+        if self._ended and self._unfinished_line:
+            self._finish_line()
+
+    def _finish_line(self) -> None:
+        self._line_count += 1
+        self._ready.append((self._line_count, self._unfinished_line))
+        self._unfinished_line = ""
+
+
+def _with_a_whole_line(head: bytes, file: io.BufferedIOBase) -> bytes:
+    """Read on until there is a line break, a full chunk or no more."""
+    while not _end_of_lines(head) and len(head) < CHUNK_BYTES:
+        more = file.read1(CHUNK_BYTES)
+        if not more:
+            break
+        head += more
+    return head
+
+
+def _end_of_lines(data: bytes) -> int:
+    """The position after the last line break, or 0 if there is none."""
+    return max(data.rfind(b"\r"), data.rfind(b"\n")) + 1

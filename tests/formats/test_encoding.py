@@ -1,0 +1,135 @@
+"""From bytes to text."""
+
+import gzip
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from standins import BANK
+from wsdmeta import WsdmetaError, WsdmetaWarning
+from wsdmeta.formats.encoding import BLOCK_BYTES
+from wsdmeta.formats.opening import open_source
+
+ASCII_LINE = "We moored by the muddy bank.\n"
+TEXT = f"{ASCII_LINE}The café’s bank.\n"
+
+
+def text_of(path, encoding=None):
+    with open_source(str(path), encoding) as source:
+        return source.whole()
+
+
+def bad_lines(path):
+    with open_source(str(path), None) as source:
+        return [number for number, line in source.lines() if source.fault(line)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize(
+    "text", ["", ASCII_LINE, TEXT, "é", "Старый 🏦", f"{ASCII_LINE}a\0b", "\x1b[0m café\x07"]
+)
+def test_utf8_is_read_with_no_notice(write, text, encoding):
+    assert text_of(write("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("utf-16", "UTF-16"),
+        ("utf-16-le", "UTF-16LE"),
+        ("utf-16-be", "UTF-16BE"),
+        ("utf-32", "UTF-32"),
+        ("utf-32-le", "UTF-32LE"),
+        ("utf-32-be", "UTF-32BE"),
+        ("cp1252", "Windows-1252"),
+    ],
+)
+def test_any_other_encoding_is_named_in_a_notice(write, encoding, name, pack):
+    path = write("a.txt", pack(TEXT.encode(encoding)))
+    with pytest.warns(WsdmetaWarning, match=f"a.txt: not UTF-8, so read as {name}. --encoding"):
+        assert text_of(path) == TEXT
+
+
+@pytest.mark.parametrize(
+    "text", ["Voilà", "città è più", "café’s", "INFLUENÇÂT", "a ÿþ", "café\0", "“£5”"]
+)
+def test_a_few_western_letters_are_not_taken_for_another_script(write, text):
+    with pytest.warns(WsdmetaWarning, match="Windows-1252"):
+        assert text_of(write("a.txt", text, "cp1252")) == text
+
+
+@pytest.mark.parametrize("text", ["", "上", TEXT])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_is_enough_to_go_by(write, encoding, text):
+    with pytest.warns(WsdmetaWarning, match="not UTF-8"):
+        assert text_of(write("a.txt", f"\ufeff{text}", encoding)) == text
+
+
+def test_a_named_encoding_is_used_with_no_notice(write):
+    assert text_of(write("a.txt", "Старый bank", "cp1251"), "Windows-1251") == "Старый bank"
+
+
+@pytest.mark.parametrize("name", ["utf-9", "base64"])
+def test_a_name_that_is_no_encoding_of_text_is_refused(write, name):
+    with pytest.raises(WsdmetaError, match=f'there is no encoding "{name}"'):
+        text_of(write("a.txt", TEXT), name)
+
+
+def test_the_first_byte_beyond_ascii_may_come_very_late(write):
+    text = ASCII_LINE * 200_000 + TEXT
+    assert text_of(write("a.txt", text)).endswith(TEXT)
+    with pytest.warns(WsdmetaWarning, match="Windows-1252"):
+        assert text_of(write("b.txt", text, "cp1252")).endswith(TEXT)
+
+
+def test_a_character_may_lie_across_the_end_of_a_block(write):
+    assert text_of(write("a.txt", "x" * (BLOCK_BYTES - 1) + "é\n")).endswith("xé\n")
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("position", [0, 1, 2])
+@pytest.mark.parametrize("bad", [b"\xff bank", b"na\xefve caf\xe9", b"caf\xc3\xa9 \xe2\x80"])
+def test_one_bad_line_in_utf8_spoils_only_itself(write, bad, position, mark):
+    lines = ["The café’s bank.".encode(), "It’s a bank.".encode()]
+    lines.insert(position, bad)
+    assert bad_lines(write("a.txt", mark + b"\n".join(lines))) == [position + 1]
+
+
+def test_a_row_with_bad_bytes_is_reported_by_line_and_carried_over(cli, write):
+    path = write("a.jsonl", '{"text": "The café’s bank."}\n{"text": "é'.encode() + b'\xff"}')
+    run = cli("annotate", path, "-e", BANK)
+    assert run.code == 1
+    assert ["error" in json.loads(line) for line in run.out.splitlines()] == [False, True]
+    assert "a.jsonl, line 2: this row has bytes that are not utf-8" in run.err
+
+
+def test_a_table_in_utf16_teaches_with_a_notice(wsd, write):
+    path = write("a.csv", "word,sense,text\nbank,café,my bank\nbank,side,a muddy bank\n", "utf-16")
+    with pytest.warns(WsdmetaWarning, match="read as UTF-16"):
+        wsd.teach_file(path)
+    assert wsd.senses == {"bank": ["café", "side"]}
+
+
+def test_a_file_that_is_not_text_is_refused(write, tmp_path):
+    archive = shutil.make_archive(tmp_path / "a", "zip", BANK.parent)
+    pdf = write("a.txt", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n")
+    for path in (archive, pdf):
+        with pytest.raises(WsdmetaError, match="this is not a text file"):
+            text_of(path)
+
+
+def test_ascii_does_not_wait_for_the_detector(write):
+    program = (
+        "import sys; from wsdmeta.formats.source import Source; "
+        "Source(open(sys.argv[1], 'rb'), '', None); print('chardet' in sys.modules)"
+    )
+
+    def imports_it(text):
+        command = [sys.executable, "-c", program, write("a.txt", text)]
+        return subprocess.check_output(command, text=True).strip()
+
+    assert [imports_it(ASCII_LINE), imports_it(TEXT)] == ["False", "True"]
