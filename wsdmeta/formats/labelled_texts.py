@@ -4,9 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from wsdmeta.datasets.tasks import Task
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.example import Example
 from wsdmeta.formats.labelled_lines import holds_example, parse_label_line
@@ -85,10 +83,6 @@ def read_labelled(path: str, columns: Columns, encoding: str | None = None) -> l
             labelled = [(row, mention_of(row, example)) for row, example in labelled]
     _require_alike(labelled)
     return [example for _, example in labelled]
-
-
-def read_task(path: str) -> Task:
-    return Task(Path(path).name, read_labelled(path, Columns()))
 
 
 def _labelled_rows(

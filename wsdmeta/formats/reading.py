@@ -33,10 +33,6 @@ class Opened:
     document: Document
     source: Text | None = None
 
-    @property
-    def kind(self) -> str:
-        return self.format.name
-
 
 @contextmanager
 def open_document(path: str, how: Reading) -> Iterator[Opened]:

@@ -1,6 +1,6 @@
 """Write results in the format that the user, or the output's name, asks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,9 +8,7 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats import catalog
 from wsdmeta.formats.builtin import jsonl
 from wsdmeta.formats.format import Format, Writing
-from wsdmeta.formats.opening import binary_output as binary_output
-from wsdmeta.formats.opening import extension
-from wsdmeta.formats.opening import text_output as text_output
+from wsdmeta.formats.opening import binary_output, extension, text_output
 from wsdmeta.formats.reading import Corpus, Opened
 from wsdmeta.formats.results import AnswerShape, Result
 
@@ -86,20 +84,3 @@ def _check(format: Format, path: Path | None, given: Format, shape: AnswerShape)
         raise WsdmetaError(format.only_from.cause, "Write .jsonl instead.")
     if path is None and (format.binary or format.companions):
         raise WsdmetaError(f"{format.name} cannot go to standard output.", "Name an --output.")
-
-
-def output_format(path: Path | None, given: str, asked: str | None, spans: bool = True) -> str:
-    """Superseded by `plan_output`."""
-    source = catalog.by_name(given, catalog.readable())
-    format = _choose(path, asked, source, AnswerShape((), spans))
-    _check(format, path, source, AnswerShape((), spans))
-    return format.name
-
-
-def write_results(
-    results: Iterable[Result], path: Path | None, kind: str, opened: Opened, fields: Sequence[str]
-) -> None:
-    """Superseded by `Output.write`."""
-    format = catalog.by_name(kind, catalog.writable())
-    shape = AnswerShape(fields, "start" in fields)
-    Output(format, Writing(path, shape, opened.document, format is opened.format)).write(results)

@@ -22,14 +22,14 @@ SPAN_OR_NOTE_NUMBER = re.compile(r"[T#](\d{1,9})\t")
 WITHIN_A_LINE = re.compile(r"[^\r\n]+")
 
 
-def text_file(path: str | Path) -> Path:
+def _text_file(path: str | Path) -> Path:
     """The .txt that belongs to an .ann, or the .txt.gz of an .ann.gz."""
     return Path(re.sub(r"(?i)(\.ann)?(\.gz)?$", r".txt\2", str(path), count=1))
 
 
 def read(file: InputFile) -> Document:
     lines = [line.rstrip("\r\n") for _, line in file.text().lines()]
-    with open_source(str(text_file(file.path)), file.how.encoding) as source:
+    with open_source(str(_text_file(file.path)), file.how.encoding) as source:
         text = source.whole()
     if len(text) > MAX_ROW_CHARACTERS:
         raise too_long(source.name)
@@ -66,7 +66,7 @@ def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
     assert how.path
     offset = 0
     number = 0
-    with text_output(text_file(how.path)) as texts:
+    with text_output(_text_file(how.path)) as texts:
         for result in results:
             if how.same_format:
                 file.writelines(f"{line}\n" for line in result.row.lines)
@@ -99,7 +99,7 @@ FORMAT = Format(
     extensions=(".ann",),
     read=read,
     write=write,
-    companions=lambda path: [text_file(path)],
+    companions=lambda path: [_text_file(path)],
     spans_only=True,
     one_document=True,
 )

@@ -132,11 +132,10 @@ def write(file: IO[bytes], results: Iterable[Result], how: Writing) -> None:
         _add_answers(book[title], results, layout, how.shape.fields)
         file.write(workbooks.to_bytes(book))
     else:
-        write_cells(file, table_lines(results, how, guard_formulas=False))
+        _write_new_book(file, table_lines(results, how, guard_formulas=False))
 
 
-def write_cells(file: IO[bytes], lines: Iterable[Sequence[object]]) -> None:
-    """Write a new workbook of one sheet."""
+def _write_new_book(file: IO[bytes], lines: Iterable[Sequence[object]]) -> None:
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
