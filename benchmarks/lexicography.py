@@ -28,7 +28,9 @@ from wsdmeta.lexicography.selection import UnlabelledUses
 from wsdmeta.metrics import macro_f1
 from wsdmeta.progress import silent
 
-LINES, FEWEST_LINES, DRAWS = 200, 120, 5
+LINES = 200
+FEWEST_LINES = 120
+DRAWS = 5
 STOPS = (0, 5, 10, 15, 20, 25, 30, 40, 50, 60)
 
 
@@ -40,7 +42,7 @@ def corpora(data: Path | None, part: str) -> Iterator[tuple[str, Uses]]:
     yield "semcor", split.validation if part == "train" else split.test
 
 
-def sitting(
+def simulate_review(
     model: Model, vectors: Vectors, gold: list[str], ranked: bool, seed: int
 ) -> list[float]:
     """F1 on the other half of the lines at each stop, from one example of the two main senses."""
@@ -84,7 +86,9 @@ def main() -> None:
                 continue
             vectors, gold = model.embed(lines), [str(line.label) for line in lines]
             for ranked, curve in curves.items():
-                curve += [sitting(model, vectors, gold, ranked, seed) for seed in range(DRAWS)]
+                curve += [
+                    simulate_review(model, vectors, gold, ranked, seed) for seed in range(DRAWS)
+                ]
             groups = group(unit_vectors(vectors, model.scoring), None).tolist()
             shuffled = Random(0).sample(groups, len(groups))
             grouped.append((purity(groups, gold), purity(shuffled, gold), len({*groups})))

@@ -24,8 +24,12 @@ Rows = list[dict[str, object]]
 Trial = tuple[str, Rows, Rows]
 """A way of teaching, its examples and its gold uses."""
 
-WORDS, SENSES, QUERIES, DRAWS = 150, 4, 2, 5
-HOMONYM_SHOTS, HOMONYM_QUERIES = (1, 3, 10, 30), 40
+WORDS = 150
+SENSES = 4
+QUERIES = 2
+DRAWS = 5
+HOMONYM_SHOTS = (1, 3, 10, 30)
+HOMONYM_QUERIES = 40
 
 
 def rows(word: str, examples: list[Example]) -> Rows:
@@ -41,19 +45,19 @@ def definition_trials(data: Path | None, rng: Random) -> Iterator[Trial]:
     definitions = {d.label: d for ds in read_wordnet(data).definitions.values() for d in ds}
     words = {}
     for word, uses in benchmark_split(uses_by_word(read_semcor(data))).test.items():
-        piles = [p for p in by_sense(uses) if len(p) >= 3 + QUERIES and p[0].label in definitions]
-        if len(piles) > 1:
-            words[word] = [rng.sample(p, len(p)) for p in sorted(piles, key=len)[-SENSES:]]
-    senses = [(word, pile) for word in rng.sample(list(words), WORDS) for pile in words[word]]
-    gold = [row for word, pile in senses for row in rows(word, pile[-QUERIES:])]
+        groups = [p for p in by_sense(uses) if len(p) >= 3 + QUERIES and p[0].label in definitions]
+        if len(groups) > 1:
+            words[word] = [rng.sample(p, len(p)) for p in sorted(groups, key=len)[-SENSES:]]
+    senses = [(word, group) for word in rng.sample(list(words), WORDS) for group in words[word]]
+    gold = [row for word, group in senses for row in rows(word, group[-QUERIES:])]
     defined: Rows = [
         {"word": word, "sense": d.label, "definition": d.text.partition(": ")[2]}
-        for word, pile in senses
-        for d in [definitions[pile[0].label]]
+        for word, group in senses
+        for d in [definitions[group[0].label]]
     ]
     yield "semcor: definition", defined, gold
     for shots in (1, 3):
-        taught = [row for word, pile in senses for row in rows(word, pile[:shots])]
+        taught = [row for word, group in senses for row in rows(word, group[:shots])]
         yield f"semcor: {shots} a sense", taught, gold
         yield f"semcor: definition and {shots} a sense", taught + defined, gold
 
@@ -67,8 +71,8 @@ def read_coarse(folder: Path, part: str, most: int, rng: Random) -> Uses:
             index, *tokens = line.split()
             text, start = " ".join(tokens), sum(len(token) + 1 for token in tokens[: int(index)])
             examples[text] = Example(text, (start, start + len(tokens[int(index)])), sense)
-        piles = by_sense(examples.values())
-        uses[path.parent.name] = [x for p in piles for x in rng.sample(p, min(most, len(p)))]
+        groups = by_sense(examples.values())
+        uses[path.parent.name] = [x for p in groups for x in rng.sample(p, min(most, len(p)))]
     return uses
 
 
@@ -84,8 +88,8 @@ def homonym_trials(data: Path | None, rng: Random) -> Iterator[Trial]:
         taught = [
             row
             for word, key in draws
-            for pile in by_sense(train[word])
-            for row in rows(key, rng.sample(pile, min(len(pile), rng.choice(counts))))
+            for group in by_sense(train[word])
+            for row in rows(key, rng.sample(group, min(len(group), rng.choice(counts))))
         ]
         yield f"coarse: {name}", taught, gold
 

@@ -141,9 +141,9 @@ def test_a_killed_worker_loses_and_repeats_no_row(ray, toy, shards, tmp_path, mo
 
 def test_cells_on_ray_equal_cells_in_turn(ray, toy_data, tmp_path):
     few = {"encoders": ["glove"], "methods": ["protonet", "fomaml"], "sizes": [4], "data": toy_data}
-    spread = wsdmeta.reproduce_wsd("smoke", tmp_path / "ray", ray="local", **few)
-    assert spread.cells == wsdmeta.reproduce_wsd("smoke", tmp_path / "alone", **few).cells
-    assert [cell.state for cell in spread.cells] == ["done", "done"]
+    on_ray = wsdmeta.reproduce_wsd("smoke", tmp_path / "ray", ray="local", **few)
+    assert on_ray.cells == wsdmeta.reproduce_wsd("smoke", tmp_path / "alone", **few).cells
+    assert [cell.state for cell in on_ray.cells] == ["done", "done"]
 
 
 def test_an_address_with_no_cluster_is_refused_at_once():

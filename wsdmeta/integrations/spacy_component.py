@@ -26,42 +26,43 @@ class SenseTagger:
         options: arguments of `Disambiguator.load`.
     """
 
+    _opened: "tuple[wsdmeta.Disambiguator, Tagger] | None" = None
+
     def __init__(self, examples: list[str], spans_key: str, options: dict[str, Any]) -> None:
         self.examples = examples
         self.spans_key = spans_key
         self.options = options
         self._saved: bytes | None = None
-        self._wsd: wsdmeta.Disambiguator | None = None
-        self._tagger: Tagger  # that of `_wsd`, once that is open
 
     @property
     def wsd(self) -> "wsdmeta.Disambiguator":
         """Teach this to teach the pipeline."""
-        return self._open()
+        wsd, _ = self._open()
+        return wsd
 
-    def _open(self) -> "wsdmeta.Disambiguator":
-        if self._wsd is None:
+    def _open(self) -> "tuple[wsdmeta.Disambiguator, Tagger]":
+        """The disambiguator that users see, and the tagger inside it, which can take tokens."""
+        if self._opened is None:
             from wsdmeta.lexicon.saving import from_bytes
             from wsdmeta.tagging.options import Options, open_tagger
 
             options = Options(**self.options)
-            self._tagger = open_tagger(options)
-            wsd = wsdmeta.Disambiguator(self._tagger, options)
+            tagger = open_tagger(options)
+            wsd = wsdmeta.Disambiguator(tagger, options)
             if self._saved:
-                from_bytes(self._saved, "the saved pipeline").add_to(self._tagger.lexicon)
+                from_bytes(self._saved, "the saved pipeline").add_to(tagger.lexicon)
             else:
                 for path in self.examples:
                     wsd.teach_file(path)
-            self._wsd = wsd
-        return self._wsd
+            self._opened = wsd, tagger
+        return self._opened
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            self._open()
-            tagger = self._tagger
+            _, tagger = self._open()
             if not tagger.lexicon.snapshot() and not tagger.wordnet:
                 remedy = 'Add it with config={"examples": PATH} or {"wordnet": True}.'
                 raise wsdmeta.WsdmetaError("the wsdmeta component has no examples.", remedy)
@@ -84,15 +85,16 @@ class SenseTagger:
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """All that is taught, as a .wsd file holds it. Empty if nothing is."""
-        if self._wsd is None and (self._saved or not self.examples):
+        if self._opened is None and (self._saved or not self.examples):
             return self._saved or b""
         from wsdmeta.lexicon.saving import to_bytes
 
-        return to_bytes(self._tagger.lexicon) if self.wsd.senses else b""
+        wsd, tagger = self._open()
+        return to_bytes(tagger.lexicon) if wsd.senses else b""
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SenseTagger":
         self._saved = data
-        self._wsd = None
+        self._opened = None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -104,7 +106,7 @@ class SenseTagger:
 
     def __getstate__(self) -> dict[str, Any]:
         """An open model cannot be pickled, so a copy opens its own."""
-        return vars(self) | {"_saved": self.to_bytes(), "_wsd": None, "_tagger": None}
+        return vars(self) | {"_saved": self.to_bytes(), "_opened": None}
 
 
 def _key(span: Span) -> str:

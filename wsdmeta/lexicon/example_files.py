@@ -76,7 +76,7 @@ def _read_file(path: str, how: Reading) -> list[RawExample]:
                         examples += found
             except WsdmetaError as error:
                 raise error.at(row.place) from None
-    # In a sheet that is being labelled, most rows have no sense. If few have none, it is a slip.
+    # In a sheet that is being labelled, most rows have no sense. A few suggest a mistake.
     if 0 < len(unlabelled_lines) <= labelled_rows:
         first, *others = unlabelled_lines
         more = f", nor have {len(others):,} more" if others else ""

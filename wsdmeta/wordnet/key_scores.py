@@ -60,8 +60,9 @@ def _parts(name: str, keys: Set[str], inventory: Inventory) -> Iterator[str]:
     yield "all"
     if name.count(".") > 2:  # as in senseval2.d000.s000.t000
         yield name.partition(".")[0]
-    if kind := PARTS_OF_SPEECH.get(min(keys).partition("%")[2][:1]):
-        yield kind
+    digit = min(keys).partition("%")[2][:1]  # as in bank%1:17:01::
+    if digit in PARTS_OF_SPEECH:
+        yield PARTS_OF_SPEECH[digit]
     lemmas = {lemma_key(key.partition("%")[0]) for key in keys}
     senses = [s for lemma in lemmas for s in inventory.senses(lemma) if s.entry.key in keys]
     if senses and all(sense.entry.number > 1 for sense in senses):

@@ -14,7 +14,7 @@ from wsdmeta.wordnet.candidates import Candidates, learn_candidates
 from wsdmeta.wordnet.inventory import Inventory
 from wsdmeta.wordnet.words import WordNetFinder
 
-RECENT_WORDS = 300
+RECENT_WORDS = 300  # in running text, these have about 10,000 examples
 BATCH_WORDS = 48
 Word = tuple[str, str]
 """A lemma, and a part of speech that may be empty."""

@@ -48,9 +48,11 @@ def tokens_of(doc: Any, offset: int = 0) -> list[Token]:
 
 @cache
 def _pipeline(chosen: str | None) -> Any:
+    """The pipeline that the user chose, or else the smallest English one that is installed."""
     import spacy
 
-    if name := chosen or next(filter(find_spec, PIPELINES), None):
+    name = chosen or next(filter(find_spec, PIPELINES), None)
+    if name:
         try:
             return spacy.load(name, exclude=["parser", "ner", "senter"])
         except Exception as error:  # spaCy's errors have no common base

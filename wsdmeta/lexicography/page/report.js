@@ -4,8 +4,12 @@ const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fd1", "#a8a019"];
 const FLAG_ORDER = { doubtful: 0, none: 1, ok: 2 };
-const PAGE = 200, BEST = 3, NO_SENSE = "none of these";
-let senses = [], lines = [], limit = PAGE;
+const PAGE = 200; // lines shown at first
+const BEST = 3; // examples shown for each sense
+const NO_SENSE = "none of these";
+let senses = [];
+let lines = [];
+let limit = PAGE;
 
 const number = (n) => n.toLocaleString("en");
 const percent = (share) => `${Math.round(100 * share)}%`;
@@ -68,7 +72,8 @@ function showCounts(counts) {
 function showBreakdown() {
   $("by-column").hidden = !data.columns.length;
   if (!data.columns.length) return;
-  const [name, tallies] = data.columns[$("column").value], byValue = new Map();
+  const [name, tallies] = data.columns[$("column").value];
+  const byValue = new Map();
   for (const tally of tallies.filter((t) => t[1] === chosenWord())) {
     byValue.set(tally[0], [...(byValue.get(tally[0]) ?? []), tally]);
   }
@@ -80,13 +85,17 @@ function showBreakdown() {
 
 function showMap(points) {
   const scale = (axis, size) => {
-    const values = points.map((point) => point[axis]), low = Math.min(...values);
+    const values = points.map((point) => point[axis]);
+    const low = Math.min(...values);
     const range = Math.max(...values) - low;
     return (point) => 12 + (size - 24) * (range ? (point[axis] - low) / range : 0.5);
   };
-  const x = scale("x", 600), y = scale("y", 380), map = $("map");
+  const x = scale("x", 600);
+  const y = scale("y", 380);
+  const map = $("map");
   map.replaceChildren(...points.map((point) => {
-    const circle = document.createElementNS(map.namespaceURI, "circle"), own = colour(senseOf(point));
+    const circle = document.createElementNS(map.namespaceURI, "circle");
+    const own = colour(senseOf(point));
     const looks = { cx: x(point), cy: y(point), r: points.length > 300 ? 3 : 5, fill: own, stroke: own };
     looks["fill-opacity"] = point.flag === "doubtful" ? 0 : 0.6;
     for (const [name, value] of Object.entries(looks)) circle.setAttribute(name, value);
@@ -106,7 +115,9 @@ function showBest() {
 }
 
 function showLines() {
-  const wanted = $("search").value.toLowerCase(), sense = senses[$("sense").value - 1], flag = $("flag").value;
+  const wanted = $("search").value.toLowerCase();
+  const sense = senses[$("sense").value - 1];
+  const flag = $("flag").value;
   const found = lines.filter((line) =>
     (sense === undefined || senseOf(line) === sense) && (!flag || line.flag === flag) &&
     (line.left + line.hit + line.right).toLowerCase().includes(wanted));
@@ -116,7 +127,8 @@ function showLines() {
 }
 
 function showWord() {
-  const word = chosenWord(), sureness = (line) => (line.flag === "none" ? line.fit : line.confidence);
+  const word = chosenWord();
+  const sureness = (line) => (line.flag === "none" ? line.fit : line.confidence);
   showCounts(data.counts.filter((count) => count[0] === word));
   lines = data.lines.filter((line) => line.word === word);
   lines.sort((a, b) => FLAG_ORDER[a.flag] - FLAG_ORDER[b.flag] || sureness(a) - sureness(b));
@@ -127,7 +139,8 @@ function showWord() {
   showLines();
 }
 
-const words = [...new Set(data.counts.map((count) => count[0]))].sort(), total = sum(data.counts);
+const words = [...new Set(data.counts.map((count) => count[0]))].sort();
+const total = sum(data.counts);
 const chosenWord = () => words[$("word").value];
 document.title = $("title").textContent = `Senses${words.length === 1 ? ` of “${words[0]}”` : ""} in ${data.title}`;
 $("about").textContent = `${number(total)} uses, labelled by wsdmeta’s ${data.model} model.` +
