@@ -4,4 +4,4 @@ import sys
 
 from standins import ROOT
 
-sys.path.insert(0, str(ROOT / "benchmarks"))
+sys.path.append(str(ROOT / "benchmarks"))
