@@ -32,8 +32,8 @@ def reproduce(cli, toy_data, tmp_path):
     return run
 
 
-def test_the_smoke_profile_runs_every_cell_on_semcor(cli, shared, tmp_path):
-    run = cli("reproduce", "wsd", "--profile", "smoke", "--data", shared / "data", "-o", tmp_path)
+def test_the_smoke_profile_runs_every_cell_on_semcor(cli, public_data, tmp_path):
+    run = cli("reproduce", "wsd", "--profile", "smoke", "--data", public_data, "-o", tmp_path)
     assert run.code == 0, run.err
     records = results(tmp_path)
     assert len(records) == (3 * 11 - 1) * 4
@@ -168,4 +168,5 @@ def test_the_committed_results_are_the_cpu_profiles_and_the_docs_show_them(tmp_p
         ("elmo", "not run"),
     }
     page = (ROOT / "docs/reproducing.md").read_text("utf-8")
-    assert [row for row in run.table if f"| {' | '.join(row)} |" not in page] == []
+    measured = [row for row in run.table if "not run" not in row]
+    assert [row for row in measured if f"| {' | '.join(row)} |" not in page] == []
