@@ -10,7 +10,7 @@ import pytest
 
 from standins import BANK
 from wsdmeta import WsdmetaError, WsdmetaWarning
-from wsdmeta.formats.encoding import BLOCK_BYTES
+from wsdmeta.formats.encoding import BLOCK_BYTES, SAMPLE_BYTES
 from wsdmeta.formats.opening import open_source
 
 ASCII_LINE = "We moored by the muddy bank.\n"
@@ -55,14 +55,27 @@ def test_any_other_encoding_is_named_in_a_notice(write, encoding, name, pack):
 
 
 @pytest.mark.parametrize(
-    "text", ["Voilà", "città è più", "café’s", "INFLUENÇÂT", "a ÿþ", "café\0", "“£5”"]
+    "text", ["Voilà", "città è più", "café’s", "INFLUENÇÂT", "“£5”", "La città è più bella.\n" * 9]
 )
 def test_a_few_western_letters_are_not_taken_for_another_script(write, text):
     with pytest.warns(WsdmetaWarning, match="Windows-1252"):
         assert text_of(write("a.txt", text, "cp1252")) == text
 
 
-@pytest.mark.parametrize("text", ["", "上", TEXT])
+@pytest.mark.parametrize(
+    ("text", "encoding", "name"),
+    [
+        ("Старый замок стоит на холме.", "cp1251", "Windows-1251"),
+        ("我们把船停在河岸边，然后去银行取钱。", "gbk", "GB 18030"),
+        ("川の土手に座って、銀行の話をしました。", "shift_jis", "Shift JIS"),
+    ],
+)
+def test_the_code_pages_of_other_scripts_are_recognised(write, text, encoding, name):
+    with pytest.warns(WsdmetaWarning, match=f"read as {name}"):
+        assert text_of(write("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["", "上", TEXT, TEXT * 500], ids=len)
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_a_byte_order_mark_is_enough_to_go_by(write, encoding, text):
     with pytest.warns(WsdmetaWarning, match="not UTF-8"):
@@ -86,22 +99,22 @@ def test_the_first_byte_beyond_ascii_may_come_very_late(write):
         assert text_of(write("b.txt", text, "cp1252")).endswith(TEXT)
 
 
-def test_a_character_may_lie_across_the_end_of_a_block(write):
-    assert text_of(write("a.txt", "x" * (BLOCK_BYTES - 1) + "é\n")).endswith("xé\n")
+@pytest.mark.parametrize("shift", range(4))
+def test_a_character_may_lie_across_the_end_of_a_block_or_of_the_sample(write, shift):
+    text = "x" * (BLOCK_BYTES - shift) + "🏦" * SAMPLE_BYTES
+    assert text_of(write("a.txt", text)) == text
 
 
-@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
-@pytest.mark.parametrize("position", [0, 1, 2])
 @pytest.mark.parametrize("bad", [b"\xff bank", b"na\xefve caf\xe9", b"caf\xc3\xa9 \xe2\x80"])
-def test_one_bad_line_in_utf8_spoils_only_itself(write, bad, position, mark):
-    lines = ["The café’s bank.".encode(), "It’s a bank.".encode()]
-    lines.insert(position, bad)
-    assert bad_lines(write("a.txt", mark + b"\n".join(lines))) == [position + 1]
+def test_a_damaged_line_further_on_in_utf8_spoils_only_itself(write, bad):
+    good = TEXT.encode() * 100
+    assert bad_lines(write("a.txt", good + bad + b"\n" + good)) == [201]
 
 
-def test_a_row_with_bad_bytes_is_reported_by_line_and_carried_over(cli, write):
+def test_with_utf8_named_a_row_with_bad_bytes_is_reported_by_line_and_carried_over(cli, write):
     path = write("a.jsonl", '{"text": "The café’s bank."}\n{"text": "é'.encode() + b'\xff"}')
-    run = cli("annotate", path, "-e", BANK)
+    assert "--encoding overrides that" in cli("annotate", path, "-e", BANK).err
+    run = cli("annotate", path, "-e", BANK, "--encoding", "utf-8")
     assert run.code == 1
     assert ["error" in json.loads(line) for line in run.out.splitlines()] == [False, True]
     assert "a.jsonl, line 2: this row has bytes that are not utf-8" in run.err

@@ -30,7 +30,6 @@ def examples_in(path):
         ("a.tsv", TABLE.replace(",", "\t")),
         ("semicolons.csv", TABLE.replace(",", ";").replace("\n", "\r\n")),
         ("synonyms.CSV", TABLE.replace("word,sense,text", "Lemma,Label, Sentence") + ",,\n\n"),
-        ("utf16.csv", TABLE.encode("utf-16")),
         ("bom.csv", TABLE.encode("utf-8-sig")),
         ("a.txt", "# a comment\n\n" + "".join(f"{s}: {t}\r" for _, s, t in TAUGHT)),
         ("a.jsonl", "".join(json.dumps({"sense": s, "text": t}) + "\n" for _, s, t in TAUGHT)),

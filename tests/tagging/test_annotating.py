@@ -65,6 +65,7 @@ def test_bad_rows_are_reported_by_line_and_carried_over(annotate):
         (jsonl({"text": RIVER}) + "{oops\n" + jsonl(*bad)).encode()
         + '{"text": "é'.encode()
         + b'\xff"}',
+        "--encoding=utf-8",
     )
     assert run.code == 1
     assert ["error" in row for row in rows(run)] == [False] + [True] * 6

@@ -1,17 +1,12 @@
 """Which encoding a file has: the one that the user names, or else the one that chardet finds."""
 
 import codecs
-import re
-import warnings
-from collections import Counter
-from itertools import islice
 from typing import IO
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
+from wsdmeta.errors import WsdmetaError, quoted, warn
 
-# The encodings that chardet may choose from, and what messages call them. Given other code pages,
-# it misreads short Western files: "Voilà" as Windows-1251, and "café's" as Shift JIS.
-CANDIDATES = {
+# The encodings that chardet may choose from, and what messages call them.
+USUAL = {
     "ascii": "UTF-8",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
@@ -23,19 +18,17 @@ CANDIDATES = {
     "utf-32-be": "UTF-32BE",
     "cp1252": "Windows-1252",
 }
-BYTE_ORDER_MARK = re.compile(rb"\xef\xbb\xbf|\xff\xfe(\x00\x00)?|(\x00\x00)?\xfe\xff")
-# Where a file that is not text may say so, as in "%PDF-1.7".
-SIGNATURE_BYTES = 8
-UNPRINTABLE = bytes([*range(32), *range(127, 256)])
-HEAD_BYTES = 4096
-# Even a short text may have this many zero bytes, and any text may have one in a hundred.
-STRAY_ZEROS = 2
-BLOCK_BYTES = 1 << 20
-# How far a file is searched for bytes beyond ASCII.
-MAX_BLOCKS = 64
-# How many runs of such bytes are compared, to find a typical one.
-MAX_RUNS = 1000
-NON_ASCII_RUN = re.compile(rb"[\x80-\xff]+")
+OTHER_SCRIPTS = {
+    "cp1251": "Windows-1251",
+    "gb18030": "GB 18030",
+    "cp932": "Shift JIS",
+}
+BYTES_FOR_OTHER_SCRIPTS = 16
+"""With fewer bytes beyond ASCII to go by, chardet takes "città è più" for Russian."""
+BLOCK_BYTES = 2048
+SEARCHED_BYTES = 64 << 20
+SAMPLE_BYTES = 2 * BLOCK_BYTES
+"""chardet rules out UTF-8 for one damaged byte, so it is shown only a little of a file."""
 
 
 def named_encoding(name: str) -> str:
@@ -55,40 +48,23 @@ def detect_encoding(file: IO[bytes], name: str) -> str:
         return "utf-8"
     import chardet  # only now, so that a file of ASCII does not wait for it
 
-    encoding = chardet.detect(sample, include_encodings=CANDIDATES, compat_names=False)["encoding"]
+    enough = sum(byte > 127 for byte in sample) >= BYTES_FOR_OTHER_SCRIPTS
+    candidates = USUAL | OTHER_SCRIPTS if enough else USUAL
+    encoding = chardet.detect(
+        sample, max_bytes=SAMPLE_BYTES, include_encodings=candidates, compat_names=False
+    )["encoding"]
     if encoding is None:
         remedy = "Give it its proper extension, or save it as plain text."
         raise WsdmetaError("this is not a text file.", remedy, name)
-    if CANDIDATES[encoding] != "UTF-8":
-        message = f"not UTF-8, so read as {CANDIDATES[encoding]}. --encoding overrides that."
-        warnings.warn(f"{name}: {message}", WsdmetaWarning, stacklevel=1)
+    if candidates[encoding] != "UTF-8":
+        warn(f"{name}: not UTF-8, so read as {candidates[encoding]}. --encoding overrides that.")
     return "utf-8" if encoding == "ascii" else encoding
 
 
 def _sample(file: IO[bytes]) -> bytes:
-    """The bytes to show chardet, which are none if the file is all ASCII.
-
-    chardet rules out an encoding for a single bad byte. So that a damaged line spoils only its own
-    row, it is shown a small, typical part of the file.
-    """
+    """The file from where it stops being plain ASCII, which says nothing about its encoding."""
     file.seek(0)
-    head = file.read(HEAD_BYTES)
-    if mark := BYTE_ORDER_MARK.match(head):
-        return mark[0]
-    if head.count(0) > STRAY_ZEROS + len(head) / 100:
-        # What matters is where the zeros fall, among characters of up to four bytes.
-        return head[: len(head) - len(head) % 4]
-    signature = head[:SIGNATURE_BYTES].translate(None, delete=UNPRINTABLE)
-    file.seek(0)
-    for _ in range(MAX_BLOCKS):
-        block = file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES)
-        if not block.isascii():
-            # The spaces keep the run from passing for a byte order mark or a character cut short.
-            return signature + b" " + _typical_run(block) + b" "
+    while file.tell() < SEARCHED_BYTES and (block := file.read(BLOCK_BYTES)):
+        if not block.isascii() or b"\0" in block:
+            return block + file.read(SAMPLE_BYTES)
     return b""
-
-
-def _typical_run(block: bytes) -> bytes:
-    """The run of non-ASCII bytes that, with its repeats, takes up the most room."""
-    counts = Counter(run[0] for run in islice(NON_ASCII_RUN.finditer(block), MAX_RUNS))
-    return max(counts, key=lambda run: counts[run] * len(run))
