@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from scorer.corpora import HOMONYMS
+
 import wsdmeta
 from wsdmeta.datasets.corpus import Uses, by_sense, uses_by_word
 from wsdmeta.datasets.locations import locate
@@ -64,15 +66,17 @@ def definition_trials(data: Path | None, rng: Random) -> Iterator[Trial]:
 
 def read_coarse(folder: Path, part: str, most: int, rng: Random) -> Uses:
     uses: Uses = {}
-    for path in sorted(folder.glob(f"*/{part}.data.txt")):
+    for word in HOMONYMS:
+        path = folder / word / f"{part}.data.txt"
         lines = path.read_text(encoding="utf-8").rstrip("\n").split("\n")
-        senses, examples = path.with_name(f"{part}.gold.txt").read_text().split(), {}
+        senses = path.with_name(f"{part}.gold.txt").read_text().split()
+        examples = {}
         for line, sense in zip(lines, senses, strict=True):
             index, *tokens = line.split()
             text, start = " ".join(tokens), sum(len(token) + 1 for token in tokens[: int(index)])
             examples[text] = Example(text, (start, start + len(tokens[int(index)])), sense)
         groups = by_sense(examples.values())
-        uses[path.parent.name] = [x for p in groups for x in rng.sample(p, min(most, len(p)))]
+        uses[word] = [x for p in groups for x in rng.sample(p, min(most, len(p)))]
     return uses
 
 

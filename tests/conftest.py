@@ -1,8 +1,10 @@
 import io
+import os
 import signal
 import sys
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -43,6 +45,14 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("the public corpora are not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def public_data(request):
+    """A folder of the corpora that `wsdmeta data fetch all` brings."""
+    if folder := os.environ.get("WSDMETA_TEST_DATA"):
+        return Path(folder)
+    return request.getfixturevalue("shared") / "data"
 
 
 @pytest.fixture

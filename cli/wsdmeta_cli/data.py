@@ -23,8 +23,8 @@ def fetch(
         list[str] | None,
         Argument(
             metavar="[CORPUS]...",
-            help="semcor-noad, semcor, wordnet, raganato, coarsewsd, russe, leopard, or all. "
-            "By default the first three, which training uses.",
+            help="semcor-noad, semcor, wordnet, raganato, coarsewsd, gladis, russe, leopard, "
+            "or all. By default the first three, which training uses.",
         ),
     ] = None,
     data: options.Data = None,

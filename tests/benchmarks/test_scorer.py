@@ -1,10 +1,8 @@
 import hashlib
 import json
-import os
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from scorer import corpora, running, sampling
@@ -177,12 +175,9 @@ def test_a_missing_corpus_gets_the_command_that_fetches_it(tmp_path):
         ("russian", "6c9474d94d79d2bf"),
     ],
 )
-def test_the_episodes_are_those_that_the_published_figures_came_from(name, expected):
-    data = os.environ.get("WSDMETA_TEST_DATA")
-    if not data:
-        pytest.skip("WSDMETA_TEST_DATA does not name a folder of the public corpora")
+def test_the_episodes_are_those_that_the_published_figures_came_from(public_data, name, expected):
     suite = SUITES[name]
-    uses = suite.read(Path(data))
+    uses = suite.read(public_data)
     digest = hashlib.sha256()
     for size in suite.sizes:
         episodes = [

@@ -17,8 +17,8 @@ from wsdmeta.example import Example
 PARTS = ("train", "validation", "test")
 
 
-def test_noad_has_the_papers_counts_and_its_episodes_follow_the_protocol(shared, tmp_path):
-    made = wsdmeta.make_episodes(tmp_path, train_episodes=300, data=shared / "data")
+def test_noad_has_the_papers_counts_and_its_episodes_follow_the_protocol(public_data, tmp_path):
+    made = wsdmeta.make_episodes(tmp_path, train_episodes=300, data=public_data)
     assert (made.sentences, made.tags, made.lemmas, made.ambiguous) == (
         37_176,
         117_208,

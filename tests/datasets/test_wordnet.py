@@ -11,19 +11,19 @@ def test_the_miniatures_definitions_are_nltks_and_its_semcor_tags_are_found(tmp_
     assert tags[:3] == [("bank", SLOPE), ("banks", SLOPE), ("bank", SLOPE)]
 
 
-def test_wordnet_and_its_semcor_read_as_nltk_reads_them(shared, monkeypatch):
+def test_wordnet_and_its_semcor_read_as_nltk_reads_them(public_data, monkeypatch):
     import nltk
     from nltk.corpus import semcor, wordnet
 
-    monkeypatch.setattr(nltk.data, "path", [str(shared / "data/nltk_data")])
+    monkeypatch.setattr(nltk.data, "path", [str(public_data / "nltk_data")])
     monkeypatch.setattr(nltk.corpus.reader.WordNetCorpusReader, "provenances", {}, raising=False)
-    sentence = next(read_semcor(shared / "data"))
+    sentence = next(read_semcor(public_data))
     chunks = [c for c in semcor.tagged_sents(tag="sem")[0] if isinstance(c, nltk.Tree)]
     theirs = [(" ".join(c.leaves()), c.label().key()) for c in chunks if c[0] in c.leaves()]
     ours = [(sentence.text[slice(*tag.span)], tag.sense) for tag in sentence.tags]
     assert len(ours) > 5
     assert ours == theirs
-    definitions = {x.label: x.text for x in read_wordnet(shared / "data").definitions["bank"]}
+    definitions = {x.label: x.text for x in read_wordnet(public_data).definitions["bank"]}
     assert definitions == {
         x.key(): f"bank: {x.synset().definition()}" for x in wordnet.lemmas("bank")
     }

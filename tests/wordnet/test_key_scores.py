@@ -54,15 +54,15 @@ def test_keys_are_scored_as_the_official_scorer_does(wn, cli, write):
     assert (scores["not the commonest sense"][0], scores["never in SemCor"][0]) == (2, 1)
 
 
-def test_the_first_sense_scores_what_was_published(shared, write, monkeypatch):
-    monkeypatch.setenv("NLTK_DATA", str(shared / "data/nltk_data"))
+def test_the_first_sense_scores_what_was_published(public_data, write, monkeypatch):
+    monkeypatch.setenv("NLTK_DATA", str(public_data / "nltk_data"))
     tags = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
     first = {
         (entry.key.partition("%")[0], tags[entry.kind]): entry.key
-        for entry in read_entries(shared / "data/nltk_data/corpora/wordnet.zip")
+        for entry in read_entries(public_data / "nltk_data/corpora/wordnet.zip")
         if entry.number == 1
     }
-    data = shared / "data/raganato/ALL/ALL.data.xml"
+    data = public_data / "raganato/ALL/ALL.data.xml"
     lines = (
         f"{instance.get('id')} {first[instance.get('lemma'), instance.get('pos')]}\n"
         for instance in ET.parse(data).iter("instance")

@@ -31,8 +31,8 @@ def test_every_word_has_the_keys_synsets_and_definitions_that_nltk_gives_it(wn):
         assert keys == {lemma.key() for lemma in wn.lemmas(word)}
 
 
-def test_the_real_wordnet_is_read_as_nltk_reads_it(shared, monkeypatch):
-    wn = use_nltk_data(shared / "data/nltk_data", monkeypatch)
+def test_the_real_wordnet_is_read_as_nltk_reads_it(public_data, monkeypatch):
+    wn = use_nltk_data(public_data / "nltk_data", monkeypatch)
     for word in ["good", "bank", *Random(0).sample(sorted(wn.all_lemma_names()), 400)]:
         assert_senses_are_nltks(wn, word)
 
