@@ -13,6 +13,10 @@ from wsdmeta import WsdmetaError, WsdmetaWarning
 from wsdmeta.formats.encoding import BLOCK_BYTES, SAMPLE_BYTES
 from wsdmeta.formats.opening import open_source
 
+ITALIAN = (
+    "La città è più bella di così, perché la banca è lì. Però non può andare più in là. "
+    "Sarà già chiusa, né aprirà lunedì. Chissà perché è così."
+)
 ASCII_LINE = "We moored by the muddy bank.\n"
 TEXT = f"{ASCII_LINE}The café’s bank.\n"
 
@@ -54,9 +58,7 @@ def test_any_other_encoding_is_named_in_a_notice(write, encoding, name, pack):
         assert text_of(path) == TEXT
 
 
-@pytest.mark.parametrize(
-    "text", ["Voilà", "città è più", "café’s", "INFLUENÇÂT", "“£5”", "La città è più bella.\n" * 9]
-)
+@pytest.mark.parametrize("text", ["Voilà", "città è più", "café’s", "INFLUENÇÂT", "“£5”", ITALIAN])
 def test_a_few_western_letters_are_not_taken_for_another_script(write, text):
     with pytest.warns(WsdmetaWarning, match="Windows-1252"):
         assert text_of(write("a.txt", text, "cp1252")) == text
