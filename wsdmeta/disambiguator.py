@@ -214,7 +214,7 @@ class Disambiguator:
         """
         from wsdmeta.lexicography.discovery import discover, open_starter_file
 
-        corpus = Corpus(path_list(source), Reading(encoding, text_column))
+        corpus = Corpus(path_list(source), Reading(encoding, text_column, unit="paragraph"))
         starter = None
         if output is not None:
             ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
@@ -234,7 +234,7 @@ class Disambiguator:
         """Start asking about a corpus's uses. Answers are taught, and saved in `examples`."""
         from wsdmeta.lexicography.reviewing import Review
 
-        corpus = Corpus(path_list(source), Reading(encoding, text_column))
+        corpus = Corpus(path_list(source), Reading(encoding, text_column, unit="paragraph"))
         return Review(self._lexicon, corpus, Path(examples), sample, report)
 
     def check(self, *, report: Report = silent) -> "list[WordCheck]":

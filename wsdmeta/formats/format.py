@@ -22,6 +22,7 @@ class Reading:
         kind: the name of its format, which overrides its extension.
         headings: besides the column of texts, those that mark a table's header.
         replacing: whether to leave out an earlier `annotate`'s columns beside a user's own senses.
+        unit: whether a row of prose is a line or a paragraph.
     """
 
     encoding: str | None = None
@@ -29,6 +30,7 @@ class Reading:
     kind: str | None = None
     headings: tuple[str, ...] = ()
     replacing: bool = True
+    unit: str = "line"
 
     @property
     def needed(self) -> tuple[str, ...]:

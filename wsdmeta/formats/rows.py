@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -73,6 +74,7 @@ class Row:
         tokens: in a format that has them.
         instances: the only tokens to tag, in a format that names those.
         batch, index_in_batch: where a Parquet row's Arrow data is.
+        line_starts: if its text spans lines, where each starts in the text, and its number.
     """
 
     line: int
@@ -89,10 +91,16 @@ class Row:
     batch: Any = None
     index_in_batch: int = 0
     file: str = ""
+    line_starts: Sequence[tuple[int, int]] = ()
 
     @property
     def place(self) -> str:
         return where(self.file, self.line)
+
+    def line_at(self, offset: int) -> int:
+        """The line of the file on which this character of the text is."""
+        index = bisect_right(self.line_starts, offset, key=lambda start: start[0])
+        return self.line_starts[index - 1][1] if index else self.line
 
     def add(self, name: str, value: str) -> None:
         """Add a field, to the JSON as written too."""
