@@ -1,0 +1,1 @@
+"""Figures about the senses in a corpus: shares, differences, collocates and quotations."""
