@@ -51,7 +51,9 @@ def test_every_released_command_takes_the_same_arguments_and_flags(released):
     commands = surface.commands()
     for name, command in released["commands"].items():
         assert commands[name]["arguments"] == command["arguments"], name
-        assert commands[name]["flags"].items() >= command["flags"].items(), name
+        for flag, usage in command["flags"].items():
+            repeatable = usage.replace("takes one", "takes many")  # one is still taken
+            assert commands[name]["flags"].get(flag) in (usage, repeatable), (name, flag)
         for flag in commands[name]["flags"].keys() - command["flags"].keys():
             assert not commands[name]["flags"][flag].endswith("required"), (name, flag)
 

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning
+from wsdmeta.lexicography import NO_SENSE
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction
 from wsdmeta.progress import Report
 
@@ -23,10 +24,19 @@ if TYPE_CHECKING:
     from wsdmeta.disambiguator import Disambiguator
     from wsdmeta.inference.labels import Label
     from wsdmeta.integrations.lesk import lesk
+    from wsdmeta.lexicography.auditing import Audit
     from wsdmeta.lexicography.checking import Problem, WordCheck
     from wsdmeta.lexicography.discovery import Group
     from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
     from wsdmeta.lexicography.reviewing import Question, Review
+    from wsdmeta.lexicography.statistics.results import (
+        Collocate,
+        Comparison,
+        Quotation,
+        Share,
+        Statistics,
+        Subcorpus,
+    )
     from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
     from wsdmeta.reproduction.outcomes import CellOutcome, Reproduction, TaskOutcome
     from wsdmeta.tagging.run import Summary
@@ -41,8 +51,12 @@ __version__ = "0.1.0"
 __all__ = [
     "DOUBTFUL_BELOW",
     "NONE_BELOW",
+    "NO_SENSE",
+    "Audit",
     "CellOutcome",
     "Classified",
+    "Collocate",
+    "Comparison",
     "Disambiguator",
     "EpisodeCounts",
     "Evaluation",
@@ -53,10 +67,14 @@ __all__ = [
     "Prediction",
     "Problem",
     "Question",
+    "Quotation",
     "Report",
     "Reproduction",
     "Review",
     "SenseScore",
+    "Share",
+    "Statistics",
+    "Subcorpus",
     "Summary",
     "TaskOutcome",
     "TextClassifier",
@@ -81,10 +99,19 @@ _NAMES_BY_MODULE = {
     "disambiguator": ("Disambiguator",),
     "inference.labels": ("Label",),
     "integrations.lesk": ("lesk",),
+    "lexicography.auditing": ("Audit",),
     "lexicography.checking": ("Problem", "WordCheck"),
     "lexicography.discovery": ("Group",),
     "lexicography.evaluation": ("Evaluation", "SenseScore"),
     "lexicography.reviewing": ("Question", "Review"),
+    "lexicography.statistics.results": (
+        "Collocate",
+        "Comparison",
+        "Quotation",
+        "Share",
+        "Statistics",
+        "Subcorpus",
+    ),
     "reproduction": ("reproduce_leopard", "reproduce_wsd"),
     "reproduction.outcomes": ("CellOutcome", "Reproduction", "TaskOutcome"),
     "tagging.run": ("Summary",),

@@ -26,10 +26,12 @@ from wsdmeta.tagging.run import OnError, Run, Summary
 from wsdmeta.tagging.tagger import Tagger
 
 if TYPE_CHECKING:  # a first answer does not wait for these
+    from wsdmeta.lexicography.auditing import Audit
     from wsdmeta.lexicography.checking import WordCheck
     from wsdmeta.lexicography.discovery import Group
     from wsdmeta.lexicography.evaluation import Evaluation
     from wsdmeta.lexicography.reviewing import Review
+    from wsdmeta.lexicography.statistics.results import Statistics
 
 BATCH_TEXTS = 512
 Paths = AnyPath | Sequence[AnyPath]
@@ -200,7 +202,7 @@ class Disambiguator:
         source: Paths,
         output: AnyPath | None = None,
         *,
-        word: str | None = None,
+        word: str | Sequence[str] | None = None,
         groups: int | None = None,
         sample: int = DEFAULT_SAMPLE,
         force: bool = False,
@@ -208,7 +210,7 @@ class Disambiguator:
         text_column: str | None = None,
         report: Report = silent,
     ) -> "list[Group]":
-        """Group a word's uses, and write each group's typical lines to `output` as examples.
+        """Group each word's uses, and write each group's typical lines to `output` as examples.
 
         If the word has been taught, only its uses that are flagged `none` are grouped.
         """
@@ -219,7 +221,8 @@ class Disambiguator:
         if output is not None:
             ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
             starter = open_starter_file(Path(output), force)
-        return discover(self._lexicon.snapshot(), corpus, word, groups, sample, starter, report)
+        words = _word_list(word)
+        return discover(self._lexicon.snapshot(), corpus, words, groups, sample, starter, report)
 
     def review(
         self,
@@ -236,6 +239,61 @@ class Disambiguator:
 
         corpus = Corpus(path_list(source), Reading(encoding, text_column, unit="paragraph"))
         return Review(self._lexicon, corpus, Path(examples), sample, report)
+
+    def audit(
+        self,
+        source: Paths,
+        output: AnyPath,
+        *,
+        size: int = 100,
+        encoding: str | None = None,
+        text_column: str | None = None,
+        report: Report = silent,
+    ) -> "Audit":
+        """Start asking about `size` random uses of each word. The answers are for `stats`."""
+        from wsdmeta.lexicography.auditing import Audit
+        from wsdmeta.lexicography.concordance import open_documents
+
+        corpus = open_documents(source, encoding, text_column)
+        ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
+        return Audit(self._lexicon, corpus, Path(output), size, report)
+
+    def stats(
+        self,
+        source: Paths,
+        output: AnyPath | None = None,
+        *,
+        word: str | Sequence[str] | None = None,
+        by: str | None = None,
+        audit: AnyPath | None = None,
+        html: AnyPath | None = None,
+        encoding: str | None = None,
+        text_column: str | None = None,
+        input_format: str | None = None,
+        on_error: OnError = lambda error: None,
+        report: Report = silent,
+    ) -> "Statistics":
+        """Count each sense, and write the figures to `output`, a workbook or JSON, if it is given.
+
+        Args:
+            word: the taught words to count. By default, all are.
+            by: "folder", "file" or a column, whose groups are counted apart and compared.
+            audit: a labelled random sample of the uses, by which the shares are corrected.
+            html: where to write a report.
+        """
+        from wsdmeta.lexicography.concordance import open_documents
+        from wsdmeta.lexicography.statistics.counting import Request, count_senses
+
+        request = Request(
+            corpus=open_documents(source, encoding, text_column, input_format),
+            words=_word_list(word),
+            by=by,
+            audit=None if audit is None else os.fspath(audit),
+            output=None if output is None else Path(output),
+            html=None if html is None else Path(html),
+            example_files=self._example_files,
+        )
+        return count_senses(self._tagger, request, on_error, report)
 
     def check(self, *, report: Report = silent) -> "list[WordCheck]":
         """Judge each taught example by the others, and say what to improve."""
@@ -259,6 +317,10 @@ class Disambiguator:
 
         how = examples_reading(encoding, text_column)
         return evaluate(self._lexicon, os.fspath(gold), how, report)
+
+
+def _word_list(word: str | Sequence[str] | None) -> list[str]:
+    return [word] if word and isinstance(word, str) else list(word or ())
 
 
 def _require_str(value: object) -> str:

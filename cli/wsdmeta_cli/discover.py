@@ -11,7 +11,7 @@ import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import count, printable, say, styled
+from wsdmeta_cli.terminal import count, printable, say, styled, wrapped
 
 EXAMPLES = """\b
 Examples:
@@ -22,8 +22,9 @@ Examples:
 
 def discover(
     sources: options.Inputs,
-    word: Annotated[
-        str | None, Option("--word", "-w", help="Needed unless the input is a concordance.")
+    words: Annotated[
+        list[str] | None,
+        Option("--word", "-w", help="Needed unless the input is a concordance. Repeatable."),
     ] = None,
     examples: options.ExampleFiles = None,
     output: Annotated[
@@ -55,7 +56,7 @@ def discover(
         found = wsd.discover(
             sources,
             output,
-            word=word,
+            word=words,
             groups=groups,
             sample=sample,
             force=force,
@@ -80,5 +81,5 @@ def _print_group(group: "wsdmeta.Group", uses_of_word: int) -> None:
     title = styled(f"{group.word}: {group.name}", bold=True)
     print(f"{title} ({count(group.size, 'use')}, {group.size / uses_of_word:.0%})")
     for line in group.lines:
-        print(f"  {printable(' '.join(line.split()))}")
+        print(wrapped(printable(" ".join(line.split())).split(" "), hanging=True))
     print()

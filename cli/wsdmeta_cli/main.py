@@ -24,6 +24,7 @@ from wsdmeta_cli import (
     reproduce,
     review,
     senses,
+    stats,
     teach,
     train,
 )
@@ -44,6 +45,7 @@ app.command(epilog=classify.EXAMPLES)(classify.classify)
 app.command(epilog=senses.EXAMPLES)(senses.senses)
 app.command(epilog=discover.EXAMPLES)(discover.discover)
 app.command(epilog=review.EXAMPLES)(review.review)
+app.command(epilog=stats.EXAMPLES)(stats.stats)
 app.command(epilog=teach.EXAMPLES)(teach.teach)
 app.command(epilog=check.EXAMPLES)(check.check)
 app.command(epilog=evaluate.EXAMPLES)(evaluate.evaluate)

@@ -1,30 +1,43 @@
 """wsdmeta review"""
 
 import os
-import sys
-from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
 
-import typer
+from typer import Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
+from wsdmeta_cli.questions import Interview
 from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import complain, count, printable, say, styled
+from wsdmeta_cli.terminal import count, say
 
 EXAMPLES = """\b
 Examples:
   wsdmeta review export1.csv export2.csv --examples bank.csv
   wsdmeta review sheet.xlsx --examples sheet.xlsx
-  wsdmeta review corpus.conllu --examples gold.conllu --examples answers.csv"""
-KEYS = "Enter accept   1-9 that sense   n name a sense   s skip   u undo   q quit"
-ACCEPT_KEYS = ("\r", "\n", "y", "a")
-CONTEXT = 160  # characters shown on each side of a target
+  wsdmeta review corpus.conllu --examples gold.conllu --examples answers.csv
+  wsdmeta review novels --examples bank.csv --audit 100 --output checked.csv"""
+AUDIT_FILE = Path("checked.csv")
 
 
 def review(
     sources: options.Inputs,
     examples: options.ExampleFiles = None,
+    audit: Annotated[
+        int | None,
+        Option(metavar="N", help="Ask about N random uses of each word, for `stats --audit`."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help=f"For an audit's answers. By default, {AUDIT_FILE}.",
+        ),
+    ] = None,
     sample: options.Sample = 2000,
     model: options.Model = "default",
     language: options.Language = "en",
@@ -34,101 +47,53 @@ def review(
 ) -> None:
     """Label the most informative lines, one keystroke each.
 
-    Each answer is saved at once to the last --examples file, which may be a new one.
+    Each answer is saved at once to the last --examples file, which may be a new one. With --audit,
+    the lines are drawn at random, the model's guess is hidden, and the answers go to --output.
     """
-    *known, answers = examples or [""]
-    if os.path.exists(answers):
-        known.append(answers)
-    if not known:
-        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples an existing file.")
+    known, answers = _known_and_answers(examples or [], audit is not None, output)
     if "-" in sources:
         raise wsdmeta.WsdmetaError("standard input is needed for your keys.", "Name a file.")
+    session: wsdmeta.Review | wsdmeta.Audit
     with progress() as report:
         wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
         teach_files(wsd, known, encoding, text_column)
-        session = wsd.review(
-            sources,
-            answers,
-            sample=sample,
-            encoding=encoding,
-            text_column=text_column,
-            report=report,
-        )
-    print(KEYS)
-    with suppress(KeyboardInterrupt, EOFError):
-        _ask_until_quit(session)
-    print()
-    say(f"Saved {count(session.labelled, 'answer')} to {answers}.")
-
-
-def _ask_until_quit(session: "wsdmeta.Review") -> None:
-    while True:
-        question = session.question()
-        print(_shown(question) if question else "\nNo line is left.", flush=True)
-        if not question and not session.labelled:  # otherwise the last answer can be undone
-            return
-        if not _wait_for_action(session, question):
-            return
-
-
-def _shown(question: "wsdmeta.Question") -> str:
-    found = question.prediction
-    left = question.text[: found.start][-CONTEXT:]
-    right = question.text[found.end :][:CONTEXT]
-    target = styled(f"[{question.text[found.start : found.end]}]", "yellow", bold=True)
-    guess = f"{found.confidence:.0%}"
-    if found.flag == "none":
-        guess += ", but it may fit no sense"
-    choices = []
-    for number, sense in enumerate(question.senses, 1):
-        if sense == found.sense:
-            choices.append(styled(f"{number} {sense} ({guess})", "green", bold=True))
+        if audit is None:
+            session = wsd.review(
+                sources,
+                answers,
+                sample=sample,
+                encoding=encoding,
+                text_column=text_column,
+                report=report,
+            )
         else:
-            choices.append(printable(f"{number} {sense}"))
-    line = printable(left) + target + printable(right)
-    return f"\n{printable(question.place)}\n  {line}\n  {'   '.join(choices)}"
+            session = wsd.audit(
+                sources,
+                answers,
+                size=audit,
+                encoding=encoding,
+                text_column=text_column,
+                report=report,
+            )
+    Interview(session).run()
+    say(f"Saved {count(session.labelled, 'answer')} to {answers}.")
+    if audit is not None and os.path.exists(answers):
+        say(f"To correct the shares with them, give `wsdmeta stats` --audit {answers}.")
 
 
-def _wait_for_action(session: "wsdmeta.Review", question: "wsdmeta.Question | None") -> bool:
-    """Read keys until one does something. False if the user quits."""
-    while True:
-        key = _read_key()
-        if key in ("q", "") or (not question and key != "u"):
-            return False
-        try:
-            if done := _act(key, session, question):
-                print(f"  {printable(done)}")
-                return True
-        except wsdmeta.WsdmetaError as error:  # a file that Excel has locked, say
-            complain("error", f"that was not saved: {error}")
-        print(f"  {KEYS}", flush=True)
-
-
-def _act(key: str, session: "wsdmeta.Review", question: "wsdmeta.Question | None") -> str | None:
-    """Do what a key asks, and say what was done. None if nothing was."""
-    if key == "u" or not question:
-        return "undone" if session.undo() else None
-    if key in ("s", " "):
-        session.skip()
-        return "skipped"
-    sense = _chosen_sense(key, question)
-    if not sense:
-        return None
-    session.answer(sense)
-    return f"saved as {sense}"
-
-
-def _chosen_sense(key: str, question: "wsdmeta.Question") -> str | None:
-    if key in ACCEPT_KEYS:
-        return question.prediction.sense
-    by_number = {str(number): sense for number, sense in enumerate(question.senses, 1)}
-    if key == "n":
-        typed = input("  sense: ").strip()
-        return by_number.get(typed, typed)
-    return by_number.get(key)
-
-
-def _read_key() -> str:
-    """Empty at the end of the input."""
-    key = typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
-    return key.lower()
+def _known_and_answers(
+    examples: list[str], is_audit: bool, output: Path | None
+) -> tuple[list[str], str]:
+    """The files to teach, and the one to save the answers in."""
+    if output and not is_audit:
+        remedy = "Add --audit N, or name the file for your answers with a last --examples."
+        raise wsdmeta.WsdmetaError("--output is for an audit.", remedy)
+    known = examples
+    if examples and not os.path.exists(examples[-1]):
+        if is_audit:
+            remedy = "Check the name. To save an audit's answers in it, give it to --output."
+            raise wsdmeta.WsdmetaError("there is no such file of examples.", remedy, examples[-1])
+        known = examples[:-1]
+    if not known:
+        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples an existing file.")
+    return known, str(output or AUDIT_FILE) if is_audit else examples[-1]

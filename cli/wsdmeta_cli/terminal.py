@@ -2,8 +2,9 @@
 
 import os
 import re
+import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
 
@@ -11,7 +12,9 @@ import typer
 
 # Control codes, and the marks that reorder the text around them.
 UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 MOST_WARNINGS = 30
+WIDEST_LINE = 100
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
@@ -43,11 +46,46 @@ def count(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def print_table(rows: Sequence[Sequence[str]], to: IO[str] | None = None) -> None:
+def _line_width() -> int:
+    return (
+        min(shutil.get_terminal_size().columns, WIDEST_LINE) if sys.stdout.isatty() else WIDEST_LINE
+    )
+
+
+def wrapped(
+    pieces: Iterable[str], *, gap: str = " ", indent: str = "  ", hanging: bool = False
+) -> str:
+    """Fit escaped pieces of text on the screen, and break lines only between them.
+
+    With `hanging`, lines after the first are indented further.
+    """
+    from rich.cells import cell_len  # a Chinese character takes two columns
+
+    width = _line_width()
+    later_indent = f"{indent}  " if hanging else indent
+    lines: list[str] = []
+    for piece in pieces:
+        if not lines:
+            lines.append(indent + piece)
+        elif cell_len(COLOUR_CODE.sub("", lines[-1] + gap + piece)) <= width:
+            lines[-1] += gap + piece
+        else:
+            lines.append(later_indent + piece)
+    return "\n".join(lines)
+
+
+def print_table(
+    rows: Sequence[Sequence[str]], to: IO[str] | None = None, *, numbers: Container[int] = ()
+) -> None:
+    """`numbers` are the indices of the columns to align on the right."""
     cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip(), file=to)
+        padded = (
+            cell.rjust(width) if index in numbers else cell.ljust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        print("  ".join(padded).rstrip(), file=to)
 
 
 def discard_standard_output() -> None:

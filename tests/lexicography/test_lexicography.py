@@ -1,4 +1,4 @@
-"""discover, review and the report."""
+"""discover and review."""
 
 import json
 import os
@@ -74,6 +74,15 @@ def test_discover_says_what_it_needs(cli, write):
     assert "--word" in cli("discover", corpus).err
     assert "does not occur" in cli("discover", corpus, "-w", "bass").err
     assert "One [bank]." in cli("discover", corpus, "-w", "bank").out
+
+
+def test_discover_takes_several_words_whether_taught_or_not(cli, write):
+    corpus = write("c.txt", "One cell.\n\nA charge.\n\nA bank of fog.\n\nA mouse.\n")
+    words = "-w", "cell", "-w", "charge", "-w", "bank", "-w", "bass"
+    run = cli("discover", corpus, *words, "-e", BANK, "--none-below", 1, "--sample", 1, "--json")
+    groups = [(group["word"], group["name"]) for group in map(json.loads, run.out.splitlines())]
+    assert groups == [("bank", "new-1"), ("cell", "group-1"), ("charge", "group-1")]
+    assert '"bass" does not occur' in run.err
 
 
 @pytest.fixture
@@ -191,40 +200,13 @@ def test_on_a_terminal_a_key_needs_no_enter_and_a_kill_loses_nothing(lines):
     assert examples.read_text().removeprefix(BANK.read_text()).startswith("river: ")
 
 
-@pytest.fixture
-def page():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("chromium is not on the PATH")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
-        yield browser.new_page()
-        browser.close()
-
-
-def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_path):
-    markup = "</script><img src=x onerror=alert(1)> /*DATA*/"
-    rows = [
-        {"text": text.replace("[", "").replace("]", ""), "genre": s} for text, s in GOLD.items()
-    ]
-    rows += [{"text": f"{markup} It is a bank.", "genre": markup}]
-    corpus, report, events = write("in.json", json.dumps(rows)), tmp_path / "r.html", []
-    run = cli("annotate", corpus, "-e", BANK, "--report", report, "--doubtful-below", 0.99)
-    answers = [json.loads(line)["senses"][0] for line in run.out.splitlines()]
-    for event in ("request", "dialog", "pageerror"):
-        page.on(event, events.append)
-    page.goto(report.as_uri())
-    money = sum(a["sense"] == "money" and a["flag"] != "none" for a in answers)
-    assert f"money\t{money}\t" in page.inner_text("#counts")
-    assert "river\t" in page.inner_text("#breakdown")
-    assert markup in page.inner_text("#breakdown")
-    assert (page.locator("#map circle").count(), page.locator("img").count()) == (13, 0)
-    assert "doubtful" in page.locator("#lines tr").first.inner_text()
-    assert page.locator("#best tr").count() >= 2
-    page.fill("#search", "HERONS")
-    assert page.locator("#lines tr").count() == 1
-    page.select_option("#sense", label="money")
-    assert page.locator("#lines tr").count() == 0
-    assert [event.url for event in events] == [report.as_uri()]
+def test_review_breaks_lines_between_words_and_shows_more_on_request(cli, write, tmp_path):
+    words = [f"word{n}" for n in range(80)]
+    paragraph = " ".join([*words[:40], "bank", *words[40:]])
+    corpus = write("in.txt", f"Earlier on.\n\n{paragraph}.\n\nLater on.\n")
+    run = cli("review", corpus, "-e", BANK, "-e", tmp_path / "new.csv", stdin=b"mq")
+    _, brief, more = run.out.split(", line 3\n")
+    shown = brief.partition("1 money")[0].split()
+    assert set(shown) < {*words, "...", "[bank]"}
+    assert max(map(len, [*brief.splitlines()[:-1], *more.splitlines()])) <= 100
+    assert f"Earlier on. {paragraph}. Later on." in " ".join(more.split()).replace("[bank]", "bank")

@@ -129,3 +129,11 @@ def test_ray_gives_the_output_of_one_process(cli, write, tmp_path):
     river, money = (tmp_path / "ray.jsonl").read_text().splitlines()
     assert f'"sense": "{SLOPE}"' in river
     assert f'"sense": "{LENDER}"' in money
+
+
+def test_stats_counts_wordnets_senses_and_defines_them(wn, cli, write):
+    corpus = write("in.txt", f"{RIVER}\n\n{MONEY}\n")
+    run = cli("stats", corpus, "--wordnet", "--word", "bank", "--none-below", 0, "--json")
+    shares = {x["sense"]: (x["uses"], x["definition"]) for x in json.loads(run.out)["shares"]}
+    definitions = {key: wn.lemma_from_key(key).synset().definition() for key in (SLOPE, LENDER)}
+    assert shares == {key: (1, definition) for key, definition in definitions.items()}

@@ -3,19 +3,19 @@
 import itertools
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
+from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted, warn
 from wsdmeta.example import Example
 from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import AnswerFile
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.lexicography import clustering
-from wsdmeta.lexicography.sampling import embed_sample, even_sample, uses_in
+from wsdmeta.lexicography.sampling import Reservoir, embed_sample, uses_in
 from wsdmeta.lexicon.examples import RawExample, marked
 from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.inflections import Lemmatizer
@@ -58,7 +58,7 @@ def open_starter_file(path: Path, force: bool) -> AnswerFile:
 def discover(
     words: TaughtWords,
     corpus: Corpus,
-    word: str | None,
+    wanted: Sequence[str],
     count: int | None,
     sample: int,
     starter: AnswerFile | None,
@@ -67,22 +67,16 @@ def discover(
     """Sort a sample of each word's uses into `count` groups, or as many as fit best.
 
     Of a taught word, only the uses flagged `none` are grouped. `starter` gets the typical lines.
+    If no word is `wanted`, the words are the taught ones, or else that of a concordance.
     """
     if sample < 1 or (count is not None and not 1 <= count <= MOST_GROUPS):
         remedy = f"Ask for 1 to {MOST_GROUPS} groups, of 1 use or more."
         raise WsdmetaError("these numbers will not do.", remedy)
-    is_taught = word in words if word else bool(words)
-    if is_taught:
-        targets = _fitting_no_sense(words, corpus, word, report)
-    else:
-        targets = _of_untaught_word(words, corpus, word, report)
-    uses = defaultdict(list)
-    for target in even_sample(targets, sample):
-        uses[target.word].append(target.use)
+    uses = _sampled_uses(words, corpus, wanted, sample, report)
     groups = []
     examples = []
     for name in sorted(uses):
-        for group, typical in _groups(name, uses[name], count, words, report):
+        for group, typical in _groups(name, uses[name].items, count, words, report):
             groups.append(group)
             examples += [Answer(name, replace(use, label=group.name)) for use in typical]
     if starter and groups:
@@ -90,38 +84,50 @@ def discover(
     return groups
 
 
-def _fitting_no_sense(
-    words: TaughtWords, corpus: Corpus, word: str | None, report: Report
-) -> Iterator[Target]:
-    """The uses that are flagged `none`, of one taught word or of all."""
-    targets = (use.target for use in uses_in(corpus, words, report))
-    if word:
-        targets = (target for target in targets if target.word == words[word].name)
+def _sampled_uses(
+    words: TaughtWords, corpus: Corpus, wanted: Sequence[str], sample: int, report: Report
+) -> dict[str, Reservoir[Example]]:
+    """Each word has a sample of its own, so that a common one does not crowd out a rare one."""
+    if not wanted and not words:
+        wanted = [_word_of_concordance(corpus, words.lemmas)]
+    names = [words[word].name if word in words else word.strip() for word in wanted]
+    finder = _SomeWords.of(names, words) if names else words
+    targets = (use.target for use in uses_in(corpus, finder, report))
+    samples: dict[str, Reservoir[Example]] = defaultdict(lambda: Reservoir(sample))
+    found = set()
     while batch := list(itertools.islice(targets, BATCH_USES)):
-        for target, found in zip(batch, predict(batch, words.model), strict=True):
-            if found.flag == "none":
-                yield target
+        found |= {word_key(target.word) for target in batch}
+        for target in _fitting_no_sense(batch, words):
+            samples[target.word].add(target.use)
+    for name in names:
+        if not found and name not in words:
+            raise WsdmetaError(
+                f"{quoted(name)} does not occur here.", "Check --word and --language."
+            )
+        if word_key(name) not in found:
+            warn(f"{quoted(name)} does not occur here.")
+    return samples
 
 
-class _UntaughtWord(TaughtWords):
-    """Finds one word, which has no examples."""
+def _fitting_no_sense(targets: Sequence[Target], words: TaughtWords) -> Iterator[Target]:
+    """All the uses of a word that is not taught, and the others that are flagged `none`."""
+    yield from (target for target in targets if target.word not in words)
+    taught = [replace(target, source=words) for target in targets if target.word in words]
+    for target, found in zip(taught, predict(taught, words.model), strict=True):
+        if found.flag == "none":
+            yield target
+
+
+class _SomeWords(TaughtWords):
+    """Finds some words, which need have no examples."""
+
+    @classmethod
+    def of(cls, names: Sequence[str], words: TaughtWords) -> "_SomeWords":
+        only = {word_key(name): TaughtWord(name) for name in names}
+        return cls(only, words.model, words.lemmas, words.thresholds)
 
     def require(self, word: str) -> None:
         """A row that asks for another word is passed over."""
-
-
-def _of_untaught_word(
-    words: TaughtWords, corpus: Corpus, word: str | None, report: Report
-) -> Iterator[Target]:
-    name = word.strip() if word else _word_of_concordance(corpus, words.lemmas)
-    only = {word_key(name): TaughtWord(name)}
-    finder = _UntaughtWord(only, words.model, words.lemmas, words.thresholds)
-    occurs = False
-    for use in uses_in(corpus, finder, report):
-        occurs = True
-        yield use.target
-    if not occurs:
-        raise WsdmetaError(f"{quoted(name)} does not occur here.", "Check --word and --language.")
 
 
 def _word_of_concordance(corpus: Corpus, lemmas: Lemmatizer) -> str:

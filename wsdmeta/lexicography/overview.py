@@ -3,13 +3,14 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.example import Example
 from wsdmeta.formats import concordance
 from wsdmeta.formats.reading import Corpus
@@ -17,8 +18,12 @@ from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import find_field
 from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import unit_vectors
+from wsdmeta.lexicography import NO_SENSE, counted_sense
 from wsdmeta.lexicography.clustering import principal
+from wsdmeta.lexicography.concordance import Passage
+from wsdmeta.lexicography.fields import flattened
 from wsdmeta.lexicography.sampling import Reservoir, excerpt
+from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.prediction import Prediction
 from wsdmeta.system.files import write_text
 
@@ -29,6 +34,7 @@ MOST_VALUES = 200  # in one such column
 LONGEST_VALUE = 80
 CONTEXT = 120  # characters on each side of a hit
 FILES_IN_TITLE = 3
+SCRIPTS = ("elements.js", "groups.js", "report.js")
 Line = dict[str, Any]
 
 
@@ -45,42 +51,51 @@ class Overview:
         self._lines = Reservoir[Line](MOST_LINES)
         self._points = Reservoir[tuple[Line, Vectors]](MOST_POINTS)
         self._counts: Counter[tuple[str, str, str]] = Counter()
-        self._columns: dict[str, Counter[tuple[str, str, str | None]]] = defaultdict(Counter)
+        self._columns: dict[str, Counter[tuple[str, str, str]]] = defaultdict(Counter)
         self._values: dict[str, set[str]] = defaultdict(set)
         self._failed = 0
 
     def add(self, result: Result) -> None:
-        if result.error:
+        row = result.row
+        answers = [(found, row.line_at(found.start)) for found in result.predictions]
+        self._add(result.text, answers, row.file, row.fields, failed=bool(result.error))
+
+    def add_passage(self, passage: Passage) -> None:
+        answers = [(hit.prediction, hit.line) for hit in passage.hits if hit.prediction]
+        self._add(passage.text, answers, passage.file, passage.columns, failed=bool(passage.error))
+
+    def _add(
+        self,
+        text: str,
+        answers: Sequence[tuple[Prediction, int]],
+        file: str,
+        fields: dict[str, Any],
+        *,
+        failed: bool,
+    ) -> None:
+        """Each answer comes with the line of the file that it is on."""
+        if failed:
             self._failed += 1
-        cells = dict(self._cells(result)) if result.predictions else {}
-        for found in result.predictions:
+        cells = self._cells(fields, text) if answers else {}
+        for found, number in answers:
             self._counts[found.word, found.sense, found.flag] += 1
             for name, value in cells.items():
                 self._tally(name, value, found)
-            line = _line(result, found)
+            line = _line(text, found, where(Path(file).name, number))
             self._lines.add(line)
             slot = self._points.next_slot()
             if slot is not None:
                 # The model has just seen this use, so it seldom encodes it again.
-                use = Example(*excerpt(result.text, (found.start, found.end)))
+                use = Example(*excerpt(text, (found.start, found.end)))
                 self._points.put(slot, (line, self._model.embed([use])[0]))
 
-    def _cells(self, result: Result) -> Iterator[tuple[str, str]]:
-        """The row's own values, other than its text, each with its name."""
-        fields = result.row.fields
-        kwic = concordance.columns(list(fields)) if result.row.hit else None
+    def _cells(self, fields: dict[str, Any], text: str) -> dict[str, str]:
+        """A row's own values, other than its text."""
         texts = {find_field(fields, self._text_column), "conllu", "ann"}
-        if kwic:
+        if kwic := concordance.columns(list(fields)):
             texts |= {kwic.left, kwic.right}
-        for name, value in fields.items():
-            values = {name: value}
-            if isinstance(value, dict):
-                values = {f"{name}.{key}": inner for key, inner in value.items()}
-            for title, item in values.items():
-                if name not in texts and not isinstance(item, dict | list) and item != result.text:
-                    yield title, "" if item is None else str(item)
-            if kwic and name == "Reference" and "," in value:  # Sketch Engine joins its metadata
-                yield from ((f"{name} {n}", part) for n, part in enumerate(value.split(","), 1))
+        values = flattened({name: value for name, value in fields.items() if name not in texts})
+        return {name: value for name, value in values.items() if value != text}
 
     def _tally(self, name: str, value: str, found: Prediction) -> None:
         """Count an answer under one value of one column."""
@@ -91,14 +106,15 @@ class Overview:
         if value not in seen and len(seen) >= MOST_VALUES:
             value = "(all later values)"
         seen.add(value)
-        sense = None if found.flag == "none" else found.sense
-        self._columns[name][value, found.word, sense] += 1
+        self._columns[name][value, found.word, counted_sense(found)] += 1
 
-    def write(self) -> None:
+    def write(self, statistics: Statistics | None = None) -> None:
         data = {
             "title": self._title,
             "model": Path(self._model.name).name,
             "failed": self._failed,
+            "noSense": NO_SENSE,
+            "statistics": statistics and asdict(statistics),
             "counts": _as_rows(self._counts),
             "columns": [[name, _as_rows(counts)] for name, counts in self._columns.items()],
             "lines": self._lines.items,
@@ -106,11 +122,8 @@ class Overview:
         }
         # With no "<" left in it, nothing in a corpus can end the element that holds it.
         safe = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-        page, style, script = (
-            (files("wsdmeta.lexicography") / "page" / f"report.{part}").read_text("utf-8")
-            for part in ("html", "css", "js")
-        )
-        page = page.replace("/*STYLE*/", style).replace("/*SCRIPT*/", script)
+        page = _page_part("report.html").replace("/*STYLE*/", _page_part("report.css"))
+        page = page.replace("/*SCRIPT*/", "\n".join(map(_page_part, SCRIPTS)))
         write_text(self._path, page.replace("/*DATA*/", safe))
 
     def _mapped(self) -> Iterator[Line]:
@@ -125,6 +138,10 @@ class Overview:
                 yield line | {"x": x, "y": y}
 
 
+def _page_part(name: str) -> str:
+    return (files("wsdmeta.lexicography") / "page" / name).read_text("utf-8")
+
+
 def _title(paths: Sequence[str]) -> str:
     title = ", ".join(Path(path).name for path in paths[:FILES_IN_TITLE])
     if len(paths) > FILES_IN_TITLE:
@@ -132,14 +149,13 @@ def _title(paths: Sequence[str]) -> str:
     return "standard input" if title == "-" else title
 
 
-def _line(result: Result, found: Prediction) -> Line:
+def _line(text: str, found: Prediction, place: str) -> Line:
     """An answer as a line of a concordance."""
-    text = result.text
     return found.as_dict() | {
         "left": text[max(0, found.start - CONTEXT) : found.start],
         "hit": text[found.start : found.end][:CONTEXT],
         "right": text[found.end : found.end + CONTEXT],
-        "place": f"{Path(result.row.file).name}, line {result.row.line}",
+        "place": place,
     }
 
 

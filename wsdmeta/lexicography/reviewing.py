@@ -13,8 +13,10 @@ from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import AnswerFile
 from wsdmeta.formats.reading import Corpus
 from wsdmeta.inference.scoring import Floats, unit_vectors
+from wsdmeta.lexicography.contexts import Context
 from wsdmeta.lexicography.sampling import Use, embed_sample, even_sample, uses_in
 from wsdmeta.lexicography.selection import UnlabelledUses
+from wsdmeta.lexicography.surroundings import surroundings
 from wsdmeta.lexicon.example_files import examples_reading
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.lexicon import Lexicon
@@ -23,7 +25,6 @@ from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.prediction import Prediction
 from wsdmeta.progress import Report
 
-COMPARED_WORDS = 30  # two lines that agree for so long on each side count as one
 UseId = tuple[str, int]
 """A word, and an index into its uses."""
 
@@ -47,6 +48,7 @@ class Review:
         if sample < 1:
             raise WsdmetaError(f"cannot look at {sample} uses.", "Ask for 1 or more.")
         self._lexicon = lexicon
+        self._how = corpus.how
         self._file = AnswerFile(path, examples_reading(corpus.how.encoding, corpus.how.text_column))
         self._uses = _unlabelled_uses(lexicon.snapshot(), corpus, sample, report)
         self._unlabelled = {
@@ -75,16 +77,18 @@ class Review:
         (prediction,) = predict([replace(use.target, source=words)], words.model)
         return Question(use.target.text, where(use.file, use.line), prediction, words[word].senses)
 
+    def surroundings(self) -> tuple[str, str]:
+        """The text that comes before the present question's, and the text after it."""
+        word, index = self._present()
+        return surroundings(self._uses[word][index], self._how)
+
     def answer(self, sense: str) -> None:
         """Give the present question a sense, which may be a new one."""
         word, index = self._present()
-        sense = " ".join(sense.split())
-        if not sense:
-            raise WsdmetaError("a sense needs a name.", "Give one, or skip this use.")
         use = self._uses[word][index]
         path = self._file.path
         in_own_row = use.can_label_row and path.exists() and os.path.samefile(use.file, path)
-        example = replace(use.target.use, label=sense)
+        example = replace(use.target.use, label=sense_name(sense))
         answer = Answer(word, example, use.line if in_own_row else None)
         self._file.save([*self._answers(), answer])
         self._lexicon.teach([TaughtExample(str(path), word, example)])
@@ -143,6 +147,12 @@ class Review:
         return use_id
 
 
+def sense_name(typed: str) -> str:
+    if not typed.strip():
+        raise WsdmetaError("a sense needs a name.", "Give one, or skip this use.")
+    return " ".join(typed.split())
+
+
 def _unlabelled_uses(
     words: TaughtWords, corpus: Corpus, sample: int, report: Report
 ) -> dict[str, list[Use]]:
@@ -158,9 +168,5 @@ def _unlabelled_uses(
     return dict(by_word)
 
 
-def _line_key(word: str, example: Example) -> tuple[str, ...]:
-    """A key that survives saving, which may change spaces or put an apostrophe before a formula."""
-    start = example.span[0] if example.span else 0
-    left = example.text[:start].lstrip("'").split()
-    right = example.text[start:].split()
-    return word, " ".join(left[-COMPARED_WORDS:]), " ".join(right[:COMPARED_WORDS])
+def _line_key(word: str, example: Example) -> tuple[str, Context]:
+    return word, Context.of(example.text, example.span or (0, 0))

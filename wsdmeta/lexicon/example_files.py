@@ -22,7 +22,7 @@ def examples_reading(encoding: str | None, text_column: str | None) -> Reading:
 def read_examples(path: str, how: Reading) -> list[RawExample]:
     """Read a file or a folder. Rows that have no sense are skipped, and so are comments."""
     files = files_in(path)
-    examples = [example for file in files for example in _read_file(file, how)]
+    examples = [example for file in files for example in examples_in_file(file, how)]
     if not examples:
         remedy = SENSE_FORM if files[0].lower().endswith(".txt") else ROW_FORM
         raise WsdmetaError("this file has no examples.", remedy, path)
@@ -49,7 +49,8 @@ def _numbered(kind: str, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
         yield f"{kind} {number}", line
 
 
-def _read_file(path: str, how: Reading) -> list[RawExample]:
+def examples_in_file(path: str, how: Reading) -> list[RawExample]:
+    """Read one file, which may have no examples."""
     examples = []
     labelled_rows = 0
     unlabelled_lines = []

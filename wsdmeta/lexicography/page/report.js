@@ -1,48 +1,12 @@
-"use strict";
-// The corpus reaches the page only as text nodes, never as markup.
-const $ = (id) => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
-const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fd1", "#a8a019"];
+// The counts, the map, the examples and the concordance, for the chosen word.
 const FLAG_ORDER = { doubtful: 0, none: 1, ok: 2 };
 const PAGE = 200; // lines shown at first
 const BEST = 3; // examples shown for each sense
-const NO_SENSE = "none of these";
-let senses = [];
 let lines = [];
 let limit = PAGE;
 
-const number = (n) => n.toLocaleString("en");
-const percent = (share) => `${Math.round(100 * share)}%`;
-const sum = (rows) => rows.reduce((total, row) => total + row.at(-1), 0);
-const senseOf = (line) => (line.flag === "none" ? null : line.sense);
+const senseOf = (line) => (line.flag === "none" ? data.noSense : line.sense);
 const sentence = (line) => `${line.left}[${line.hit}]${line.right}`;
-
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
-}
-
-function colour(sense) {
-  const index = senses.indexOf(sense);
-  return sense === null ? "#999" : COLOURS[index] ?? `hsl(${index * 137.5} 55% 50%)`;
-}
-
-function named(sense) {
-  const dot = make("span", "dot");
-  dot.style.background = colour(sense);
-  return make("span", "", dot, sense ?? NO_SENSE);
-}
-
-function fillTable(table, header, rows) {
-  const row = (tag, cells) => make("tr", "", ...cells.map((c, i) => make(tag, i ? "number" : "", c)));
-  table.replaceChildren(row("th", header), ...rows.map((cells) => row("td", cells)));
-}
-
-function fillSelect(select, names) {
-  select.replaceChildren(...names.map((name, index) => new Option(name, index)));
-}
 
 function lineRow(line) {
   const verdict = line.flag === "none" ? `fit ${percent(line.fit)}` : percent(line.confidence);
@@ -57,30 +21,50 @@ function lineRow(line) {
 }
 
 function showCounts(counts) {
-  const of = (sense) => counts.filter(([, own, flag]) => senseOf({ sense: own, flag }) === sense);
-  senses = [...new Set(counts.filter((c) => c[2] !== "none").map((c) => c[1]))];
-  senses.sort((a, b) => sum(of(b)) - sum(of(a)));
-  if (of(null).length) senses.push(null);
+  const countedAs = ([, sense, flag]) => senseOf({ sense, flag });
+  const of = (sense) => counts.filter((count) => countedAs(count) === sense);
+  const isLast = (sense) => sense === data.noSense;
+  senses = [...new Set(counts.map(countedAs))];
+  senses.sort((a, b) => isLast(a) - isLast(b) || sum(of(b)) - sum(of(a)));
   fillTable($("counts"), ["sense", "uses", "share", "doubtful"], senses.map((sense) => [
     named(sense),
     number(sum(of(sense))),
     percent(sum(of(sense)) / sum(counts)),
-    sense === null ? "" : number(sum(of(sense).filter((c) => c[2] === "doubtful"))),
+    isLast(sense) ? "" : number(sum(of(sense).filter(([, , flag]) => flag === "doubtful"))),
   ]));
 }
 
-function showBreakdown() {
-  $("by-column").hidden = !data.columns.length;
-  if (!data.columns.length) return;
-  const [name, tallies] = data.columns[$("column").value];
-  const byValue = new Map();
-  for (const tally of tallies.filter((t) => t[1] === chosenWord())) {
-    byValue.set(tally[0], [...(byValue.get(tally[0]) ?? []), tally]);
-  }
-  const rows = [...byValue].sort((a, b) => sum(b[1]) - sum(a[1])).map(([value, own]) => [
-    value || "(blank)", ...senses.map((sense) => number(sum(own.filter((t) => t[2] === sense)))),
-  ]);
-  fillTable($("breakdown"), [name, ...senses.map(named)], rows);
+function showShares() {
+  const shares = ofChosenWord(statistics.shares).filter((share) => share.group === null);
+  senses = shares.map((share) => share.sense);
+  fillTable($("counts"), ["sense", "uses", "share", "95% interval", "per million"], shares.map((share) => [
+    make("span", "", named(share.sense), make("small", "", share.definition ?? "")),
+    number(share.uses),
+    percent(share.share, 1),
+    interval(share, 1),
+    share.per_million === null ? "" : rate(share.per_million),
+  ]));
+  const checked = shares[0].checked ? [`${number(shares[0].checked)} lines of this word were checked.`] : [];
+  $("notes").replaceChildren(...[...checked, ...statistics.notes].map((note) => make("p", "", note)));
+}
+
+function quoted({ sentence: text, start, end, file, line }) {
+  const characters = [...text]; // the offsets count code points
+  const part = (from, to) => characters.slice(from, to).join("");
+  const source = make("cite", "", `${file}, line ${line}`);
+  return make("p", "", part(0, start), make("b", "", part(start, end)), part(end), " ", source);
+}
+
+function showDetails() {
+  $("details").replaceChildren(...senses.flatMap((sense) => {
+    const own = (items) => ofChosenWord(items).filter((item) => item.sense === sense);
+    const collocates = own(statistics.collocates).flatMap(({ collocate, score }) => [
+      make("i", "", collocate), "\u00a0", make("small", "", score.toFixed(1)), "\u2002",
+    ]);
+    const quotations = own(statistics.quotations).map(quoted);
+    if (!collocates.length && !quotations.length) return [];
+    return make("div", "", make("h3", "", named(sense)), make("p", "", ...collocates), ...quotations);
+  }));
 }
 
 function showMap(points) {
@@ -94,13 +78,15 @@ function showMap(points) {
   const y = scale("y", 380);
   const map = $("map");
   map.replaceChildren(...points.map((point) => {
-    const circle = document.createElementNS(map.namespaceURI, "circle");
-    const own = colour(senseOf(point));
-    const looks = { cx: x(point), cy: y(point), r: points.length > 300 ? 3 : 5, fill: own, stroke: own };
-    looks["fill-opacity"] = point.flag === "doubtful" ? 0 : 0.6;
-    for (const [name, value] of Object.entries(looks)) circle.setAttribute(name, value);
-    circle.onpointerenter = () => $("pointed").replaceChildren(named(senseOf(point)), `: ${sentence(point)}`);
-    return circle;
+    const sense = senseOf(point);
+    const r = points.length > 300 ? 3 : 5;
+    const mark = isSquare(sense)
+      ? shape("rect", { x: x(point) - r, y: y(point) - r, width: 2 * r, height: 2 * r })
+      : shape("circle", { cx: x(point), cy: y(point), r });
+    mark.style.fill = mark.style.stroke = colour(sense);
+    mark.style.fillOpacity = point.flag === "doubtful" ? 0 : 0.8;
+    mark.onpointerenter = () => $("pointed").replaceChildren(named(sense), `: ${sentence(point)}`);
+    return mark;
   }));
   $("pointed").textContent =
     `${number(points.length)} uses, with like ones together. Hollow ones are doubtful. Point at one to read it.`;
@@ -129,32 +115,31 @@ function showLines() {
 function showWord() {
   const word = chosenWord();
   const sureness = (line) => (line.flag === "none" ? line.fit : line.confidence);
-  showCounts(data.counts.filter((count) => count[0] === word));
+  if (statistics) showShares();
+  else showCounts(data.counts.filter((count) => count[0] === word));
   lines = data.lines.filter((line) => line.word === word);
   lines.sort((a, b) => FLAG_ORDER[a.flag] - FLAG_ORDER[b.flag] || sureness(a) - sureness(b));
-  fillSelect($("sense"), ["all", ...senses.map((sense) => sense ?? NO_SENSE)]);
-  showBreakdown();
+  fillSelect($("sense"), ["all", ...senses]);
+  showColumns();
   showMap(data.points.filter((point) => point.word === word));
-  showBest();
+  if (statistics) showDetails();
+  else showBest();
   showLines();
 }
 
-const words = [...new Set(data.counts.map((count) => count[0]))].sort();
 const total = sum(data.counts);
-const chosenWord = () => words[$("word").value];
 document.title = $("title").textContent = `Senses${words.length === 1 ? ` of “${words[0]}”` : ""} in ${data.title}`;
-$("about").textContent = `${number(total)} uses, labelled by wsdmeta’s ${data.model} model.` +
+$("about").textContent = `${number(total)} uses${statistics ? ` in ${number(statistics.words)} words` : ""}` +
+  `, labelled by wsdmeta’s ${data.model} model.` +
   (data.failed ? ` ${number(data.failed)} rows could not be tagged.` : "") +
   (data.lines.length < total ? ` The counts are whole; the lines are a sample of ${number(data.lines.length)}.` : "");
 $("words").hidden = words.length < 2;
 $("main").hidden = !words.length;
 fillSelect($("word"), words);
-// A column that divides the uses a few ways says more than an id does, so it comes first.
-const variety = ([, tallies]) => new Set(tallies.map((t) => t[0])).size;
-data.columns.sort((a, b) => (variety(a) < 2) - (variety(b) < 2) || variety(a) - variety(b));
-fillSelect($("column"), data.columns.map(([name]) => name));
+$(statistics ? "best-examples" : "sense-details").hidden = true;
 $("word").onchange = showWord;
-$("column").onchange = showBreakdown;
+$("column").onchange = showColumn;
+$("measure").onchange = showBreakdown;
 for (const id of ["search", "sense", "flag"]) $(id).oninput = () => { limit = PAGE; showLines(); };
 $("more").onclick = () => { limit += 5 * PAGE; showLines(); };
 if (words.length) showWord();

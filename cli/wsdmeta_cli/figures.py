@@ -1,0 +1,136 @@
+"""How `wsdmeta stats` shows its figures in a terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
+
+import wsdmeta
+from wsdmeta_cli.terminal import count, print_table, printable, styled, wrapped
+
+MOST_WORDS = 20
+MOST_GROUPS = 8
+MOST_PERIODS = 70  # in a plot
+BARS = "▁▂▃▄▅▆▇█"
+PLOT_WIDTH = 40  # a few periods get wider bars, to fill this
+SMALLEST_P = 0.001
+FOR_THE_REST = "--json, --output and --report have them all."
+
+
+def print_statistics(statistics: "wsdmeta.Statistics") -> None:
+    uses: Counter[str] = Counter()
+    for share in statistics.shares:
+        if share.group is None:
+            uses[share.word] += share.uses
+    if not uses:
+        print(f"No use was found in {count(statistics.words, 'word')}.")
+    for word, total in uses.most_common(MOST_WORDS):
+        title = f"{word}: {count(total, 'use')} in {count(statistics.words, 'word')}"
+        print(styled(title, bold=True))
+        _print_word(word, statistics)
+    if len(uses) > MOST_WORDS:
+        print(f"Those are the {MOST_WORDS} commonest of {len(uses):,} words. {FOR_THE_REST}")
+    for note in statistics.notes:
+        print(wrapped(note.split(), indent=""))
+
+
+def _print_word(word: str, statistics: "wsdmeta.Statistics") -> None:
+    shares = [share for share in statistics.shares if share.word == word]
+    whole = [share for share in shares if share.group is None]
+    audited = any(share.checked for share in whole)
+    _print_shares(whole, None, audited)
+    if statistics.by:
+        grouped = [share for share in shares if share.group is not None]
+        print()
+        _print_groups(grouped, statistics.by, audited)
+        _print_comparisons([test for test in statistics.comparisons if test.word == word])
+        _print_plot(grouped, [group.group for group in statistics.groups if group.year])
+    for share in whole:
+        _print_sense(share, statistics)
+    print()
+
+
+def _print_shares(shares: Sequence["wsdmeta.Share"], by: str | None, audited: bool) -> None:
+    columns = {
+        "sense": [share.sense for share in shares],
+        "uses": [f"{share.uses:,}" for share in shares],
+        "share": [f"{share.share:.1%}" for share in shares],
+        "95% interval": [f"{100 * share.low:.1f} to {share.high:5.1%}" for share in shares],
+    }
+    if all(share.per_million is not None for share in shares):
+        columns["per million"] = [f"{share.per_million:,.1f}" for share in shares]
+    if audited:
+        columns["lines checked"] = [str(share.checked or "too few") for share in shares]
+    table = [[heading, *cells] for heading, cells in columns.items()]
+    if by:
+        groups = [str(share.group) for share in shares]
+        repeats = zip(groups, ["", *groups], strict=False)
+        table.insert(0, [by, *("" if group == above else group for group, above in repeats)])
+    rows = [("", *row) for row in zip(*table, strict=True)]
+    print_table(rows, numbers=range(3 if by else 2, len(table) + 1))
+
+
+def _print_groups(shares: Sequence["wsdmeta.Share"], by: str, audited: bool) -> None:
+    sizes: Counter[str | None] = Counter()
+    for share in shares:
+        sizes[share.group] += share.uses
+    largest = dict(sizes.most_common(MOST_GROUPS))
+    _print_shares([share for share in shares if share.group in largest], by, audited)
+    if len(sizes) > MOST_GROUPS:
+        print(f"  Those are the {MOST_GROUPS} largest of {len(sizes):,} groups. {FOR_THE_REST}")
+
+
+def _print_comparisons(tests: Sequence["wsdmeta.Comparison"]) -> None:
+    if not tests:
+        return
+    rows = [["", "difference between", "chi-squared", "df", "p", "Cramér's V"]]
+    for test in tests:
+        groups = f"{test.first} and {test.second}" if test.first else "all the groups"
+        p = f"< {SMALLEST_P}" if test.p < SMALLEST_P else f"{test.p:.3f}"
+        figures = f"{test.chi_squared:.1f}", str(test.degrees_of_freedom), p
+        rows.append(["", groups, *figures, f"{test.cramers_v:.2f}"])
+    print()
+    print_table(rows, numbers=range(2, 6))
+
+
+def _print_plot(shares: Sequence["wsdmeta.Share"], periods: Sequence[str]) -> None:
+    """A row of bars for each sense. A period in which the word is not used is left blank."""
+    periods = periods[-MOST_PERIODS:]
+    heights = {(x.sense, x.group): x.share for x in shares if x.group in periods}
+    if not heights:
+        return
+    highest = max(heights.values())
+    width = max(1, PLOT_WIDTH // len(periods))
+
+    def bar(share: float | None) -> str:
+        if share is None:
+            return " "
+        return BARS[ceil(share / highest * len(BARS)) - 1] if share else "."
+
+    print(f"\n  share from {periods[0]} to {periods[-1]}, where {BARS[-1]} is {highest:.0%}")
+    print_table(
+        [
+            ("", sense, "".join(bar(heights.get((sense, period))) * width for period in periods))
+            for sense in dict.fromkeys(share.sense for share in shares)
+        ]
+    )
+
+
+def _print_sense(share: "wsdmeta.Share", statistics: "wsdmeta.Statistics") -> None:
+    own = share.word, share.sense
+    collocates = [x for x in statistics.collocates if (x.word, x.sense) == own]
+    quotations = [x for x in statistics.quotations if (x.word, x.sense) == own]
+    if not collocates and not quotations and not share.definition:
+        return
+    print(f"\n  {styled(share.sense, bold=True)}")
+    if share.definition:
+        _print_item(printable(share.definition).split())
+    if collocates:
+        listed = [printable(f"{x.collocate} ({x.score:.1f})") for x in collocates]
+        _print_item(["collocates:", *listed])
+    for x in quotations:
+        marked = f"{x.sentence[: x.start]}[{x.sentence[x.start : x.end]}]{x.sentence[x.end :]}"
+        _print_item([*printable(marked).split(), printable(f"({x.file}, line {x.line})")])
+
+
+def _print_item(pieces: Sequence[str]) -> None:
+    print(wrapped(pieces, indent="    ", hanging=True))

@@ -1,0 +1,169 @@
+"""Passages whose answers are given, so that every figure can be worked out by hand."""
+
+import pytest
+
+from wsdmeta import Prediction, WsdmetaError, WsdmetaWarning
+from wsdmeta.lexicography.concordance import Hit, Passage
+from wsdmeta.lexicography.statistics import groups
+from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
+from wsdmeta.lexicography.statistics.collocates import words_in
+from wsdmeta.lexicography.statistics.tally import Tally
+from wsdmeta.lexicon.examples import RawExample
+from wsdmeta.tagging.options import Options, open_tagger
+
+TAUGHT = "The bank froze my account without any warning at all on that day."
+
+
+def passage(text, sense=None, file="a/x.txt", flag="ok", **columns):
+    hits = []
+    if sense:
+        start = text.index("bank")
+        found = Prediction("bank", start, start + 4, sense, None, 0.9, 0.9, flag, "")
+        hits = [Hit("bank", (start, start + 4), (0, len(text)), 1, found)]
+    return Passage(file, 1, text, columns, hits)
+
+
+@pytest.fixture
+def count():
+    lexicon = open_tagger(Options()).lexicon
+
+    def examples(pairs):
+        return lexicon.resolve([RawExample("line 1", s, "bank", text) for s, text in pairs])
+
+    lexicon.add(examples([("money", TAUGHT), ("river", "Reeds lined both banks.")]))
+
+    def count(passages, by=None, audit=None):
+        words = lexicon.snapshot()
+        tally = Tally(words, by, audit and CheckedLines("audit", examples(audit), words))
+        for each in passages:
+            tally.add(each)
+        return tally.finish()
+
+    return count
+
+
+def test_running_words_are_counted_as_a_reader_would():
+    text = "Don’t pay the well-known Bank 1,000.50, 银行 -- ever."
+    expected = ["don't", "pay", "the", "well-known", "bank", "1,000.50", "银", "行", "ever"]
+    assert words_in(text) == expected
+
+
+def test_rates_count_the_words_of_passages_without_a_use(count):
+    found = count(
+        [
+            passage("The bank lends.", "money", "novels/1.txt"),
+            passage("Nothing of the kind here at all.", file="novels/2.txt"),
+            passage("A bank of reeds grows.", "river", "blog/1.txt"),
+            passage("A bank of fog rose.", "river", "blog/1.txt", flag="none"),
+            passage("Empty.", file="notes/1.txt"),
+        ],
+        by="folder",
+    )
+    rows = [(x.group, x.sense, x.uses, x.share, x.per_million) for x in found.shares if x.uses]
+    assert rows[3:] == [
+        ("blog", "river", 1, 0.5, 100_000),
+        ("blog", "(none)", 1, 0.5, 100_000),
+        ("novels", "money", 1, 1, 100_000),
+    ]
+    assert rows[0] == (None, "money", 1, 0.333333, round(1e6 / 21, 2))
+    sizes = [(x.group, x.words, x.uses) for x in found.groups]
+    assert sizes == [("blog", 10, 2), ("notes", 1, 0), ("novels", 10, 1)]
+    assert "sampling alone" in found.notes[0]
+
+
+def test_a_concordance_has_no_rates(count):
+    found = count([passage("The bank lends.", "money", Left="The", KWIC="bank", Right="lends.")])
+    assert {share.per_million for share in found.shares} == {None}
+
+
+def test_collocates_have_their_log_dice_and_belong_to_one_sense(count):
+    found = count(
+        [
+            *[passage("The old bank of the muddy stream.", "river")] * 2,
+            *[passage("An old bank with one two three four five stream.", "river")] * 2,
+            *[passage("The old bank lends.", "money")] * 4,
+            *[passage("Muddy boots.")] * 2,
+        ]
+    )
+    scores = {(x.sense, x.collocate): x.score for x in found.collocates}
+    assert scores["money", "lends"] == 14  # 2 * 4 / (4 + 4)
+    assert scores["river", "muddy"] == scores["river", "stream"] == 13  # 2 * 2 / (4 + 4)
+    assert not {"old", "the", "of", "five"} & {x.collocate for x in found.collocates}
+    assert list(scores.values()) == sorted(scores.values(), reverse=True)
+
+
+def test_quotations_are_whole_varied_and_never_taught(count):
+    good = [
+        "Savers queued outside the bank all morning to take out their money.",
+        "My bank charges a fee for every letter that it sends me.",
+    ]
+    bad = [
+        TAUGHT,
+        "Savers queued outside the bank all afternoon to take out their money.",
+        "The bank closed.",
+        "and so the bank refused them a loan for the second time.",
+        "Several directors of the bank resigned on Monday because of the",
+        'He said, "No bank would lend to a farmer in a year like this.',
+        "See https://example.org for what the bank has to say about it.",
+        f"The bank {'really ' * 40}failed.",
+    ]
+    doubtful = passage(
+        "Nobody could say which bank the man was going to.", "money", flag="doubtful"
+    )
+    found = count([doubtful, *(passage(text, "money") for text in good + good + bad)])
+    assert [x.sentence for x in found.quotations] == good
+    assert {x.sentence[x.start : x.end] for x in found.quotations} == {"bank"}
+
+
+def test_few_groups_are_also_compared_in_pairs(count):
+    counts = {"a": (20, 10), "b": (20, 10), "c": (10, 20)}
+    passages = [
+        passage("A bank.", sense, genre=genre)
+        for genre, (money, river) in counts.items()
+        for sense in ["money"] * money + ["river"] * river
+    ]
+    tests = {(x.first, x.second): x for x in count(passages, by="Genre").comparisons}
+    assert (tests[None, None].chi_squared, tests["a", "b"].p) == (9, 1)
+    assert tests["a", "c"].p == pytest.approx(3 * 0.009823, abs=1e-4)
+
+
+def test_a_column_that_no_row_has_is_refused_with_the_choices(count):
+    with pytest.raises(WsdmetaError, match=r"folder, file, meta\.year"):
+        count([passage("A bank.", "money", meta={"year": 1999})], by="yaer")
+
+
+def test_years_are_put_in_order_and_many_dates_become_months(count):
+    years = [passage("A bank.", "money", year=year) for year in (2010, None, 1999.0)]
+    assert [x.year for x in count(years, by="year").groups] == [1999, 2010, None]
+    days = [f"2021-{month:02}-{day:02}T10:00:00Z" for month in (7, 1, 4) for day in range(1, 29)]
+    found = count([passage("A bank.", "money", date=day) for day in days], by="date")
+    assert [(x.group, x.uses) for x in found.groups] == [(f"2021-0{n}", 28) for n in (1, 4, 7)]
+    assert found.groups[2].year == pytest.approx(2021.5, abs=0.01)
+
+
+@pytest.mark.parametrize("names", [["1999", "news"], ["2021-13", "2021-01"], ["17", "18"]])
+def test_other_groups_are_not_times(names):
+    assert not groups.are_times(names)
+
+
+def test_an_audit_corrects_the_whole_and_each_group_that_has_enough_lines(count):
+    texts = [f"Line {n} is about a bank here." for n in range(100)]
+    passages = [passage(f"Well. {x}", "money", kind=n < 80) for n, x in enumerate(texts)]
+    audit = [("river" if n % 4 == 0 else "money", texts[n]) for n in range(48, 88)]
+    found = count(passages, by="kind", audit=audit)
+    rivers = {x.group: (x.uses, x.share, x.checked) for x in found.shares if x.sense == "river"}
+    assert rivers == {None: (0, 0.25, 40), "True": (0, 0.25, 32), "False": (0, 0, 0)}
+    assert "prediction-powered" in found.notes[0]
+    assert "fewer than 20" in found.notes[1]
+
+
+def test_an_audit_of_other_lines_or_of_the_examples_is_not_believed(count):
+    passages = [passage(text, "money") for text in (TAUGHT, "A bank lends.", "bank")]
+    with pytest.raises(WsdmetaError, match="none of these lines"):
+        count(passages, audit=[("money", "Some other bank.")])
+    with pytest.raises(WsdmetaError, match="also taught"):
+        count(passages, audit=[("money", TAUGHT)])
+    with pytest.warns(WsdmetaWarning, match="not in the corpus"):
+        count(passages, audit=[("money", "A bank lends."), ("money", "Some other bank.")])
+    with pytest.warns(WsdmetaWarning, match='"mony" is not a taught sense'):
+        count(passages, audit=[("mony", "A bank lends.")])

@@ -1,0 +1,111 @@
+"""The HTML report, in a real browser."""
+
+import json
+import re
+import shutil
+from itertools import combinations
+from math import dist
+
+import pytest
+
+import wsdmeta
+from standins import BANK
+
+TEXTS = {
+    "money": ["She paid the cheque into the bank before noon.", "The bank approved our loan."],
+    "river": ["Herons waded along the muddy bank of the stream.", "The river burst its banks."],
+}
+KINDS = ["blood", "data", "fog", "food", "memory", "power", "river", "sand", "savings", "seed"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("chromium is not on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    errors = []
+    page.on("pageerror", errors.append)
+    yield page
+    page.close()
+    assert not errors
+
+
+def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_path):
+    markup = "</script><img src=x onerror=alert(1)> /*DATA*/"
+    rows = [{"text": text, "genre": sense} for sense in TEXTS for text in TEXTS[sense]]
+    rows += [{"text": f"{markup} It is a bank.", "genre": markup}]
+    corpus, report, events = write("in.json", json.dumps(rows)), tmp_path / "r.html", []
+    run = cli("annotate", corpus, "-e", BANK, "--report", report, "--doubtful-below", 0.99)
+    answers = [json.loads(line)["senses"][0] for line in run.out.splitlines()]
+    for event in ("request", "dialog", "pageerror"):
+        page.on(event, events.append)
+    page.goto(report.as_uri())
+    money = sum(a["sense"] == "money" and a["flag"] != "none" for a in answers)
+    assert f"money\t{money}\t" in page.inner_text("#counts")
+    assert "river\t" in page.inner_text("#breakdown")
+    assert markup in page.inner_text("#breakdown")
+    assert (page.locator("#map circle").count(), page.locator("img").count()) == (5, 0)
+    assert "doubtful" in page.locator("#lines tr").first.inner_text()
+    assert page.locator("#best tr").count() >= 2
+    page.fill("#search", "HERONS")
+    assert page.locator("#lines tr").count() == 1
+    page.select_option("#sense", label="money")
+    assert page.locator("#lines tr").count() == 0
+    assert [event.url for event in events] == [report.as_uri()]
+
+
+@pytest.fixture
+def ten_senses(write):
+    """A model that knows ten senses, and a corpus of its examples with columns of varied worth."""
+    wsd = wsdmeta.Disambiguator.load(none_below=0)
+    wsd.teach("bank", {f"{kind} bank": f"It is a {kind} [bank]." for kind in KINDS})
+    rows = [
+        {"id": n, "text": f"It is a {kind} bank.", "year": 2000 + n % 3}
+        for n, kind in enumerate(KINDS * 2)
+    ]
+    rows[0]["remark"] = "odd"
+    rows[1]["remark"] = "rare"
+    return wsd, write("in.json", json.dumps(rows))
+
+
+def test_ten_senses_fit_the_table_in_ten_colours_by_a_useful_column(page, ten_senses, tmp_path):
+    wsd, corpus = ten_senses
+    wsd.annotate(corpus, tmp_path / "out.jsonl", html=tmp_path / "r.html")
+    page.goto((tmp_path / "r.html").as_uri())
+    assert page.locator("#breakdown th").first.inner_text() == "year"
+    assert page.evaluate("$('breakdown').offsetWidth <= $('by-column').offsetWidth")
+    dots = page.locator("#breakdown .dot")
+    colours = dots.evaluate_all("dots => dots.map(dot => getComputedStyle(dot).backgroundColor)")
+    points = [list(map(int, re.findall(r"\d+", colour))) for colour in colours]
+    assert len(points) == 10
+    assert min(dist(*pair) for pair in combinations(points, 2)) > 75
+    page.select_option("#column", label="remark")
+    assert "(blank)\t18\t" in page.inner_text("#breakdown")
+
+
+def test_the_report_of_stats_has_its_figures_and_fits_a_phone(page, ten_senses, tmp_path):
+    wsd, corpus = ten_senses
+    corpus.write_text(corpus.read_text().replace("It is a seed", "They say that 🌱 is a seed"))
+    found = wsd.stats(corpus, by="year", html=tmp_path / "r.html")
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto((tmp_path / "r.html").as_uri())
+    first = found.shares[0]
+    assert f"{100 * first.low:.1f}–{first.high:.1%}" in page.inner_text("#counts")
+    assert "sampling alone" in page.inner_text("#notes")
+    assert f"{found.comparisons[0].chi_squared:.1f}" in page.inner_text("#comparisons")
+    assert page.locator("#plots svg").count() == 10
+    assert page.locator("#details b").all_inner_texts() == ["bank"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.select_option("#measure", label="per million")
+    assert f"{found.shares[-1].per_million:,.0f}"[:5] in page.inner_text("#breakdown")

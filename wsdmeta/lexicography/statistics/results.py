@@ -1,0 +1,106 @@
+"""What `stats` finds. Each list of these is a list in its JSON, and a sheet in its workbook."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Share:
+    """How often a word has one sense, in one group or, if `group` is None, in the whole corpus.
+
+    Attributes:
+        uses: how many the model gave this sense.
+        share: of the word's uses, from 0 to 1. `low` and `high` are its 95% interval.
+        per_million: the uses that `share` stands for, in a million words. None for a concordance.
+        checked: the lines of the audit that corrected it. With 0, the interval leaves out the
+            model's errors.
+        definition: WordNet's, if the sense is one of its keys.
+    """
+
+    word: str
+    sense: str
+    group: str | None
+    uses: int
+    share: float
+    low: float
+    high: float
+    per_million: float | None
+    checked: int
+    definition: str | None
+
+
+@dataclass(frozen=True)
+class Subcorpus:
+    """A group's size. `year` is when it starts, with a fraction, if the groups are times."""
+
+    group: str
+    words: int
+    uses: int
+    year: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A chi-squared test of whether groups use a word's senses in different proportions.
+
+    Attributes:
+        first, second: the two groups. Both are None in the test of all the groups at once.
+        p: for a pair, adjusted for the number of pairs.
+        simulated: whether `p` comes from random tables, because some counts are small.
+        cramers_v: the size of the difference, from 0 to 1.
+    """
+
+    word: str
+    first: str | None
+    second: str | None
+    chi_squared: float
+    degrees_of_freedom: int
+    p: float
+    simulated: bool
+    cramers_v: float
+
+
+@dataclass(frozen=True)
+class Collocate:
+    """A word that sets a sense apart. `score` is its logDice, and `uses` counts those near it."""
+
+    word: str
+    sense: str
+    collocate: str
+    score: float
+    uses: int
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A sentence that shows a sense well. The use is `sentence[start:end]`."""
+
+    word: str
+    sense: str
+    sentence: str
+    start: int
+    end: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """The figures for one corpus.
+
+    Attributes:
+        words: the corpus's size in running words.
+        failed: the rows that could not be read, and are not counted.
+        by: what divides it into `groups`, if anything does.
+        notes: what a reader must know to trust the figures, in full sentences.
+    """
+
+    words: int
+    uses: int
+    failed: int
+    by: str | None
+    groups: list[Subcorpus]
+    shares: list[Share]
+    comparisons: list[Comparison]
+    collocates: list[Collocate]
+    quotations: list[Quotation]
+    notes: list[str]
