@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from wsdmeta.lexicography.checking import Problem, WordCheck
     from wsdmeta.lexicography.discovery import Group
     from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
+    from wsdmeta.lexicography.kwic import Concordance, concordance
     from wsdmeta.lexicography.reviewing import Question, Review
     from wsdmeta.lexicography.statistics.results import (
         Collocate,
@@ -57,6 +58,7 @@ __all__ = [
     "Classified",
     "Collocate",
     "Comparison",
+    "Concordance",
     "Disambiguator",
     "EpisodeCounts",
     "Evaluation",
@@ -82,6 +84,7 @@ __all__ = [
     "WordNetSense",
     "WsdmetaError",
     "WsdmetaWarning",
+    "concordance",
     "export",
     "fetch",
     "lesk",
@@ -103,6 +106,7 @@ _NAMES_BY_MODULE = {
     "lexicography.checking": ("Problem", "WordCheck"),
     "lexicography.discovery": ("Group",),
     "lexicography.evaluation": ("Evaluation", "SenseScore"),
+    "lexicography.kwic": ("Concordance", "concordance"),
     "lexicography.reviewing": ("Question", "Review"),
     "lexicography.statistics.results": (
         "Collocate",

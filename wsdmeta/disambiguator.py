@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
+from wsdmeta.formats.advice import suggest_paragraphs
 from wsdmeta.formats.reading import Corpus, Reading, files_in, path_list
 from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import check_span
-from wsdmeta.lexicography import DEFAULT_SAMPLE
+from wsdmeta.lexicography import DEFAULT_CONTEXT, DEFAULT_SAMPLE
 from wsdmeta.lexicon.example_files import examples_reading, parse_lines, read_examples
 from wsdmeta.lexicon.example_values import examples_of
 from wsdmeta.lexicon.examples import RawExample
@@ -30,6 +32,7 @@ if TYPE_CHECKING:  # a first answer does not wait for these
     from wsdmeta.lexicography.checking import WordCheck
     from wsdmeta.lexicography.discovery import Group
     from wsdmeta.lexicography.evaluation import Evaluation
+    from wsdmeta.lexicography.kwic import Concordance
     from wsdmeta.lexicography.reviewing import Review
     from wsdmeta.lexicography.statistics.results import Statistics
 
@@ -154,6 +157,7 @@ class Disambiguator:
         text_column: str | None = None,
         input_format: str | None = None,
         output_format: str | None = None,
+        unit: str | None = None,
         resume: bool = False,
         html: AnyPath | None = None,
         ray: str | None = None,
@@ -165,11 +169,16 @@ class Disambiguator:
         A row that fails is written with its error, counted, and passed to `on_error`.
 
         Args:
+            unit: what a row of prose is: "line", or "paragraph", which also leaves out markup.
+                By default it is a line, with a warning if a file looks wrapped or marked up.
             resume: take what answers an interrupted run into `output` had found.
             html: where to write a report.
             ray: the address of a Ray cluster to tag on, or "local" to start one.
         """
-        corpus = Corpus(path_list(source), Reading(encoding, text_column, input_format))
+        how = Reading(encoding, text_column, input_format, unit=unit or "line")
+        corpus = Corpus(path_list(source), how)
+        if unit is None:
+            suggest_paragraphs(corpus)
         overview = None
         if html is not None:
             from wsdmeta.lexicography.overview import Overview
@@ -196,6 +205,28 @@ class Disambiguator:
         if overview:
             overview.write()
         return summary
+
+    def concordance(
+        self,
+        source: Paths,
+        words: str | Iterable[str] = (),
+        *,
+        context: int = DEFAULT_CONTEXT,
+        encoding: str | None = None,
+        text_column: str | None = None,
+        input_format: str | None = None,
+        on_error: OnError | None = None,
+        report: Report = silent,
+    ) -> "Concordance":
+        """As `wsdmeta.concordance`, with senses. Without `words`, it is of all that have senses."""
+        from wsdmeta.lexicography.concordance import open_documents, tagged_passages
+        from wsdmeta.lexicography.kwic import Concordance
+
+        words = [words] if isinstance(words, str) else list(words)
+        tagger = self._tagger.restricted(words) if words else self._tagger
+        corpus = open_documents(source, encoding, text_column, input_format)
+        passages = partial(tagged_passages, corpus, tagger, report)
+        return Concordance(corpus, passages, context, on_error, tagger.fields, self._example_files)
 
     def discover(
         self,

@@ -1,7 +1,7 @@
 """Text that comes as tokens."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from wsdmeta.example import Span
@@ -25,13 +25,18 @@ class Token:
     id: str = ""
 
 
-def joined(forms: Iterable[str]) -> tuple[str, list[Span]]:
-    """Return treebank tokens as ordinary text, and where each is in it."""
+def joined(forms: Iterable[str], glued: Set[int] = frozenset()) -> tuple[str, list[Span]]:
+    """Return treebank tokens as ordinary text, and where each is in it.
+
+    Args:
+        glued: the indices of tokens that are known to have no space before them.
+    """
     text = ""
     spans = []
     previous = ""
-    for form in forms:
-        if text and previous not in JOINS_RIGHT and not JOINS_LEFT.fullmatch(form):
+    for index, form in enumerate(forms):
+        is_joined = index in glued or previous in JOINS_RIGHT or JOINS_LEFT.fullmatch(form)
+        if text and not is_joined:
             text += " "
         start = len(text)
         text += '"' if form in ("``", "''") else form

@@ -17,6 +17,7 @@ Examples:
   wsdmeta annotate corpus.jsonl --examples bank.csv --output tagged.jsonl
   wsdmeta annotate sheet.xlsx -e sheet.xlsx -o tagged.xlsx --report bank.html
   wsdmeta annotate lines.csv -e bank.csv -o tagged.csv --text-column quote --model accurate
+  wsdmeta annotate novel.txt -e bank.csv --unit paragraph -o tagged.jsonl
   wsdmeta annotate ALL.data.xml --wordnet --output ALL.key
   wsdmeta annotate shards -e glossary.wsd -o tagged --ray local
   producer | wsdmeta annotate - -e glossary.wsd | consumer
@@ -37,12 +38,22 @@ def annotate(
     page: Annotated[
         Path | None, Option("--report", metavar="FILE", help="Also write an HTML report.")
     ] = None,
+    unit: Annotated[
+        str | None,
+        Option(
+            metavar="line|paragraph",
+            help="What a row of prose is. By default a line; paragraph also leaves out markup.",
+        ),
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
     input_format: options.InputFormat = None,
     output_format: Annotated[
         str | None,
         Option(
-            "--to", metavar="FORMAT", help="Those, or doccano, prodigy, labelstudio, brat or key."
+            "--to",
+            metavar="FORMAT",
+            help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, doccano, prodigy, "
+            "labelstudio, brat or key.",
         ),
     ] = None,
     model: options.Model = "default",
@@ -85,6 +96,7 @@ def annotate(
                 text_column=text_column,
                 input_format=input_format,
                 output_format=output_format,
+                unit=unit,
                 resume=resume,
                 html=page,
                 ray=ray,

@@ -15,6 +15,7 @@ from wsdmeta_cli import (
     annotate,
     check,
     classify,
+    concordance,
     data,
     disambiguate,
     discover,
@@ -43,6 +44,7 @@ app.command(epilog=disambiguate.EXAMPLES)(disambiguate.disambiguate)
 app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
 app.command(epilog=classify.EXAMPLES)(classify.classify)
 app.command(epilog=senses.EXAMPLES)(senses.senses)
+app.command(epilog=concordance.EXAMPLES)(concordance.concordance)
 app.command(epilog=discover.EXAMPLES)(discover.discover)
 app.command(epilog=review.EXAMPLES)(review.review)
 app.command(epilog=stats.EXAMPLES)(stats.stats)

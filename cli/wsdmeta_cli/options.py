@@ -20,8 +20,8 @@ Inputs = Annotated[
     list[str],
     Argument(
         metavar="INPUT...",
-        help="Text, JSON(L), CSV, TSV, XLSX, Parquet, concordances, CoNLL-U, brat or .data.xml; "
-        "folders; - for a pipe.",
+        help="Text, documents (Markdown, HTML, DOCX, PDF, ...), JSON(L), tables, concordances or "
+        "tagged corpora; folders; - for a pipe.",
     ),
 ]
 Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
@@ -63,7 +63,8 @@ InputFormat = Annotated[
     Option(
         "--from",
         metavar="FORMAT",
-        help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu or xml.",
+        help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, xml, markdown, html, tei, "
+        "subtitles, vertical, tagged, docx, epub or pdf.",
     ),
 ]
 Overlap = Annotated[

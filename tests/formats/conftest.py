@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+import wsdmeta
+from wsdmeta.lexicography.concordance import open_documents
+
 
 @pytest.fixture
 def tag(bank, tmp_path):
@@ -15,3 +18,24 @@ def tag(bank, tmp_path):
         return output
 
     return tag
+
+
+@pytest.fixture
+def rows_of(write):
+    """Write a file, and read it by paragraph."""
+    return lambda name, content: list(open_documents(write(name, content)).rows())
+
+
+@pytest.fixture
+def texts_of(rows_of):
+    return lambda name, content: [row.text() for row in rows_of(name, content)]
+
+
+@pytest.fixture
+def lines_of(write):
+    """Write a file, and give the line of each use of "bank" in it."""
+
+    def lines_of(name, content):
+        return [row["line"] for row in wsdmeta.concordance(write(name, content), "bank")]
+
+    return lines_of

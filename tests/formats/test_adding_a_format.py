@@ -39,8 +39,8 @@ TOY = Format(
     recognises=lambda source: source.first_line() == "TOY\n",
 )
 READ_ONLY = Format(
-    name="docx",
-    extensions=(".docx",),
+    name="odt",
+    extensions=(".odt",),
     read=lambda file: Document(iter([Row(1, {"text": file.binary().read()[::-1].decode()})])),
 )
 
@@ -95,15 +95,15 @@ def test_its_companions_count_among_the_files_read_and_written(write, tmp_path):
 
 
 def test_a_binary_format_may_be_read_only_and_take_an_extension_that_was_refused(cli, write):
-    path = write("a.docx", RIVER[::-1])
+    path = write("a.odt", RIVER[::-1])
     assert texts(cli("annotate", path, "-e", BANK)) == [RIVER]
     refused = cli("annotate", path, "-e", BANK, "-o", path.with_stem("b"))
-    assert ".docx files cannot be written" in refused.err
+    assert ".odt files cannot be written" in refused.err
 
 
 def test_messages_offer_it_only_for_what_it_can_do(cli, write):
     path = write("a.txt", RIVER)
-    assert "xml, toy, docx." in cli("annotate", path, "-e", BANK, "--from", "other").err
+    assert "pdf, toy, odt." in cli("annotate", path, "-e", BANK, "--from", "other").err
     assert "key, toy." in cli("annotate", path, "-e", BANK, "--to", "other").err
 
 

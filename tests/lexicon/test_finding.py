@@ -22,6 +22,9 @@ def found(word, text, language="en"):
         ("C", "C++ came after C.", ["C"]),
         (".NET", "on .NET, not the net", [".NET"]),
         ("CTA", "two CTAs, a cta, and OCTANE", ["CTAs", "cta"]),
+        ("bank", "two ban-\nks, ban\u00ad\r\n  ks", ["ban-\nks", "ban\u00ad\r\n  ks"]),
+        ("bank", "em-\nbank-\nment, bank-\nrupt, bank\u00ad\ner, a bank-\nowned house", ["bank"]),
+        ("hot dog", "a hot-\ndog", ["hot-\ndog"]),
         ("mouse", "three mice", ["mice"]),
         ("leaf", "leaves", ["leaves"]),
         ("leave", "leaves", ["leaves"]),
@@ -69,3 +72,15 @@ def test_our_lookup_reads_the_lexicon_as_lemminflect_does():
         theirs = {lemma for lemmas in lemminflect.getAllLemmas(form).values() for lemma in lemmas}
         assert theirs
         assert set(english_lemmas(form)) == theirs
+
+
+@pytest.mark.parametrize("word", ["be", "buy", "carry", "die", "leaf", "mouse", "zorb", "café"])
+def test_skimming_finds_the_same_uses(word):
+    text = (
+        "Was is Being BOUGHT buys carried dying dies leaves MICE zorbed zorbing CAFE\u0301S "
+        "mi\u00adce mi-\nce ｂｕｙ"
+    )
+    skimming = Finder([word], english_lemmas, skim=True)
+    for part in [text, *text.split(" ")]:
+        assert skimming.find(part) == Finder([word], english_lemmas).find(part)
+    assert skimming.find(text)

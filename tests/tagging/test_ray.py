@@ -99,6 +99,16 @@ def test_a_folder_of_shards_comes_out_as_from_one_process(ray, toy, shards, tmp_
         ).read_bytes()
 
 
+def test_documents_come_out_as_from_one_process_though_one_is_bad(ray, toy, write, tmp_path):
+    (tmp_path / "in").mkdir()
+    write("in/a.md", "We sat on the\n*bank*.\n")
+    write("in/b.pdf", "not a PDF")
+    outputs = tmp_path / "alone.jsonl", tmp_path / "ray.jsonl"
+    for output, address in zip(outputs, (None, "local"), strict=True):
+        assert toy.annotate(tmp_path / "in", output, unit="paragraph", ray=address).failed == 1
+    assert outputs[0].read_bytes() == outputs[1].read_bytes()
+
+
 def test_the_driver_opens_no_session(ray, cli, shards, exported, tmp_path, monkeypatch):
     command = "annotate", shards / "a.jsonl", "-m", exported, "-e"
     cli("teach", BANK, "-m", exported, "-o", tmp_path / "bank.wsd")

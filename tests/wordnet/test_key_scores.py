@@ -35,7 +35,7 @@ def test_xml_gets_a_key_for_each_instance_that_wordnet_has(wn, cli, write, tmp_p
         (' id="t1"', "", "line 5: this <instance> has no id"),
         ("<wf>the</wf>", "the", "line 3: this text is outside"),
         ("<corpus", '<!DOCTYPE c [<!ENTITY a "b">]><corpus', "entities may not be declared"),
-        ("corpus", "TEI", ".xml files cannot be read if they start with"),
+        ("corpus", "feed", ".xml files cannot be read if they start with"),
     ],
 )
 def test_bad_xml_is_refused(cli, write, tmp_path, old, new, message):

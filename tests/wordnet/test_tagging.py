@@ -137,3 +137,11 @@ def test_stats_counts_wordnets_senses_and_defines_them(wn, cli, write):
     shares = {x["sense"]: (x["uses"], x["definition"]) for x in json.loads(run.out)["shares"]}
     definitions = {key: wn.lemma_from_key(key).synset().definition() for key in (SLOPE, LENDER)}
     assert shares == {key: (1, definition) for key, definition in definitions.items()}
+
+
+@pytest.mark.parametrize("more", [(), ("-e", BANK)])
+def test_a_concordance_has_wordnets_senses_for_just_its_words(wn, cli, write, more):
+    path = write("a.txt", "Reeds grew by the bank of the river.")
+    row = json.loads(cli("concordance", path, "--wordnet", "-w", "reeds", *more).out)
+    assert (row["word"], row["hit"]) == ("reed", "Reeds")
+    assert row["synset"] == wn.lemma_from_key(row["sense"]).synset().name()

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats import builtin
 from wsdmeta.formats.format import Format
 from wsdmeta.formats.opening import extension
+from wsdmeta.formats.xml_parsing import root_element
 
 
 def readable() -> list[Format]:
@@ -29,6 +31,11 @@ def by_name(name: str, formats: Sequence[Format]) -> Format:
 def by_extension(path: str | Path, formats: Sequence[Format]) -> Format | None:
     ending = extension(path)
     return next((format for format in formats if ending in format.extensions), None)
+
+
+def by_xml_root(file: IO[bytes]) -> Format | None:
+    root = root_element(file)
+    return next((format for format in readable() if root in format.xml_roots), None)
 
 
 def usual_extensions(formats: Sequence[Format]) -> list[str]:

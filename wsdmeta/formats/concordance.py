@@ -1,11 +1,13 @@
-"""Concordances, as Sketch Engine and AntConc export them: a hit between two contexts."""
+"""Concordances, whether ours, Sketch Engine's or AntConc's: a hit between two contexts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from wsdmeta.formats.formulas import without_guard
 from wsdmeta.formats.rows import Row, find_field
 
+OUR_COLUMNS = ("file", "line", "word", "left", "hit", "right", "sentence")
 # Such as <s> or <doc id="1">, which Sketch Engine leaves in the contexts.
 STRUCTURE_TAG = re.compile(r"""</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=(?:"[^"<>]*"|[^\s<>]*))*\s*/?>""")
 FILE_NAME = re.compile(r".*\w\.[A-Za-z]\w{0,5}")
@@ -30,6 +32,8 @@ class Kwic:
 
     def join(self, row: Row) -> Row:
         """Give the row a passage, which the model reads, and leave its cells as they are."""
+        if is_ours(row.fields):
+            return join_if_ours(row)
         left = _plain(row.fields[self.left])
         hit = _plain(row.fields[self.hit])
         right = _plain(row.fields[self.right]) if self.right else ""
@@ -39,6 +43,30 @@ class Kwic:
         start = len(left) + 1 if left else 0
         row.hit = start, start + len(hit)
         return row
+
+
+def is_ours(names: Container[str]) -> bool:
+    """Whether these are the columns of a concordance that we wrote."""
+    return "hit" in names and all(name in names for name in OUR_COLUMNS)
+
+
+def join_if_ours(row: Row) -> Row:
+    """Give a row of our own concordance its passage, spaced as its `sentence` shows."""
+    if row.hit or not is_ours(row.fields):
+        return row
+    cells = (row.fields[name] for name in ("left", "hit", "right", "sentence"))
+    left, hit, right, sentence = (without_guard("" if c is None else str(c)).strip() for c in cells)
+    if left and not _is_unspaced(left[-1], hit, sentence):
+        left += " "
+    if right and not _is_unspaced(hit, right[0], sentence):
+        right = f" {right}"
+    row.passage = left + hit + right
+    row.hit = len(left), len(left) + len(hit)
+    return row
+
+
+def _is_unspaced(first: str, second: str, sentence: str) -> bool:
+    return first + second in sentence and f"{first} {second}" not in sentence
 
 
 def _plain(cell: str) -> str:

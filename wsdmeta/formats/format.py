@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.examples.editor import Editor, ExamplesFile
 from wsdmeta.formats.opening import open_bytes, open_source
-from wsdmeta.formats.results import AnswerShape, Result
+from wsdmeta.formats.results import AnswerShape, FlatRow, Result
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.source import Text
 
@@ -31,6 +32,14 @@ class Reading:
     headings: tuple[str, ...] = ()
     replacing: bool = True
     unit: str = "line"
+
+    def __post_init__(self) -> None:
+        if self.unit not in ("line", "paragraph"):
+            raise WsdmetaError(f"there is no unit {quoted(self.unit)}.", "Use line or paragraph.")
+
+    @property
+    def by_paragraph(self) -> bool:
+        return self.unit == "paragraph"
 
     @property
     def needed(self) -> tuple[str, ...]:
@@ -97,10 +106,15 @@ class Format:
         extensions: in lower case, each with its dot.
         read: None if it is only written.
         write: None if it is only read. It is given an open file, which it must not close.
+        write_flat: writes flat rows that have no input to follow, such as a concordance's.
+            It is also given the columns that every row has.
         binary: whether `write` is given a file of bytes rather than of text.
         companions: the other files that belong with one of this format, such as brat's .txt.
 
         in_folders: whether a folder is searched for its extensions.
+        is_document: whether a folder is searched for it only when reading by paragraph.
+        marked_up: whether it is plain text when reading by line, unless the user names it.
+        xml_roots: the outermost elements that tell it from other kinds of .xml file.
         streams: whether `read` goes through the lines once, so that a pipe is answered row by row.
         recognises: tells it by its content, in a file that is named as `mistaken_for` is.
         mistaken_for: the name of that other format. A file of unknown extension counts as text.
@@ -120,10 +134,14 @@ class Format:
     extensions: tuple[str, ...] = ()
     read: Callable[[InputFile], Document] | None = None
     write: Callable[[IO[Any], Iterable[Result], Writing], None] | None = None
+    write_flat: Callable[[IO[Any], Iterable[FlatRow], Sequence[str]], None] | None = None
     binary: bool = False
     companions: Callable[[Path], list[Path]] | None = None
 
     in_folders: bool = True
+    is_document: bool = False
+    marked_up: bool = False
+    xml_roots: tuple[str, ...] = ()
     streams: bool = False
     recognises: Callable[[Text], bool] | None = None
     mistaken_for: str = "text"

@@ -89,9 +89,14 @@ def write_lines(file: IO[str], results: Iterable[Result]) -> None:
 
 
 def write_list(file: IO[str], results: Iterable[Result]) -> None:
+    write_objects(file, map(json_line, results))
+
+
+def write_objects(file: IO[str], objects: Iterable[str]) -> None:
+    """Write a list of objects that are JSON already, one a line."""
     file.write("[")
     separator = "\n"
-    for result in results:
-        file.write(separator + json_line(result))
+    for written in objects:
+        file.write(separator + written)
         separator = ",\n"
     file.write("\n]\n")

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats import catalog
+from wsdmeta.errors import WsdmetaError, warn
+from wsdmeta.formats import catalog, concordance
 from wsdmeta.formats.builtin import jsonl, text
 from wsdmeta.formats.document import Document
+from wsdmeta.formats.folders import companions, list_files
 from wsdmeta.formats.format import Format, InputFile, Reading
 from wsdmeta.formats.opening import STANDARD_INPUT, extension
 from wsdmeta.formats.pipe import Pipe
@@ -17,12 +17,19 @@ from wsdmeta.formats.rows import Row, file_field
 from wsdmeta.formats.source import Text
 from wsdmeta.system.files import AnyPath
 
-__all__ = ["Corpus", "Opened", "Reading", "files_in", "name_file", "open_document", "path_list"]
+__all__ = [
+    "Corpus",
+    "Opened",
+    "Reading",
+    "failed_file",
+    "files_in",
+    "name_file",
+    "open_document",
+    "path_list",
+]
 
 # Unless a format has one of these, it is refused: as plain text it would give misleading results.
-NOT_TEXT = (".xls", ".xlsm", ".ods", ".zip", ".docx", ".pdf", ".bz2", ".xz")
-# Hidden files, and the lock files of Microsoft Office.
-SKIPPED_PREFIXES = (".", "~$")
+NOT_TEXT = (".xls", ".xlsm", ".ods", ".zip", ".doc", ".odt", ".bz2", ".xz")
 
 
 @dataclass(frozen=True)
@@ -39,12 +46,15 @@ def open_document(path: str, how: Reading) -> Iterator[Opened]:
     """Open one file, in the format that the user, its name or its content says."""
     format = _format_by_name(path, how)
     with ExitStack() as stack:
-        file = InputFile(path, how, stack, streaming=format.streams)
+        # Telling paragraphs takes looking ahead, which a pipe does not allow.
+        file = InputFile(path, how, stack, streaming=format.streams and not how.by_paragraph)
         # Any file is also plain text, so a user who asks for that gets it.
         if not (how.kind and format is text.FORMAT):
             format = _format_by_content(file, format)
         assert format.read
         document = format.read(file)
+        if document.layout is None and how.needed[0] == "text":
+            document = replace(document, rows=map(concordance.join_if_ours, document.rows))
         yield Opened(format, document, file.source)
 
 
@@ -52,21 +62,27 @@ def _format_by_name(path: str, how: Reading) -> Format:
     if how.kind:
         return catalog.by_name(how.kind, catalog.readable())
     if format := catalog.by_extension(path, catalog.readable()):
-        return format
+        return format if _is_wanted(format, how) else text.FORMAT
     if extension(path) in NOT_TEXT:
-        remedy = "Save it as plain text, .xlsx, .csv, .tsv, .json, .jsonl or .conllu."
+        remedy = "Save it as plain text, .docx, .xlsx, .csv, .tsv, .json, .jsonl or .conllu."
         raise WsdmetaError(f"{extension(path)} files cannot be read.", remedy, path)
     return text.FORMAT
 
 
 def _format_by_content(file: InputFile, named: Format) -> Format:
+    if named.xml_roots and os.path.isfile(file.path):
+        return catalog.by_xml_root(file.binary()) or named
     for format in catalog.readable():
-        if format.recognises and format.mistaken_for == named.name:
+        if format.recognises and format.mistaken_for == named.name and _is_wanted(format, file.how):
             source = file.text()
             can_read = format.streams or not isinstance(source, Pipe)
             if can_read and format.recognises(source):
                 return format
     return named
+
+
+def _is_wanted(format: Format, how: Reading) -> bool:
+    return how.by_paragraph or not format.marked_up
 
 
 def path_list(source: AnyPath | Sequence[AnyPath]) -> list[str]:
@@ -77,29 +93,13 @@ def path_list(source: AnyPath | Sequence[AnyPath]) -> list[str]:
 
 
 def files_in(path: str) -> list[str]:
-    """A folder's files of every format that we read, in order. Anything else stands for itself."""
-    if path == STANDARD_INPUT or not os.path.isdir(path):
-        return [path]
-    extensions = catalog.usual_extensions(catalog.readable())
-    files = [
-        str(file)
-        for file in sorted(Path(path).rglob("*"))
-        if extension(file) in extensions and file.is_file()
-        if not any(part.startswith(SKIPPED_PREFIXES) for part in file.relative_to(path).parts)
-    ]
-    if not files:
-        remedy = f"Its files must end in one of {', '.join(extensions)}."
-        raise WsdmetaError("this folder has nothing to read.", remedy, path)
-    companions = set(_companions(files, None))
-    return [file for file in files if file not in companions]
+    """A folder's files, other than documents, in order. Anything else stands for itself."""
+    return list_files([path], documents=False).files
 
 
-def _companions(files: Sequence[str], kind: str | None) -> Iterator[str]:
-    formats = catalog.readable()
-    for file in files:
-        format = catalog.by_name(kind, formats) if kind else catalog.by_extension(file, formats)
-        if format and format.companions:
-            yield from map(str, format.companions(Path(file)))
+def failed_file(file: str, error: WsdmetaError) -> Row:
+    """A row that stands for a file, or for the rest of one, that could not be read."""
+    return Row(1, {}, error.at(file), file=file)
 
 
 def name_file(row: Row, file: str) -> None:
@@ -112,7 +112,7 @@ def _size(path: str) -> int:
 
 
 class Corpus:
-    """Files and folders as one stream of rows.
+    """Files and folders as one stream of rows. Making one warns of all that it will skip.
 
     Attributes:
         several: whether it is more than one named file, so that each row names its own.
@@ -122,8 +122,11 @@ class Corpus:
     def __init__(self, paths: Sequence[str], how: Reading) -> None:
         self.paths = paths
         self.how = how
-        self.files = [file for path in paths for file in files_in(path)]
-        self.several = self.files != list(paths[:1])
+        listing = list_files(paths, documents=how.by_paragraph)
+        if notice := listing.notice():
+            warn(notice)
+        self.files = listing.files
+        self.several = len(paths) > 1 or self.files != list(paths)
         if not self.files or (self.several and STANDARD_INPUT in self.files):
             raise WsdmetaError("name some files, or - alone for standard input.")
         self.size = sum(map(_size, self.files))
@@ -133,7 +136,7 @@ class Corpus:
     @property
     def companions(self) -> list[str]:
         """The files that are read along with `files`, such as brat's texts."""
-        return list(_companions(self.files, self.how.kind))
+        return list(companions(self.files, self.how.kind))
 
     @property
     def position(self) -> int:
@@ -144,6 +147,26 @@ class Corpus:
     def waiting(self) -> bool:
         """Whether asking for another row might block."""
         return isinstance(self._source, Pipe) and self._source.waiting
+
+    def may_fail(self, file: str) -> bool:
+        """Whether a fault in this file fails one row, and not the whole run.
+
+        A folder of documents often has a scan, or a table with no texts, among them.
+        """
+        return self.how.by_paragraph and file not in self.paths
+
+    def rows(self) -> Iterator[Row]:
+        """Every file's rows as they are, for a caller that does not write them back."""
+        self._finished_bytes = 0
+        for file in self.files:
+            try:
+                with open_document(file, self.how) as opened:
+                    yield from self._rows(opened, file)
+            except WsdmetaError as error:
+                if not self.may_fail(file):
+                    raise
+                self._source = None
+                yield failed_file(file, error)
 
     @contextmanager
     def open(self) -> Iterator[Opened]:
@@ -159,20 +182,23 @@ class Corpus:
         formats = set()
         documents = []
         for file in self.files:
-            with open_document(file, self.how) as opened:
-                formats.add(opened.format)
-                documents.append(replace(opened.document, rows=iter(())))
+            try:
+                with open_document(file, self.how) as opened:
+                    formats.add(opened.format)
+                    documents.append(replace(opened.document, rows=iter(())))
+            except WsdmetaError:
+                if not self.may_fail(file):
+                    raise
+                formats.add(jsonl.FORMAT)  # which has room for the row that reports it
         format = formats.pop() if len(formats) == 1 else jsonl.FORMAT
         if format.combine:
             return Opened(format, format.combine(self._all_rows(), documents))
         return Opened(format, Document(self._all_rows()))
 
     def _all_rows(self) -> Iterator[Row]:
-        for file in self.files:
-            with open_document(file, self.how) as opened:
-                for row in self._rows(opened, file):
-                    name_file(row, file)
-                    yield row
+        for row in self.rows():
+            name_file(row, row.file)
+            yield row
 
     def _rows(self, opened: Opened, file: str) -> Iterator[Row]:
         self._source = opened.source

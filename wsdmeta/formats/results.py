@@ -12,6 +12,8 @@ from wsdmeta.prediction import Prediction
 PREFIX = "wsd_"
 # Separates the answers that share a table's cell.
 BETWEEN_OCCURRENCES = " | "
+FlatRow = dict[str, Any]
+"""A row that we make ourselves, such as a line of a concordance: a value for each column."""
 
 
 @dataclass(frozen=True)

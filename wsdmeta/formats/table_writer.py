@@ -10,11 +10,10 @@ from typing import IO, Any
 
 from wsdmeta.formats.document import Layout
 from wsdmeta.formats.format import Writing
+from wsdmeta.formats.formulas import as_text
 from wsdmeta.formats.results import BETWEEN_OCCURRENCES, PREFIX, Result
 from wsdmeta.formats.rows import find_field, unused_name
 
-# What a spreadsheet takes for the start of a formula. A signed number is none.
-FORMULA = re.compile(r"[\t\r]|\s*[=+\-@](?![\d.]*$)")
 TAB_OR_BREAK = re.compile(r"[\t\r\n]")
 
 
@@ -36,11 +35,6 @@ def delimited_line(cells: Sequence[object], delimiter: str, layout: Layout | Non
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter).writerow(cells)
     return line.getvalue()
-
-
-def as_text(value: object) -> object:
-    """The value, with an apostrophe before it if a spreadsheet that opens a CSV would run it."""
-    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
 def table_lines(

@@ -58,7 +58,7 @@ def read_table(
         header_line=header.line,
         width=len(header.cells),
         answers_at=replaced[0] if replaced else None,
-        holds_answers=bool(earlier and not replaced),
+        holds_answers=bool(earlier and not replaced) or _is_tagged_concordance(header.cells),
         preamble=layout.preamble if kwic else (),
     )
     rows = (_row(record, layout) for record in records)
@@ -88,6 +88,10 @@ def _earlier_answers(headings: Sequence[str]) -> range:
             if names[start : start + len(ours)] == ours:
                 return range(start, start + len(ours))
     return range(0)
+
+
+def _is_tagged_concordance(headings: Sequence[str]) -> bool:
+    return concordance.is_ours(headings) and set(headings).issuperset(OUTPUT_FIELDS)
 
 
 def _name_columns(header: Record, skipped: range, file: str, how: Reading) -> dict[str, int]:

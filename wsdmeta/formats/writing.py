@@ -1,16 +1,18 @@
 """Write results in the format that the user, or the output's name, asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats import catalog
-from wsdmeta.formats.builtin import jsonl
+from wsdmeta.formats.builtin import jsonl, tsv_file
 from wsdmeta.formats.format import Format, Writing
 from wsdmeta.formats.opening import binary_output, extension, text_output
 from wsdmeta.formats.reading import Corpus, Opened
-from wsdmeta.formats.results import AnswerShape, Result
+from wsdmeta.formats.results import AnswerShape, FlatRow, Result
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,7 @@ class Output:
     def write(self, results: Iterable[Result]) -> None:
         """Write every result. If that fails, existing files are left as they were."""
         assert self.format.write
-        path = self.how.path
-        opening = binary_output(path) if path and self.format.binary else text_output(path)
-        with opening as file:
+        with _open(self.format, self.how.path) as file:
             self.format.write(file, results, self.how)
 
 
@@ -66,6 +66,10 @@ def _choose(path: Path | None, asked: str | None, given: Format, shape: AnswerSh
     for format in formats:
         if format.claims_output and format.claims_output(path, given.name):
             return format
+    return _by_extension(path, formats)
+
+
+def _by_extension(path: Path, formats: Sequence[Format]) -> Format:
     if named := catalog.by_extension(path, formats):
         return named
     remedy = f"End the name in one of {', '.join(catalog.usual_extensions(formats))}."
@@ -82,5 +86,32 @@ def _check(format: Format, path: Path | None, given: Format, shape: AnswerShape)
         raise WsdmetaError(cause, "Write .jsonl or .csv.")
     if format.only_from and format.only_from.name != given.name:
         raise WsdmetaError(format.only_from.cause, "Write .jsonl instead.")
+    _check_standard_output(format, path)
+
+
+def _check_standard_output(format: Format, path: Path | None) -> None:
     if path is None and (format.binary or format.companions):
         raise WsdmetaError(f"{format.name} cannot go to standard output.", "Name an --output.")
+
+
+def write_flat_rows(
+    rows: Iterable[FlatRow], columns: Sequence[str], path: Path | None, asked: str | None
+) -> None:
+    """Write rows of our own making, as `plan_output` would choose. A .txt file gets TSV."""
+    formats = [format for format in catalog.writable() if format.write_flat]
+    if asked:
+        format = catalog.by_name(asked, formats)
+    elif path is None or not extension(path):
+        format = jsonl.FORMAT
+    elif extension(path) == ".txt":
+        format = tsv_file.FORMAT
+    else:
+        format = _by_extension(path, formats)
+    _check_standard_output(format, path)
+    assert format.write_flat
+    with _open(format, path) as file:
+        format.write_flat(file, rows, columns)
+
+
+def _open(format: Format, path: Path | None) -> AbstractContextManager[IO[Any]]:
+    return binary_output(path) if path and format.binary else text_output(path)

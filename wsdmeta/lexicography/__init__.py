@@ -4,6 +4,8 @@ from wsdmeta.prediction import Prediction
 
 DEFAULT_SAMPLE = 2000
 """The most uses that `discover` and `review` look at."""
+DEFAULT_CONTEXT = 200
+"""The characters on each side of a hit in a concordance, which is about what a model reads."""
 NO_SENSE = "(none)"
 """What a use is counted as if it fits none of the senses."""
 

@@ -9,23 +9,29 @@
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
+from wsdmeta.formats.concordance import is_ours
+from wsdmeta.formats.formulas import without_guard
 from wsdmeta.formats.reading import Corpus, Reading, path_list
 from wsdmeta.formats.rows import Row, find_field
+from wsdmeta.lexicography.sampling import ROWS_BETWEEN_REPORTS
 from wsdmeta.lexicography.sentences import sentences_around
-from wsdmeta.lexicon.targets import no_text_error
+from wsdmeta.lexicon.targets import WordFinder, no_text_error, targets_of
 from wsdmeta.prediction import Prediction
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.pipeline import tag_rows
 from wsdmeta.tagging.sense_job import SenseJob
 from wsdmeta.tagging.tagger import Tagger
+
+# What our readers add to a row of a format that has no columns of its own.
+OUR_FIELDS = ("line", "conllu", "ann", "tagged", "instances")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,8 @@ class Passage:
         line: the line on which it starts.
         columns: the row's fields other than its text, such as a year or an author.
         error: why it could not be read, with its place. It then has no hits.
+        has_pages: whether its lines, and its hits', are really pages.
+        is_kwic: whether it is a line of a concordance, so that its contexts are among `columns`.
     """
 
     file: str
@@ -63,6 +71,8 @@ class Passage:
     columns: dict[str, Any]
     hits: Sequence[Hit]
     error: WsdmetaError | None = None
+    has_pages: bool = False
+    is_kwic: bool = False
 
     @property
     def folder(self) -> str:
@@ -85,35 +95,67 @@ def open_documents(
 
 def tagged_passages(corpus: Corpus, tagger: Tagger, report: Report = silent) -> Iterator[Passage]:
     """Every passage in order, with a sense for each use. Memory does not grow with the corpus."""
+    job = SenseJob(tagger, corpus.how, report=report)
+    with closing(tag_rows(_rows(corpus, "Tagging", report), corpus, job)) as batches:
+        for result in (result for batch in batches for result in batch.results):
+            uses = [(found.word, (found.start, found.end), found) for found in result.predictions]
+            yield _passage(result.row, result.text, uses, corpus.how, tagger.lexicon.language)
+
+
+def untagged_passages(
+    corpus: Corpus, finder: WordFinder, language: str, report: Report = silent
+) -> Iterator[Passage]:
+    """The passages that have a use or an error, in order. Their hits have no predictions."""
+    for row in _rows(corpus, "Reading", report):
+        text, occurrences = targets_of(row, corpus.how, finder)
+        if occurrences or row.error:
+            uses = [(found.word, found.span, None) for found in occurrences]
+            yield _passage(row, text or "", uses, corpus.how, language)
+
+
+def _rows(corpus: Corpus, doing: str, report: Report) -> Iterator[Row]:
+    """The corpus's rows. If none of them has a text, that is an error."""
     had_rows = False
     had_text = False
-    with (
-        corpus.open() as opened,
-        closing(
-            tag_rows(opened.document.rows, corpus, SenseJob(tagger, corpus.how, report=report))
-        ) as batches,
-    ):
-        for batch in batches:
-            had_rows |= bool(batch.results)
-            had_text |= batch.had_text
-            if corpus.size:
-                report("Tagging", min(batch.position, corpus.size), corpus.size)
-            for result in batch.results:
-                spans = [(found.start, found.end) for found in result.predictions]
-                sentences = sentences_around(result.text, spans, tagger.lexicon.language)
-                hits = [
-                    Hit(found.word, span, sentence, result.row.line_at(span[0]), found)
-                    for found, span, sentence in zip(
-                        result.predictions, spans, sentences, strict=True
-                    )
-                ]
-                yield _passage(result.row, result.text, hits, corpus.how)
+    for count, row in enumerate(corpus.rows()):
+        if corpus.size and count % ROWS_BETWEEN_REPORTS == 0:
+            report(doing, min(corpus.position, corpus.size), corpus.size)
+        had_rows = True
+        if not had_text:
+            with suppress(WsdmetaError):  # finding its uses will report that
+                had_text = row.text(corpus.how.text_column or "text") is not None
+        yield row
     if had_rows and not had_text:
         raise no_text_error(corpus)
 
 
-def _passage(row: Row, text: str, hits: Sequence[Hit], how: Reading) -> Passage:
-    text_field = find_field(row.fields, how.text_column or "text")
-    columns = {name: value for name, value in row.fields.items() if name != text_field}
+def _passage(
+    row: Row,
+    text: str,
+    uses: Sequence[tuple[str, Span, Prediction | None]],
+    how: Reading,
+    language: str,
+) -> Passage:
     error = row.error.at(row.place) if row.error else None
-    return Passage(row.file, row.line, text, columns, hits, error)
+    if is_ours(row.fields) and (line := str(row.fields["line"])).isdecimal():
+        # A line of our own concordance says where it came from.
+        row = replace(row, file=without_guard(str(row.fields["file"])), line=int(line))
+    sentences = sentences_around(text, [span for _, span, _ in uses], language)
+    hits = [
+        Hit(word, span, sentence, row.line_at(span[0]), prediction)
+        for (word, span, prediction), sentence in zip(uses, sentences, strict=True)
+    ]
+    has_pages = bool(row.line_starts) and row.fields.get("page") == row.line
+    columns = _other_columns(row, how)
+    return Passage(row.file, row.line, text, columns, hits, error, has_pages, bool(row.hit))
+
+
+def _other_columns(row: Row, how: Reading) -> dict[str, Any]:
+    """The fields that hold neither the row's text nor its place. A hit's contexts stay."""
+    fields = row.fields
+    left_out = {find_field(fields, how.text_column or "text")}
+    if row.hit:
+        left_out = {"file", "line", "word", "sentence"} if is_ours(fields) else set()
+    elif row.passage is not None or row.line_starts:
+        left_out.update(OUR_FIELDS)
+    return {name: value for name, value in fields.items() if name not in left_out}

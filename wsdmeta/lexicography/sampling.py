@@ -41,19 +41,19 @@ def uses_in(corpus: Corpus, finder: TargetFinder, report: Report) -> Iterator[Us
     """Find the uses in every row. A bad row gets a warning."""
     rows = 0
     had_text = False
-    with corpus.open() as opened:
-        for row in opened.document.rows:
-            if corpus.size and rows % ROWS_BETWEEN_REPORTS == 0:
-                report("Reading", min(corpus.position, corpus.size), corpus.size)
-            rows += 1
-            text, targets = targets_of(row, corpus.how, finder)
-            had_text |= text is not None
-            if row.error:
-                warn(str(row.error.at(row.place)))
-            can_label_row = len(targets) == 1 and not str(row.get("sense") or "").strip()
-            for target in targets:
-                short, span = excerpt(target.text, target.span)
-                yield Use(replace(target, text=short, span=span), row.file, row.line, can_label_row)
+    for row in corpus.rows():
+        if corpus.size and rows % ROWS_BETWEEN_REPORTS == 0:
+            report("Reading", min(corpus.position, corpus.size), corpus.size)
+        rows += 1
+        text, targets = targets_of(row, corpus.how, finder)
+        had_text |= text is not None
+        if row.error:
+            warn(str(row.error.at(row.place)))
+        can_label_row = len(targets) == 1 and not str(row.get("sense") or "").strip()
+        for target in targets:
+            short, span = excerpt(target.text, target.span)
+            line = row.line_at(target.span[0])
+            yield Use(replace(target, text=short, span=span), row.file, line, can_label_row)
     if rows and not had_text:
         raise no_text_error(corpus)
 

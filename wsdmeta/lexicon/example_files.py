@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wsdmeta.errors import WsdmetaError, warn, where
 from wsdmeta.formats.labelled_lines import SENSE_FORM, holds_example, parse_sense_line
-from wsdmeta.formats.reading import Reading, files_in, open_document
+from wsdmeta.formats.reading import Corpus, Reading, open_document
 from wsdmeta.formats.results import BETWEEN_OCCURRENCES
 from wsdmeta.formats.rows import Row, check_span, find_field
 from wsdmeta.formats.spans import marks_of
@@ -21,7 +21,7 @@ def examples_reading(encoding: str | None, text_column: str | None) -> Reading:
 
 def read_examples(path: str, how: Reading) -> list[RawExample]:
     """Read a file or a folder. Rows that have no sense are skipped, and so are comments."""
-    files = files_in(path)
+    files = Corpus([path], how).files
     examples = [example for file in files for example in examples_in_file(file, how)]
     if not examples:
         remedy = SENSE_FORM if files[0].lower().endswith(".txt") else ROW_FORM

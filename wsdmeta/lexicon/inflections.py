@@ -1,17 +1,13 @@
 """From a word as written to the words that it may be a form of."""
 
-import csv
-import gzip
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import regex
 
 from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.spelling import listed_forms, listed_lemmas
 
 Lemmatizer = Callable[[str], tuple[str, ...]]
 """A token's possible lemmas, folded, likeliest first. The token itself may not be among them."""
@@ -79,7 +75,7 @@ def english_lemmas(token: str) -> tuple[str, ...]:
     word = fold(token)
     if acronym := ACRONYM_PLURAL.fullmatch(token):
         return (fold(acronym[1]),)
-    if listed := tuple(dict.fromkeys(_listed_lemmas(word))):
+    if listed := tuple(dict.fromkeys(listed_lemmas(word))):
         return listed
     matches = ((pattern.fullmatch(word), stem) for pattern, stem in REGULAR_ENDINGS)
     stems = [match.expand(stem) for match, stem in matches if match]
@@ -89,22 +85,7 @@ def english_lemmas(token: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*stems, word] if plural else [word, *stems]))
 
 
-def _listed_lemmas(word: str) -> Iterator[str]:
-    lines, prefix = _lexicon(), f"{word},"
-    index = bisect_left(lines, prefix)
-    while index < len(lines) and lines[index].startswith(prefix):
-        yield from next(csv.reader([lines[index]]))[-1].lower().split("/")
-        index += 1
-
-
-@cache
-def _lexicon() -> list[str]:
-    """Sorted lines of `form,part of speech,lemma/lemma`.
-
-    LemmInflect's own lookup takes a third of a second to start, and imports spaCy if it can.
-    """
-    spec = find_spec("lemminflect")
-    if spec is None or spec.origin is None:
-        raise WsdmetaError("lemminflect is not installed.", "Install wsdmeta again.")
-    path = Path(spec.origin).parent / "resources" / "lemma_lu.csv.gz"
-    return sorted(gzip.decompress(path.read_bytes()).decode().splitlines())
+def english_stems(word: str) -> set[str]:
+    """Letters of which every folded form of a folded word has some: "bu" and "bought" for "buy"."""
+    stem = word[:-1] if word.endswith(("e", "y")) else word
+    return {stem} | {form for form in listed_forms(word) if stem not in form}

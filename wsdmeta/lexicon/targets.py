@@ -1,28 +1,58 @@
 """What a row asks to have tagged."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
+from wsdmeta.formats.concordance import is_ours
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.formats.rows import Row
+from wsdmeta.lexicon.finder import Finder, Occurrence, word_key
+from wsdmeta.lexicon.inflections import Lemmatizer
 from wsdmeta.lexicon.sources import Target
 from wsdmeta.tokens import Token
 
+T = TypeVar("T", bound=Target | Occurrence)
+T_co = TypeVar("T_co", bound=Target | Occurrence, covariant=True)
 
-class TargetFinder(Protocol):
-    """One source of senses, or several together."""
 
-    def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Target]: ...
+class UseFinder(Protocol[T_co]):
+    """Finds the uses of some words."""
 
-    def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None: ...
+    def find(self, text: str, tokens: Sequence[Token] | None = None) -> Sequence[T_co]: ...
+
+    def at(self, word: str, text: str, span: Span, pos: str = "") -> T_co | None: ...
 
     def require(self, word: str) -> None:
         """Raise an error if a row that asks for this word should fail."""
 
 
-def targets_of(row: Row, how: Reading, finder: TargetFinder) -> tuple[str | None, list[Target]]:
+TargetFinder = UseFinder[Target]
+"""One source of senses, or several together."""
+
+
+class WordFinder:
+    """Finds words that have no senses, and so needs no model."""
+
+    def __init__(self, words: Iterable[str], lemmas: Lemmatizer) -> None:
+        self._words = {word_key(word): " ".join(word.split()) for word in words}
+        if not self._words or "" in self._words:
+            raise WsdmetaError("there is no word to look for.", "Name one with --word.")
+        self._finder = Finder(self._words.values(), lemmas, skim=True)
+
+    def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Occurrence]:
+        return self._finder.find(text)
+
+    def at(self, word: str, text: str, span: Span, pos: str = "") -> Occurrence | None:
+        wanted = self._words.get(word_key(word))
+        return Occurrence(span, wanted) if wanted else None
+
+    def require(self, word: str) -> None:
+        """A row that asks for another word is passed over."""
+
+
+def targets_of(row: Row, how: Reading, finder: UseFinder[T]) -> tuple[str | None, Sequence[T]]:
     """Return the row's text, if it has one, and its targets. A fault becomes the row's `error`."""
     column = how.text_column or "text"
     text = None
@@ -39,13 +69,12 @@ def targets_of(row: Row, how: Reading, finder: TargetFinder) -> tuple[str | None
         return text, []
 
 
-def _targets(row: Row, text: str, finder: TargetFinder) -> list[Target]:
+def _targets(row: Row, text: str, finder: UseFinder[T]) -> Sequence[T]:
     if row.instances is not None:
         found = (_instance(token, text, finder) for token in row.instances)
         return [target for target in found if target]
     if row.hit:
-        start, end = row.hit
-        return [t for t in finder.find(text) if t.span[0] < end and start < t.span[1]]
+        return _at_hit(row, row.hit, text, finder)
     # Without a word, `start` and `end` may be anything: a subtitle's times, say.
     word = row.name("word") if row.get("start") is not None else None
     span = row.span(text) if word else None
@@ -56,7 +85,21 @@ def _targets(row: Row, text: str, finder: TargetFinder) -> list[Target]:
     return finder.find(text, row.tokens)
 
 
-def _instance(token: Token, text: str, finder: TargetFinder) -> Target | None:
+def _at_hit(row: Row, hit: Span, text: str, finder: UseFinder[T]) -> Sequence[T]:
+    start, end = hit
+    found = [t for t in finder.find(text) if t.span[0] < end and start < t.span[1]]
+    if not is_ours(row.fields) or start == end:
+        return found
+    # In our own concordance, "run" and "run out" have a row each, which says whose it is.
+    word = row.name("word") or ""
+    if own := [target for target in found if word_key(target.word) == word_key(word)]:
+        return own[:1]
+    # The first reading may have had a lemma or a span to go by, which the text alone lacks.
+    target = finder.at(word, text, hit)
+    return [target] if target else [target for target in found if target.span == hit]
+
+
+def _instance(token: Token, text: str, finder: UseFinder[T]) -> T | None:
     word = token.lemma.replace("_", " ") or text[slice(*token.span)]
     return finder.at(word, text, token.span, token.pos)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.opening import STANDARD_INPUT
-from wsdmeta.formats.reading import Corpus, Opened, Reading, name_file
+from wsdmeta.formats.reading import Corpus, Opened, Reading, failed_file, name_file
 from wsdmeta.formats.rows import Row
 from wsdmeta.lexicon.saving import SavedLexicon
 from wsdmeta.system.cluster import connected, workers
@@ -76,7 +76,14 @@ def open_ray_engine(
     for file in corpus.files:
         if file == STANDARD_INPUT or (os.path.exists(file) and not os.path.isfile(file)):
             raise WsdmetaError("a pipe cannot go through Ray.", "Name files, or leave out --ray.")
-    shards = [{"path": os.path.abspath(file), "name": file} for file in corpus.files]
+    shards = [
+        {
+            "path": os.path.abspath(file),
+            "name": file,
+            "may_fail": corpus.may_fail(file) and not mirrored,
+        }
+        for file in corpus.files
+    ]
     taught = SavedLexicon.of(tagger.lexicon.snapshot(), tagger.lexicon.language)
     with connected(address, tagger.model.threads) as ray:
         count, claim = workers(ray, options.device)
@@ -136,7 +143,12 @@ def _read(shard: Block, how: Reading, add_file_field: bool) -> Iterator[Block]:
                         name_file(row, shard["name"])
                 yield _pack(Rows(rows, batch.position))
     except WsdmetaError as error:
-        yield _pack(error)
+        if shard["may_fail"]:
+            row = failed_file(shard["name"], error)
+            name_file(row, shard["name"])
+            yield _pack(Rows([row], corpus.size))
+        else:
+            yield _pack(error)
     yield _pack(None)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.formats import catalog
 from wsdmeta.formats.reading import Corpus
 from wsdmeta.formats.results import AnswerShape, Result
 from wsdmeta.formats.writing import plan_output
@@ -87,11 +88,16 @@ class Run:
         return self.summary
 
     def _write_folder(self, engine: Engine, source: Path, output: Path) -> None:
-        """Each file of `source` goes to the same place under `output`, in its own format."""
+        """Each file of `source` goes to the same place under `output`, in its own format.
+
+        A format that is only read becomes JSONL: a.pdf gives a.pdf.jsonl.
+        """
         if output.resolve().is_relative_to(source.resolve()):
             raise WsdmetaError("this is inside the input folder.", "Name another folder.", output)
         for file in self.corpus.files:
             path = output / Path(file).relative_to(source)
+            if not catalog.by_extension(path, catalog.writable()):
+                path = path.with_name(f"{path.name}.jsonl")
             self._write_file(engine, Corpus([file], self.corpus.how), path)
 
     def _write_file(self, engine: Engine, corpus: Corpus, path: Path | None) -> None:

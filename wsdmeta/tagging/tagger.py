@@ -1,11 +1,12 @@
 """The taught words, and WordNet for the rest if it was asked for, working as one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from wsdmeta.example import Span
 from wsdmeta.inference.model import Model
+from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import SenseSource, Target, predict
 from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, Prediction
@@ -14,8 +15,11 @@ from wsdmeta.tokens import Token
 
 @dataclass(frozen=True)
 class Tagger:
+    """`only` holds the keys of the words to tag, if not all are wanted."""
+
     lexicon: Lexicon
     wordnet: SenseSource | None = None
+    only: frozenset[str] | None = None
 
     @property
     def model(self) -> Model:
@@ -25,6 +29,20 @@ class Tagger:
     def fields(self) -> tuple[str, ...]:
         """The fields of an answer."""
         return WORDNET_FIELDS if self.wordnet else OUTPUT_FIELDS
+
+    def restricted(self, words: Iterable[str]) -> "Tagger":
+        """A tagger of just these words. One that is not taught may be an inflected form."""
+        taught = self.lexicon.snapshot()
+        keys: set[str] = set()
+        for word in words:
+            readings = [word] if word in taught else [word, *taught.lemmas(word)]
+            if not any(reading in taught for reading in readings):
+                self.require(word)
+            keys.update(map(word_key, readings))
+        return replace(self, only=frozenset(keys))
+
+    def _is_wanted(self, word: str) -> bool:
+        return self.only is None or word_key(word) in self.only
 
     def _sources(self) -> list[SenseSource]:
         """Where two could tag a word, the earlier does."""
@@ -41,18 +59,19 @@ class Tagger:
         for source in self._sources():
             taken = {character for target in found for character in range(*target.span)}
             found += source.find(text, tokens, taken)
-        return sorted(found, key=lambda target: (target.span, target.word))
+        wanted = (target for target in found if self._is_wanted(target.word))
+        return sorted(wanted, key=lambda target: (target.span, target.word))
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
         """Take exactly that span for a use of `word`. None if no source has the word."""
         for source in self._sources():
             if target := source.at(word, text, span, pos):
-                return target
+                return target if self._is_wanted(target.word) else None
         return None
 
     def require(self, word: str) -> None:
         """Without WordNet, a word that was not taught is a mistake."""
-        if not self.wordnet:
+        if not self.wordnet and self._is_wanted(word):
             self.lexicon.snapshot().require(word)
 
     def predict(

@@ -73,6 +73,7 @@ def _row(first: int, lines: list[str], source: Text) -> Row:
     row.passage = text
     row.marks = list(_marks(lines, spans))
     row.tokens = [_token(_cells(lines[i]), span) for i, span in spans.items()]
+    row.line_starts = [(start, first + i) for i, (start, _) in spans.items()]
     return row
 
 

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.formats.document import Document
+from wsdmeta.formats.flat_rows import as_json
 from wsdmeta.formats.format import Format, InputFile, Writing
-from wsdmeta.formats.json_rows import MAX_DEPTH, invalid_json, json_row, write_list
-from wsdmeta.formats.results import Result
+from wsdmeta.formats.json_rows import MAX_DEPTH, invalid_json, json_row, write_list, write_objects
+from wsdmeta.formats.results import FlatRow, Result
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Text, too_long
 
@@ -82,6 +83,10 @@ def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
     write_list(file, results)
 
 
+def _write_flat(file: IO[str], rows: Iterable[FlatRow], columns: Sequence[str]) -> None:
+    write_objects(file, map(as_json, rows))
+
+
 def _starts_with_list(source: Text) -> bool:
     return bool(LIST_OF_OBJECTS.match(source.first_line()))
 
@@ -91,6 +96,7 @@ FORMAT = Format(
     extensions=(".json",),
     read=read,
     write=write,
+    write_flat=_write_flat,
     recognises=_starts_with_list,
     mistaken_for="jsonl",
 )

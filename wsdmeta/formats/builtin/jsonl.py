@@ -1,17 +1,18 @@
 """JSON Lines: one object a line."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import IO
 
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.text_editors import LineEditor
+from wsdmeta.formats.flat_rows import as_json
 from wsdmeta.formats.format import Format, InputFile, Writing
 from wsdmeta.formats.json_rows import json_row, safe_json, write_lines
 from wsdmeta.formats.opening import extension
-from wsdmeta.formats.results import Result
+from wsdmeta.formats.results import FlatRow, Result
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.source import Text
 
@@ -29,6 +30,10 @@ def _rows(source: Text) -> Iterator[Row]:
 
 def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
     write_lines(file, results)
+
+
+def _write_flat(file: IO[str], rows: Iterable[FlatRow], columns: Sequence[str]) -> None:
+    file.writelines(f"{as_json(row)}\n" for row in rows)
 
 
 def _starts_with_object(source: Text) -> bool:
@@ -53,6 +58,7 @@ FORMAT = Format(
     extensions=(".jsonl", ".ndjson"),
     read=read,
     write=write,
+    write_flat=_write_flat,
     streams=True,
     recognises=_starts_with_object,
     edit_examples=partial(LineEditor, line_for=_example_line),

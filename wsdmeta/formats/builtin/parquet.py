@@ -8,16 +8,23 @@ from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats.document import Document
+from wsdmeta.formats.flat_rows import flat_lines
 from wsdmeta.formats.format import Format, InputFile, OnlyFrom, Writing
-from wsdmeta.formats.results import AnswerShape, Result
+from wsdmeta.formats.results import AnswerShape, FlatRow, Result
 from wsdmeta.formats.rows import Row, file_field, unused_name
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
 from wsdmeta.system.extras import require
 
 BATCH_ROWS = 256
 BATCHES_A_ROW_GROUP = 64
-# Every other field of an answer is a string.
-TYPES = {"start": "int64", "end": "int64", "confidence": "float64", "fit": "float64"}
+# Every other field of ours is a string.
+TYPES = {
+    "line": "int64",
+    "start": "int64",
+    "end": "int64",
+    "confidence": "float64",
+    "fit": "float64",
+}
 
 
 def read(file: InputFile) -> Document:
@@ -122,11 +129,34 @@ def _with_answers(table: Any, results: Sequence[Result], shape: AnswerShape) -> 
     return table
 
 
+def _write_flat(file: IO[bytes], rows: Iterable[FlatRow], columns: Sequence[str]) -> None:
+    """Our own columns have their types. The user's are text, since rows may differ in theirs."""
+    require("parquet", "a Parquet file")
+    import pyarrow.parquet
+
+    lines = flat_lines(rows, columns)
+    names = list(map(str, next(lines)))
+    types = [TYPES.get(name, "string") if name in columns else "string" for name in names]
+    schema = pyarrow.schema(zip(names, map(pyarrow.type_for_alias, types), strict=True))
+    with pyarrow.parquet.ParquetWriter(file, schema) as writer:
+        while row_group := list(islice(lines, BATCH_ROWS * BATCHES_A_ROW_GROUP)):
+            data = [
+                list(map(_as_string, cells)) if kind == "string" else cells
+                for kind, cells in zip(types, zip(*row_group, strict=True), strict=True)
+            ]
+            writer.write_table(pyarrow.table(data, schema=schema))
+
+
+def _as_string(cell: object) -> bytes:
+    return str(cell).encode("utf-8", "backslashreplace")
+
+
 FORMAT = Format(
     name="parquet",
     extensions=(".parquet",),
     read=read,
     write=write,
+    write_flat=_write_flat,
     binary=True,
     combine=_combine,
     only_from=OnlyFrom("parquet", "only Parquet can be written as Parquet."),

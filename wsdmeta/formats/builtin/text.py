@@ -1,6 +1,6 @@
-"""Plain text: every line is a row, blank ones included."""
+"""Plain text: every line is a row, blank ones included, or else every paragraph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
 
@@ -9,17 +9,29 @@ from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.text_editors import LineEditor
 from wsdmeta.formats.format import Format, InputFile, Writing
 from wsdmeta.formats.labelled_lines import sense_line
+from wsdmeta.formats.paragraphs import paragraph
 from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Row
+from wsdmeta.formats.source import Text
+from wsdmeta.formats.wrapping import by_paragraph
 from wsdmeta.prediction import Prediction
 
 
 def read(file: InputFile) -> Document:
     source = file.text()
+    if file.how.by_paragraph:
+        return Document(_paragraphs(source))
     return Document(
         Row(number, {"text": line.rstrip("\r\n")}, source.fault(line))
         for number, line in source.lines()
     )
+
+
+def _paragraphs(source: Text) -> Iterator[Row]:
+    for lines in by_paragraph(source.lines()):
+        if row := paragraph(lines):
+            row.error = source.fault(row.fields["text"])
+            yield row
 
 
 def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:

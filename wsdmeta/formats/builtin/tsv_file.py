@@ -7,6 +7,7 @@ from pathlib import Path
 from wsdmeta.formats import concordance
 from wsdmeta.formats.delimited import read_delimited
 from wsdmeta.formats.examples.text_editors import DelimitedEditor
+from wsdmeta.formats.flat_rows import write_flat_table
 from wsdmeta.formats.format import Format
 from wsdmeta.formats.opening import extension
 from wsdmeta.formats.source import Text
@@ -29,6 +30,7 @@ FORMAT = Format(
     extensions=(".tsv", ".tab"),
     read=partial(read_delimited, usual_delimiter="\t"),
     write=partial(write_delimited, delimiter="\t"),
+    write_flat=partial(write_flat_table, delimiter="\t"),
     recognises=_is_concordance,
     combine=combine_tables,
     default_output=True,

@@ -11,14 +11,16 @@ from wsdmeta.formats.format import Format
 from wsdmeta.formats.opening import open_bytes
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
+from wsdmeta.formats.xml_parsing import CHUNK_BYTES, parse_chunk
 from wsdmeta.tokens import Token, joined
 
-CHUNK_BYTES = 1 << 16
 # Most of a sentence's bytes are markup.
 MAX_SENTENCE_BYTES = 20 * MAX_ROW_CHARACTERS
 WORD_ELEMENTS = ("wf", "instance")
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-REMEDY = "XML must be in the unified WSD format: a <corpus> of <sentence>, <wf> and <instance>."
+REMEDY = (
+    "XML must be TEI, or the unified WSD format: a <corpus> of <sentence>, <wf> and <instance>."
+)
 
 
 def read_unified(path: str) -> Document:
@@ -39,6 +41,7 @@ def _rows(path: str) -> Iterator[Row]:
 class _Word:
     """A <wf>, or an <instance>, which alone has an `id`."""
 
+    line: int
     lemma: str
     pos: str
     id: str = ""
@@ -76,14 +79,7 @@ class _Parser:
     def feed(self, chunk: bytes) -> list[Row]:
         """The sentences that end in this chunk. An empty chunk ends the file."""
         self._finished = []
-        try:
-            self._expat.Parse(chunk, not chunk)
-        except expat.ExpatError as error:
-            cause = f"this is not well-formed XML: {expat.ErrorString(error.code)}."
-            raise WsdmetaError(cause, REMEDY, where(self._path, error.lineno)) from error
-        except (LookupError, ValueError) as error:
-            cause = f"its encoding cannot be read: {error}."
-            raise WsdmetaError(cause, "Save it as UTF-8.", where(self._path, 1)) from error
+        parse_chunk(self._expat, chunk, self._path, REMEDY)
         return self._finished
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
@@ -92,7 +88,8 @@ class _Parser:
             self._sentence = Row(self._expat.CurrentLineNumber, dict(attributes))
             self._words = []
         elif name in WORD_ELEMENTS:
-            word = _Word(attributes.get("lemma", ""), attributes.get("pos", ""))
+            line = self._expat.CurrentLineNumber
+            word = _Word(line, attributes.get("lemma", ""), attributes.get("pos", ""))
             if name == "instance":
                 word.id = self._instance_id(attributes)
             self._words.append(word)
@@ -133,6 +130,7 @@ class _Parser:
             raise too_long(where(self._path, row.line))
         row.passage = text
         row.tokens = [word.token(span) for word, span in zip(self._words, spans, strict=True)]
+        row.line_starts = [(span[0], w.line) for w, span in zip(self._words, spans, strict=True)]
         row.instances = [token for token in row.tokens if token.id]
         row.fields["text"] = text
         row.fields["instances"] = [_instance_fields(token) for token in row.instances]
@@ -151,5 +149,6 @@ FORMAT = Format(
     name="xml",
     extensions=(".xml",),
     read=lambda file: read_unified(file.path),
+    xml_roots=("corpus",),
     in_folders=False,  # most XML is of some other kind
 )

@@ -13,8 +13,9 @@ from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.formats import concordance, workbooks
 from wsdmeta.formats.document import Document, Layout
 from wsdmeta.formats.examples.workbook_editor import WorkbookEditor
+from wsdmeta.formats.flat_rows import flat_lines
 from wsdmeta.formats.format import Format, InputFile, Reading, Writing
-from wsdmeta.formats.results import Result
+from wsdmeta.formats.results import FlatRow, Result
 from wsdmeta.formats.table_writer import added_cells, added_headings, table_lines
 from wsdmeta.formats.tables import (
     HEADER_LINES,
@@ -135,6 +136,10 @@ def write(file: IO[bytes], results: Iterable[Result], how: Writing) -> None:
         _write_new_book(file, table_lines(results, how, guard_formulas=False))
 
 
+def _write_flat(file: IO[bytes], rows: Iterable[FlatRow], columns: Sequence[str]) -> None:
+    _write_new_book(file, flat_lines(rows, columns))
+
+
 def _write_new_book(file: IO[bytes], lines: Iterable[Sequence[object]]) -> None:
     import openpyxl
 
@@ -180,6 +185,7 @@ FORMAT = Format(
     extensions=(".xlsx",),
     read=read,
     write=write,
+    write_flat=_write_flat,
     binary=True,
     combine=combine_tables,
     edit_examples=WorkbookEditor,

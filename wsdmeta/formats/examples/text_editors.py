@@ -14,7 +14,8 @@ from wsdmeta.formats.examples.editor import (
     new_cells,
     sense_column,
 )
-from wsdmeta.formats.table_writer import as_text, delimited_line
+from wsdmeta.formats.formulas import as_text
+from wsdmeta.formats.table_writer import delimited_line
 
 
 @dataclass(frozen=True)

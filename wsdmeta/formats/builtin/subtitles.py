@@ -1,0 +1,78 @@
+"""SubRip and WebVTT. A cue is a row; by paragraph, so are the cues that share a sentence."""
+
+import re
+from collections.abc import Iterator
+
+from wsdmeta.errors import WsdmetaError
+from wsdmeta.formats.document import Document
+from wsdmeta.formats.format import Format, InputFile
+from wsdmeta.formats.paragraphs import Line, paragraph
+from wsdmeta.formats.rows import Row
+from wsdmeta.formats.source import Text
+from wsdmeta.formats.wrapping import runs_into
+
+TIMING = re.compile(r"\s*((?:\d+:)?\d+:\d+(?:[.,]\d+)?)\s*-->")
+# Tags such as <i>, <v Anna> and <00:01.500>, and positions such as {\an8}.
+STYLING = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")
+MOST_LINES = 12  # of one row, since automatic captions have no full stops at all
+Cue = tuple[str, list[Line]]
+"""The time at which it is shown, and its lines."""
+
+
+def read(file: InputFile) -> Document:
+    source = file.text()
+    cues = _cues(source)
+    return Document(_rows(_by_sentence(cues) if file.how.by_paragraph else cues, source))
+
+
+def _cues(source: Text) -> Iterator[Cue]:
+    """The cues that have text. Libraries for subtitles do not say on which line a cue is."""
+    import html
+
+    time = None
+    lines: list[Line] = []
+    in_cue = False
+    for number, line in source.lines():
+        if timing := TIMING.match(line):
+            if in_cue and lines and lines[-1][1].strip().isdigit():
+                lines.pop()  # this cue's number, with no blank line before it
+            if time and lines:
+                yield time, lines
+            time = timing[1]
+            lines = []
+            in_cue = True
+        elif not line.strip():
+            in_cue = in_cue and not lines
+        elif in_cue and (text := html.unescape(STYLING.sub("", line))).strip():
+            lines.append((number, text))
+    if time and lines:
+        yield time, lines
+    if not time and source.first_line() and not source.first_line().startswith("WEBVTT"):
+        remedy = "If it is plain text, add --from text."
+        raise WsdmetaError("this file has no subtitles with times.", remedy, source.name)
+
+
+def _by_sentence(cues: Iterator[Cue]) -> Iterator[Cue]:
+    start = ""
+    gathered: list[Line] = []
+    for time, lines in cues:
+        if 0 < len(gathered) < MOST_LINES and runs_into(gathered[-1][1], lines[0][1]):
+            gathered += lines
+            continue
+        if gathered:
+            yield start, gathered
+        start = time
+        gathered = lines
+    if gathered:
+        yield start, gathered
+
+
+def _rows(cues: Iterator[Cue], source: Text) -> Iterator[Row]:
+    for time, lines in cues:
+        if row := paragraph(lines):
+            row.fields["time"] = time
+            row.error = source.fault(row.fields["text"])
+            yield row
+
+
+FORMAT = Format(name="subtitles", extensions=(".srt", ".vtt"), read=read, is_document=True)
