@@ -67,7 +67,7 @@ def main() -> None:
     large = arguments.megabytes
     small = large / SMALLER
     print(f"| file | MB/s on {large:g} MB | MB of memory for {small:g} MB | for {large:g} MB |")
-    print("|---|---|---|---|")
+    print("|---|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         for name, layout in LAYOUTS.items():
             path = Path(folder, name)

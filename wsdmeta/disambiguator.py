@@ -209,7 +209,7 @@ class Disambiguator:
     def concordance(
         self,
         source: Paths,
-        words: str | Iterable[str] = (),
+        words: str | Sequence[str] = (),
         *,
         context: int = DEFAULT_CONTEXT,
         encoding: str | None = None,
@@ -222,8 +222,8 @@ class Disambiguator:
         from wsdmeta.lexicography.concordance import open_documents, tagged_passages
         from wsdmeta.lexicography.kwic import Concordance
 
-        words = [words] if isinstance(words, str) else list(words)
-        tagger = self._tagger.restricted(words) if words else self._tagger
+        wanted = _word_list(words)
+        tagger = self._tagger.restricted(wanted) if wanted else self._tagger
         corpus = open_documents(source, encoding, text_column, input_format)
         passages = partial(tagged_passages, corpus, tagger, report)
         return Concordance(corpus, passages, context, on_error, tagger.fields, self._example_files)
