@@ -18,7 +18,7 @@ from wsdmeta.lexicon.example_files import examples_reading, parse_lines, read_ex
 from wsdmeta.lexicon.example_values import examples_of
 from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.saving import is_saved, read_saved, write_saved
-from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction
+from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction, answer_fields
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.annotation import annotate_here, annotate_on_ray
@@ -158,6 +158,7 @@ class Disambiguator:
         input_format: str | None = None,
         output_format: str | None = None,
         unit: str | None = None,
+        probabilities: bool = False,
         resume: bool = False,
         html: AnyPath | None = None,
         ray: str | None = None,
@@ -171,6 +172,7 @@ class Disambiguator:
         Args:
             unit: what a row of prose is: "line", or "paragraph", which also leaves out markup.
                 By default it is a line, with a warning if a file looks wrapped or marked up.
+            probabilities: add every sense's probability to each answer.
             resume: take what answers an interrupted run into `output` had found.
             html: where to write a report.
             ray: the address of a Ray cluster to tag on, or "local" to start one.
@@ -192,7 +194,9 @@ class Disambiguator:
             corpus=corpus,
             output=None if output is None else Path(output),
             output_format=output_format,
-            shape=AnswerShape(self._tagger.fields, per_occurrence=True),
+            shape=AnswerShape(
+                answer_fields(self._tagger.fields, probabilities), per_occurrence=True
+            ),
             example_files=self._example_files,
             on_error=on_error,
             on_result=overview.add if overview else None,
@@ -212,6 +216,7 @@ class Disambiguator:
         words: str | Sequence[str] = (),
         *,
         context: int = DEFAULT_CONTEXT,
+        probabilities: bool = False,
         encoding: str | None = None,
         text_column: str | None = None,
         input_format: str | None = None,
@@ -226,7 +231,8 @@ class Disambiguator:
         tagger = self._tagger.restricted(wanted) if wanted else self._tagger
         corpus = open_documents(source, encoding, text_column, input_format)
         passages = partial(tagged_passages, corpus, tagger, report)
-        return Concordance(corpus, passages, context, on_error, tagger.fields, self._example_files)
+        fields = answer_fields(tagger.fields, probabilities)
+        return Concordance(corpus, passages, context, on_error, fields, self._example_files)
 
     def discover(
         self,

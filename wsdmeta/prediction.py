@@ -1,6 +1,7 @@
 """The answer for one occurrence."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from wsdmeta.errors import WsdmetaError
@@ -12,6 +13,8 @@ Flag = Literal["ok", "doubtful", "none"]
 OUTPUT_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
 WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
 CLASS_FIELDS = ("predicted", "runner_up", "confidence")
+PROBABILITIES = "probabilities"
+"""The field that an answer has only if the user asks for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,7 @@ class Prediction:
         flag: `none` if the fit is low, else `doubtful` if the confidence is, else `ok`.
         nearest: the most similar example of `sense`, with its target in [brackets].
         synset, definition: WordNet's, if `sense` is one of its sense keys.
+        probabilities: of each of the word's senses, highest first.
     """
 
     word: str
@@ -59,8 +63,17 @@ class Prediction:
     nearest: str
     synset: str | None = None
     definition: str | None = None
+    probabilities: dict[str, float] = field(default_factory=dict, compare=False, repr=False)
 
-    def as_dict(self) -> dict[str, object]:
+    def as_dict(self, *, probabilities: bool = False) -> dict[str, object]:
         """The entry that `annotate` writes under `senses`."""
         names = WORDNET_FIELDS if self.synset else OUTPUT_FIELDS
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in answer_fields(names, probabilities)}
+
+
+def answer_fields(usual: tuple[str, ...], probabilities: bool) -> tuple[str, ...]:
+    return (*usual, PROBABILITIES) if probabilities else usual
+
+
+def rounded(probabilities: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(value, DECIMALS) for name, value in probabilities.items()}

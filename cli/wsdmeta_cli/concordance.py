@@ -46,6 +46,7 @@ def concordance(
     language: options.Language = "en",
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
+    probabilities: options.Probabilities = False,
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
@@ -56,8 +57,12 @@ def concordance(
 
     A terminal shows the hits lined up. A pipe gets JSONL.
     """
+    if probabilities and not (examples or wordnet):
+        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples FILE, or --wordnet.")
     words = words or []
-    to_terminal = output is None and output_format is None and sys.stdout.isatty()
+    to_terminal = (
+        output is None and output_format is None and not probabilities and sys.stdout.isatty()
+    )
     if output == options.STANDARD_OUTPUT:
         output = None
     with progress(streaming=output is None) as report:
@@ -84,7 +89,8 @@ def concordance(
                 report=report,
             )
             teach_files(wsd, examples, encoding, text_column)
-            lines = wsd.concordance(sources, () if wordnet_words else words, **reading)
+            wanted = () if wordnet_words else words
+            lines = wsd.concordance(sources, wanted, probabilities=probabilities, **reading)
         else:
             lines = wsdmeta.concordance(sources, words, language=language, **reading)
         with until_pipe_closes():

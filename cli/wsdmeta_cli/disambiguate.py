@@ -56,6 +56,7 @@ def disambiguate(
     language: options.Language = "en",
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
+    probabilities: options.Probabilities = False,
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
@@ -88,9 +89,10 @@ def disambiguate(
     for text in texts or _standard_input(encoding):
         predictions = wsd.predict(text)
         if as_json:
-            print(json.dumps({"text": text, "senses": [p.as_dict() for p in predictions]}))
+            senses = [found.as_dict(probabilities=probabilities) for found in predictions]
+            print(json.dumps({"text": text, "senses": senses}))
         else:
-            _print_answers(text, predictions, wordnet)
+            _print_answers(text, predictions, wordnet, probabilities)
         sys.stdout.flush()
 
 
@@ -123,8 +125,12 @@ def _piped(encoding: str | None) -> Iterator[str]:
         raise wsdmeta.WsdmetaError(cause, remedy, f"standard input, line {number}") from error
 
 
-def _print_answers(text: str, predictions: list[wsdmeta.Prediction], wordnet: bool) -> None:
-    if predictions and wordnet:  # a sentence has many, so each gets only a line
+def _print_answers(
+    text: str, predictions: list[wsdmeta.Prediction], wordnet: bool, probabilities: bool
+) -> None:
+    if (
+        predictions and wordnet and not probabilities
+    ):  # a sentence has many, so each gets only a line
         print(printable(text[: 10 * CONTEXT]))
         print_table([_table_row(text, found) for found in predictions])
         print()
@@ -132,6 +138,9 @@ def _print_answers(text: str, predictions: list[wsdmeta.Prediction], wordnet: bo
         for found in predictions:
             print(_in_context(text, found))
             print(f"  {_verdict(found)}")
+            if probabilities:
+                shares = found.probabilities.items()
+                print_table([("  ", sense, f"{share:.1%}") for sense, share in shares], numbers=[2])
             print(f"  nearest example: {printable(found.nearest)}\n")
     elif text.strip():
         kind = "known" if wordnet else "taught"

@@ -37,6 +37,9 @@ DoubtfulBelow = Annotated[
     float, Option(metavar="0..1", help="Flag a use `doubtful` if its confidence is lower.")
 ]
 NoneBelow = Annotated[float, Option(metavar="0..1", help="Flag a use `none` if its fit is lower.")]
+Probabilities = Annotated[
+    bool, Option("--probabilities", help="Also give the probability of every sense or label.")
+]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="For files that are neither Unicode nor Western.")
 ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.rows import Row
-from wsdmeta.prediction import Prediction
+from wsdmeta.prediction import PROBABILITIES, Prediction
 
 # Goes before one of our headings if the user's table already has that heading.
 PREFIX = "wsd_"
@@ -29,6 +29,10 @@ class AnswerShape:
     fields: Sequence[str]
     per_occurrence: bool
 
+    @property
+    def with_probabilities(self) -> bool:
+        return PROBABILITIES in self.fields
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -39,6 +43,7 @@ class Result:
     predictions: Sequence[Prediction] = ()
     error: WsdmetaError | None = None
     verdict: Mapping[str, Any] | None = None
+    with_probabilities: bool = False
 
     @property
     def message(self) -> str:
@@ -51,7 +56,7 @@ class Result:
     def answers(self) -> list[Mapping[str, Any]]:
         if self.verdict:
             return [self.verdict]
-        return [prediction.as_dict() for prediction in self.predictions]
+        return [found.as_dict(probabilities=self.with_probabilities) for found in self.predictions]
 
     @property
     def added(self) -> dict[str, Any]:

@@ -102,6 +102,10 @@ def added_cells(result: Result, fields: Sequence[str]) -> list[Any]:
     answers = result.answers
     cells = []
     for name in fields:
-        values = ["" if answer.get(name) is None else answer[name] for answer in answers]
+        values = [_answer_cell(answer.get(name)) for answer in answers]
         cells.append(values[0] if len(values) == 1 else BETWEEN_OCCURRENCES.join(map(str, values)))
     return [*cells, result.message]
+
+
+def _answer_cell(value: object) -> object:
+    return value if isinstance(value, int | float) else _cell(value)

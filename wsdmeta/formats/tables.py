@@ -10,7 +10,7 @@ from wsdmeta.formats.document import Document, Layout
 from wsdmeta.formats.format import Reading
 from wsdmeta.formats.results import PREFIX
 from wsdmeta.formats.rows import SYNONYMS, Row, file_field, find_field, plain_name
-from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS
+from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, answer_fields
 
 # How far down a file its header is looked for.
 HEADER_LINES = 50
@@ -80,8 +80,9 @@ def _earlier_answers(headings: Sequence[str]) -> range:
     """The columns that the last `annotate` added, if the table has any."""
     names = [plain_name(heading.replace(PREFIX, "")) for heading in headings]
     added = [
-        [plain_name(name) for name in (*fields, "error")]
+        [plain_name(name) for name in (*answer_fields(fields, probabilities), "error")]
         for fields in (OUTPUT_FIELDS, WORDNET_FIELDS)
+        for probabilities in (False, True)
     ]
     for start in reversed(range(len(names))):
         for ours in added:

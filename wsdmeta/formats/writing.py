@@ -77,12 +77,16 @@ def _by_extension(path: Path, formats: Sequence[Format]) -> Format:
 
 
 def _holds(format: Format, shape: AnswerShape) -> bool:
+    if shape.with_probabilities:
+        return format.write_flat is not None  # only such a format takes any field
     return shape.per_occurrence or not format.spans_only
 
 
 def _check(format: Format, path: Path | None, given: Format, shape: AnswerShape) -> None:
     if not _holds(format, shape):
         cause = f"{format.name} holds spans, not labels for texts."
+        if shape.with_probabilities:
+            cause = f"{format.name} has no place for probabilities."
         raise WsdmetaError(cause, "Write .jsonl or .csv.")
     if format.only_from and format.only_from.name != given.name:
         raise WsdmetaError(format.only_from.cause, "Write .jsonl instead.")

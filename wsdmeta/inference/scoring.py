@@ -1,6 +1,6 @@
 """From vectors to a sense, a confidence and a fit. docs/models.md gives the formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,15 +22,23 @@ class Verdict:
     confidence: float
     fit: float
     nearest: int
+    probabilities: Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """The indices of the two highest logits, and the softmax's probability for the first."""
+    """The indices of the two highest logits, and each index's probability, highest first."""
 
     best: int
     runner_up: int | None
-    confidence: float
+    probabilities: Mapping[int, float]
+
+    @property
+    def confidence(self) -> float:
+        return self.probabilities[self.best]
+
+    def by_label(self, labels: Sequence[str]) -> dict[str, float]:
+        return {labels[index]: value for index, value in self.probabilities.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +148,7 @@ class Senses:
             confidence=ranking.confidence,
             fit=float((1 + np.tanh(odds / 2)) / 2),
             nearest=int(np.where(self._classes == ranking.best, cosines, -np.inf).argmax()),
+            probabilities=ranking.by_label(self.labels),
         )
 
     def _logits(self, evidence: Evidence) -> Floats:
@@ -157,8 +166,9 @@ class Senses:
 def rank(logits: Vectors | Floats) -> Ranking:
     rounded = logits.astype(np.float64).round(9)  # so that a tie is always a tie
     best, *others = np.argsort(-rounded, kind="stable").tolist()
-    confidence = float(1 / np.exp(rounded - rounded[best]).sum())
-    return Ranking(best, others[0] if others else None, confidence)
+    odds = np.exp(rounded - rounded[best])
+    softmax = (odds / odds.sum()).tolist()
+    return Ranking(best, others[0] if others else None, {i: softmax[i] for i in (best, *others)})
 
 
 def unit_vectors(vectors: Vectors, scoring: Scoring) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Embedding, Model, Vectors, Workers
 from wsdmeta.inference.scoring import Verdict
-from wsdmeta.prediction import DECIMALS, Prediction, Thresholds
+from wsdmeta.prediction import DECIMALS, Prediction, Thresholds, rounded
 from wsdmeta.progress import Report, silent
 from wsdmeta.tokens import Token
 
@@ -54,6 +54,7 @@ class Target:
             nearest=nearest,
             synset=synset,
             definition=definition,
+            probabilities=rounded(verdict.probabilities),
         )
 
 

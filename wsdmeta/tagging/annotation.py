@@ -9,7 +9,7 @@ from wsdmeta.tagging.tagger import Tagger
 
 
 def annotate_here(run: Run, tagger: Tagger, resume: bool) -> Summary:
-    with journal_for(run.output, tagger, resume) as journal:
+    with journal_for(run.output, tagger, resume, run.shape.with_probabilities) as journal:
         summary = run.write(LocalEngine(SenseJob(tagger, run.corpus.how, journal, run.report)))
     if journal:
         summary.resumed = journal.replayed

@@ -14,7 +14,7 @@ from typing import IO, Any
 from wsdmeta.errors import warn
 from wsdmeta.inference.scoring import Verdict
 from wsdmeta.lexicon.sources import Target
-from wsdmeta.prediction import Prediction
+from wsdmeta.prediction import PROBABILITIES, Prediction
 from wsdmeta.system.files import writing
 from wsdmeta.tagging.tagger import Tagger
 
@@ -28,9 +28,13 @@ class Journal:
     Args:
         taught: a checksum of all that decides an answer.
         resume: replay what the file holds, if that was written under the same checksum.
+        probabilities: keep them too. A journal without them is then not replayed.
     """
 
-    def __init__(self, path: Path, taught: str, resume: bool) -> None:
+    def __init__(self, path: Path, taught: str, resume: bool, probabilities: bool = False) -> None:
+        if probabilities:
+            taught += f" {PROBABILITIES}"
+        self._probabilities = probabilities
         self.path = path
         self.replayed = 0
         header = {"format": FORMAT, "format_version": FORMAT_VERSION, "taught": taught}
@@ -48,7 +52,7 @@ class Journal:
             self._replaying = self._file.readline(len(self._header)) == self._header
         if not self._replaying:
             self.close()
-            warn("the examples, model or thresholds have changed, so this starts afresh.")
+            warn("the examples, model or options have changed, so this starts afresh.")
 
     def replay(self, target: Target) -> Prediction | None:
         """Return the earlier answer, if the next line is this target's.
@@ -80,7 +84,8 @@ class Journal:
                 self._file = self.path.open("wb")
                 self._file.write(self._header)
             for target, prediction in zip(targets, predictions, strict=True):
-                line = json.dumps([self._key(target), prediction.as_dict()])
+                answer = prediction.as_dict(probabilities=self._probabilities)
+                line = json.dumps([self._key(target), answer])
                 self._file.write(f"{line}\n".encode())
             self._file.flush()
 
@@ -100,12 +105,21 @@ class Journal:
 
 def _prediction(target: Target, answer: dict[str, Any]) -> Prediction:
     """No output file has the nearest example, so the journal does not keep it."""
-    verdict = Verdict(answer["sense"], answer["runner_up"], answer["confidence"], answer["fit"], 0)
+    verdict = Verdict(
+        sense=answer["sense"],
+        runner_up=answer["runner_up"],
+        confidence=answer["confidence"],
+        fit=answer["fit"],
+        nearest=0,
+        probabilities=answer.get(PROBABILITIES, {}),
+    )
     return target.prediction(verdict, "", answer.get("synset"), answer.get("definition"))
 
 
 @contextmanager
-def journal_for(output: Path | None, tagger: Tagger, resume: bool) -> Iterator[Journal | None]:
+def journal_for(
+    output: Path | None, tagger: Tagger, resume: bool, probabilities: bool
+) -> Iterator[Journal | None]:
     """Open a journal that is deleted if the block succeeds. A pipe or a device gets none."""
     if output is None or (output.exists() and not output.is_file() and not output.is_dir()):
         yield None
@@ -116,6 +130,6 @@ def journal_for(output: Path | None, tagger: Tagger, resume: bool) -> Iterator[J
         for scratch in output.parent.glob(f"{glob.escape(hidden)}.????????.part"):
             scratch.unlink()  # a killed run could not remove it
     path = output.with_name(f"{hidden}.resume")
-    with closing(Journal(path, tagger.checksum(), resume)) as journal:
+    with closing(Journal(path, tagger.checksum(), resume, probabilities)) as journal:
         yield journal
     path.unlink(missing_ok=True)

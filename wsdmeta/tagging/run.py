@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
@@ -109,13 +109,14 @@ class Run:
 
     def _results(self, batches: Iterable[Tagged], corpus: Corpus) -> Iterator[Result]:
         had_text = False
+        with_probabilities = self.shape.with_probabilities
         self._report_progress(corpus, 0)
         for batch in batches:
             had_text |= batch.had_text
             self._report_progress(corpus, batch.position)
             for result in batch.results:
                 self._note(result)
-                yield result
+                yield replace(result, with_probabilities=True) if with_probabilities else result
             sys.stdout.flush()  # whoever feeds a pipe may be waiting for these
         if self.summary.rows and not had_text and not self.is_mirrored:
             raise no_text_error(corpus)

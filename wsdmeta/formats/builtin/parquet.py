@@ -13,6 +13,7 @@ from wsdmeta.formats.format import Format, InputFile, OnlyFrom, Writing
 from wsdmeta.formats.results import AnswerShape, FlatRow, Result
 from wsdmeta.formats.rows import Row, file_field, unused_name
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
+from wsdmeta.prediction import PROBABILITIES
 from wsdmeta.system.extras import require
 
 BATCH_ROWS = 256
@@ -115,6 +116,8 @@ def _with_answers(table: Any, results: Sequence[Result], shape: AnswerShape) -> 
     import pyarrow
 
     types = {name: pyarrow.type_for_alias(TYPES.get(name, "string")) for name in shape.fields}
+    if shape.with_probabilities:
+        types[PROBABILITIES] = pyarrow.map_(pyarrow.string(), pyarrow.float64())
     if shape.per_occurrence:
         types = {"senses": pyarrow.list_(pyarrow.struct(types))}
     types["error"] = pyarrow.string()
