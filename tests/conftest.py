@@ -4,6 +4,7 @@ import signal
 import sys
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,17 @@ def public_data(request):
     if folder := os.environ.get("WSDMETA_TEST_DATA"):
         return Path(folder)
     return request.getfixturevalue("shared") / "data"
+
+
+@pytest.fixture
+def english_pipeline():
+    """The name of spaCy's trained pipeline. CI must have it."""
+    name = "en_core_web_sm"
+    if not find_spec(name):
+        if os.environ.get("WSDMETA_TEST_SPACY"):
+            pytest.fail(f"WSDMETA_TEST_SPACY is set, but {name} is not installed")
+        pytest.skip(f"{name} is not installed")
+    return name
 
 
 @pytest.fixture

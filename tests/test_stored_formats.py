@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import spacy
 
 import wsdmeta
 from standins import ROOT
@@ -58,3 +59,28 @@ def test_a_stored_run_resumes(stored):
 def test_stored_examples_still_teach(stored, wsd, name):
     wsd.teach_file(name)
     assert wsd.senses == {"bank": ["money", "river"]}
+
+
+def stored_pipeline(version):
+    """The samples leave out what is spaCy's own."""
+    return spacy.load(ROOT / "tests/stored" / version / "pipeline", exclude=["tokenizer", "vocab"])
+
+
+@pytest.mark.filterwarnings("ignore:.*another model")
+def test_a_stored_spacy_pipeline_still_tags():
+    doc = stored_pipeline("version1")("We moored by the muddy bank.")
+    assert [span.label_ for span in doc.spans["senses"]] == ["river"]
+
+
+@pytest.mark.filterwarnings("ignore:.*another model")
+@pytest.mark.parametrize("name", ["examples.csv", "examples.wsd", "pipeline"])
+def test_stored_rules_still_say_what_is_a_use(name):
+    if name == "pipeline":
+        nlp = stored_pipeline("version2")
+    else:
+        nlp = spacy.blank("en")
+        nlp.add_pipe("wsdmeta").wsd.teach_file(ROOT / "tests/stored/version2" / name)
+    words = ["USA", "lit", "us", "turned", "lights", "down"]
+    tags = ["PROPN", "VERB", "PRON", "VERB", "NOUN", "ADP"]
+    doc = nlp(spacy.tokens.Doc(nlp.vocab, words, pos=tags))
+    assert [span.text for span in doc.spans["senses"]] == ["USA", "turned lights down", "lights"]

@@ -17,6 +17,7 @@ from wsdmeta.lexicography import DEFAULT_CONTEXT, DEFAULT_SAMPLE
 from wsdmeta.lexicon.example_files import examples_reading, parse_lines, read_examples
 from wsdmeta.lexicon.example_values import examples_of
 from wsdmeta.lexicon.examples import RawExample
+from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.saving import is_saved, read_saved, write_saved
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction, answer_fields
 from wsdmeta.progress import Report, silent
@@ -66,6 +67,7 @@ class Disambiguator:
         device: str = "cpu",
         cache: bool = True,
         for_ray: bool = False,
+        match_case: bool = False,
         report: Report = silent,
     ) -> "Disambiguator":
         """Open a shipped model by name, a model folder, a Hugging Face encoder or a saved lexicon.
@@ -81,11 +83,21 @@ class Disambiguator:
             cache: keep vectors on disk, so that no context is encoded twice.
             for_ray: leave `device` to the workers of `annotate(ray=...)`. This process then
                 starts the model only if it has something of its own to encode, and on the CPU.
+            match_case: find only uses that have their word's capitals, unless its rules differ.
         """
         if not isinstance(wordnet, bool):
             wordnet = [wordnet] if isinstance(wordnet, str) else list(wordnet)
         options = Options(
-            model, language, threads, doubtful_below, none_below, wordnet, device, cache, for_ray
+            model,
+            language,
+            threads,
+            doubtful_below,
+            none_below,
+            wordnet,
+            device,
+            cache,
+            for_ray,
+            match_case,
         )
         return cls(open_tagger(options, report), options)
 
@@ -100,9 +112,19 @@ class Disambiguator:
         examples: Mapping[str, str | Iterable[str]] | None = None,
         *,
         definitions: Mapping[str, str] | None = None,
+        aliases: str | Iterable[str] = (),
+        match_case: bool | None = None,
+        match_pos: str | Iterable[str] = (),
     ) -> None:
-        """Add examples, definitions or both, by sense, to whatever `word` has already."""
-        self._teach(examples_of(word, examples or {}, definitions or {}))
+        """Add examples, definitions or both, by sense, to whatever `word` has already.
+
+        Args:
+            aliases: its other spellings.
+            match_case: whether a use must have its capitals. By default, as `load` was told.
+            match_pos: the Universal part-of-speech tags that a use may have.
+        """
+        rules = MatchRules.parse(aliases, match_case, match_pos)
+        self._teach(examples_of(word, examples or {}, definitions or {}, rules))
 
     def teach_lines(
         self, examples: Iterable[str], *, definitions: Iterable[str] = (), word: str | None = None
@@ -122,7 +144,7 @@ class Disambiguator:
         self._example_files += map(os.path.abspath, files_in(name))
 
     def _teach(self, examples: Sequence[RawExample]) -> None:
-        self._lexicon.teach(self._lexicon.resolve(examples))
+        self._lexicon.teach_raw(examples)
 
     def forget(self, word: str) -> None:
         """Remove a taught word."""
@@ -313,7 +335,7 @@ class Disambiguator:
         """Count each sense, and write the figures to `output`, a workbook or JSON, if it is given.
 
         Args:
-            word: the taught words to count. By default, all are.
+            word: the words to count. By default, all are.
             by: "folder", "file" or a column, whose groups are counted apart and compared.
             audit: a labelled random sample of the uses, by which the shares are corrected.
             html: where to write a report.

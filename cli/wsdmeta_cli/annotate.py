@@ -58,6 +58,7 @@ def annotate(
     ] = None,
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     probabilities: options.Probabilities = False,
@@ -79,6 +80,7 @@ def annotate(
         wsd = wsdmeta.Disambiguator.load(
             model,
             language=language,
+            match_case=match_case,
             threads=threads,
             doubtful_below=doubtful_below,
             none_below=none_below,

@@ -44,6 +44,7 @@ def concordance(
     ] = None,
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     probabilities: options.Probabilities = False,
@@ -80,6 +81,7 @@ def concordance(
             wsd = wsdmeta.Disambiguator.load(
                 model,
                 language=language,
+                match_case=match_case,
                 threads=threads,
                 doubtful_below=doubtful_below,
                 none_below=none_below,
@@ -92,7 +94,9 @@ def concordance(
             wanted = () if wordnet_words else words
             lines = wsd.concordance(sources, wanted, probabilities=probabilities, **reading)
         else:
-            lines = wsdmeta.concordance(sources, words, language=language, **reading)
+            lines = wsdmeta.concordance(
+                sources, words, language=language, match_case=match_case, **reading
+            )
         with until_pipe_closes():
             if to_terminal:
                 _show(lines)

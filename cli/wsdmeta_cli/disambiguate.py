@@ -54,6 +54,7 @@ def disambiguate(
     as_json: options.Json = False,
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     probabilities: options.Probabilities = False,
@@ -76,6 +77,7 @@ def disambiguate(
         wsd = wsdmeta.Disambiguator.load(
             model,
             language=language,
+            match_case=match_case,
             threads=threads,
             doubtful_below=doubtful_below,
             none_below=none_below,

@@ -39,6 +39,7 @@ def discover(
     as_json: options.Json = False,
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
@@ -50,7 +51,12 @@ def discover(
     """
     with progress() as report:
         wsd = wsdmeta.Disambiguator.load(
-            model, language=language, threads=threads, none_below=none_below, report=report
+            model,
+            language=language,
+            match_case=match_case,
+            threads=threads,
+            none_below=none_below,
+            report=report,
         )
         teach_files(wsd, examples, encoding, text_column)
         found = wsd.discover(

@@ -26,7 +26,10 @@ Inputs = Annotated[
 ]
 Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
 Language = Annotated[
-    str, Option(metavar="CODE", help="Whose inflections to find: en, de, ru, ..., or none.")
+    str, Option(metavar="CODE", help="Whose inflections to find: en, de, zh, ..., or none.")
+]
+MatchCase = Annotated[
+    bool, Option("--match-case", help='Find a word only with its own capitals: "US", not "us".')
 ]
 Threads = Annotated[int | None, Option(metavar="N", help="By default, one for each core.")]
 ExampleFiles = Annotated[

@@ -41,6 +41,7 @@ def review(
     sample: options.Sample = 2000,
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
@@ -55,7 +56,9 @@ def review(
         raise wsdmeta.WsdmetaError("standard input is needed for your keys.", "Name a file.")
     session: wsdmeta.Review | wsdmeta.Audit
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
+        wsd = wsdmeta.Disambiguator.load(
+            model, language=language, match_case=match_case, threads=threads, report=report
+        )
         teach_files(wsd, known, encoding, text_column)
         if audit is None:
             session = wsd.review(

@@ -50,6 +50,7 @@ def stats(
     input_format: options.InputFormat = None,
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     encoding: options.Encoding = None,
@@ -65,6 +66,7 @@ def stats(
         wsd = wsdmeta.Disambiguator.load(
             model,
             language=language,
+            match_case=match_case,
             threads=threads,
             doubtful_below=doubtful_below,
             none_below=none_below,

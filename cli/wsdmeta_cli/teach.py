@@ -22,13 +22,16 @@ def teach(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Ending in .wsd.")],
     model: options.Model = "default",
     language: options.Language = "en",
+    match_case: options.MatchCase = False,
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
 ) -> None:
     """Encode examples once, and save them as a lexicon."""
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
+        wsd = wsdmeta.Disambiguator.load(
+            model, language=language, match_case=match_case, threads=threads, report=report
+        )
         teach_files(wsd, examples, encoding, text_column)
         wsd.save(output, report=report)
     say(f"Saved {count(len(wsd.senses), 'word')} to {output}.")

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 import wsdmeta
 from standins import BANK
@@ -55,3 +55,41 @@ def test_what_is_taught_through_the_component_is_used_and_saved():
     for pipeline in (nlp, pickle.loads(pickle.dumps(nlp))):
         doc = pipeline(RIVER)
         assert [span.label_ for span in doc.spans["senses"]] == ["river"]
+
+
+def test_a_words_rules_take_the_pipelines_tags_and_are_saved_with_it(tmp_path):
+    nlp = spacy.blank("en")
+    ruler = nlp.add_pipe("attribute_ruler")
+    ruler.add([[{}]], {"POS": "VERB"})
+    ruler.add([[{"LOWER": "lights"}]], {"POS": "NOUN"})
+    wsd = nlp.add_pipe("wsdmeta", config={"match_case": True}).wsd
+    wsd.teach("US", {"country": "The [US] won."}, aliases=["U.S."])
+    wsd.teach("light", {"lamp": "Turn on the [light]."}, match_pos=["NOUN"])
+    wsd.teach("turn ... down", {"lower": "Please [turn] it [down]."})
+    nlp.to_disk(tmp_path / "pipeline")
+    for pipeline in (nlp, spacy.load(tmp_path / "pipeline"), pickle.loads(pickle.dumps(nlp))):
+        doc = pipeline("The U.S. lit it for us, and turned the lights down.")
+        assert [span.text for span in doc.spans["senses"]] == [
+            "U.S.",
+            "turned the lights down",
+            "lights",
+        ]
+
+
+@pytest.mark.filterwarnings("ignore:.*knows only English")
+@pytest.mark.parametrize(
+    ("language", "word", "tokens", "found"),
+    [
+        ("zh", "苹果", ["他", "买", "了", "苹", "果", "。"], "苹果"),
+        ("ja", "引く", ["線", "を", "引い", "た"], "引いた"),
+        ("ko", "배", ["배", "를"], "배"),
+        ("th", "ขัน", ["ไก่", "ขัน"], "ขัน"),
+    ],
+)
+def test_an_east_asian_pipeline_brings_its_language(language, word, tokens, found):
+    # Their own tokenizers need other packages.
+    config = {"nlp": {"tokenizer": {"@tokenizers": "spacy.Tokenizer.v1"}}}
+    nlp = spacy.blank(language, config=config)
+    nlp.add_pipe("wsdmeta").wsd.teach(word, {"sense": f"[{word}]"})
+    doc = nlp(Doc(nlp.vocab, tokens, [False] * len(tokens)))
+    assert [span.text for span in doc.spans["senses"]] == [found]

@@ -40,10 +40,22 @@ def test_a_saved_lexicon_keeps_its_language_unless_another_is_named(tmp_path):
     assert wsdmeta.Disambiguator.load(tmp_path / "german.wsd", language="en").predict(text) == []
 
 
-def test_a_saved_lexicon_has_the_field_names_that_earlier_releases_read(bank, tmp_path):
+def test_a_lexicon_without_rules_has_the_field_names_that_earlier_releases_read(bank, tmp_path):
     def names(path):
         about = json.loads(load_file(path)["about"].tobytes())
         return list(about), list(about["lessons"][0])
 
     bank.save(tmp_path / "bank.wsd")
     assert names(tmp_path / "bank.wsd") == names(ROOT / "tests/stored/version1/examples.wsd")
+
+
+@pytest.mark.parametrize(
+    ("word", "rules", "version"),
+    [("turn", {}, 1), ("turn", {"match_case": True}, 2), ("turn ... down", {}, 2)],
+)
+def test_earlier_releases_are_kept_from_only_what_they_would_misread(
+    wsd, tmp_path, word, rules, version
+):
+    wsd.teach(word, {"refuse": "They turned down my offer."}, **rules)
+    wsd.save(path := tmp_path / "turn.wsd")
+    assert json.loads(load_file(path)["about"].tobytes())["format_version"] == version

@@ -5,7 +5,6 @@ import pytest
 from wsdmeta import WsdmetaError, WsdmetaWarning
 from wsdmeta.lexicon.example_files import examples_reading, read_examples
 from wsdmeta.lexicon.examples import marked
-from wsdmeta.lexicon.inflections import english_lemmas
 from wsdmeta.lexicon.resolving import resolve
 
 TABLE = """word,sense,text
@@ -20,7 +19,7 @@ TAUGHT = [
 
 def examples_in(path):
     examples = read_examples(str(path), examples_reading(None, None))
-    return [(x.word, x.sense, marked(x.example)) for x in resolve(examples, english_lemmas)]
+    return [(x.word, x.sense, marked(x.example)) for x in resolve(examples, "en", {}).examples]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Where parts of speech come from: a small pipeline, spaCy's real English one, or none."""
 
 import json
-import os
 import subprocess
 import sys
 
@@ -14,7 +13,6 @@ from standins import BANK
 
 pytestmark = pytest.mark.usefixtures("wn")
 
-ENGLISH = "en_core_web_sm"
 # A module that is None in sys.modules cannot be found or imported.
 WITHOUT_PIPELINES = """
 import sys
@@ -25,14 +23,10 @@ main()
 
 
 @pytest.fixture
-def english(wn, monkeypatch):
-    """spaCy's trained pipeline, which wsdmeta is left to find for itself. CI must have it."""
-    if not spacy.util.is_package(ENGLISH):
-        if os.environ.get("WSDMETA_TEST_SPACY"):
-            pytest.fail(f"WSDMETA_TEST_SPACY is set, but {ENGLISH} is not installed")
-        pytest.skip(f"{ENGLISH} is not installed")
+def english(wn, english_pipeline, monkeypatch):
+    """spaCy's trained pipeline, which wsdmeta is left to find for itself."""
     monkeypatch.delenv("WSDMETA_SPACY")
-    return ENGLISH
+    return english_pipeline
 
 
 def test_the_spacy_component_uses_its_pipelines_tags(small_pipeline):

@@ -10,10 +10,10 @@ from spacy.util import minibatch
 
 import wsdmeta
 from wsdmeta.system.files import atomic_file
-from wsdmeta.wordnet.tokenising import tokens_of
 
 if TYPE_CHECKING:  # spaCy imports this module in every program, so it imports little itself
     from wsdmeta.tagging.tagger import Tagger
+    from wsdmeta.tokens import Token
 
 LEXICON_FILE = "lexicon.wsd"
 ANSWERS_KEY = "wsdmeta"
@@ -66,7 +66,8 @@ class SenseTagger:
             if not tagger.lexicon.snapshot() and not tagger.wordnet:
                 remedy = 'Add it with config={"examples": PATH} or {"wordnet": True}.'
                 raise wsdmeta.WsdmetaError("the wsdmeta component has no examples.", remedy)
-            texts = [(doc.text, tokens_of(doc) if tagger.wordnet else None) for doc in batch]
+            needs_tags = bool(tagger.wordnet) or tagger.lexicon.snapshot().need_tags
+            texts = [(doc.text, _tagged_tokens(doc) if needs_tags else None) for doc in batch]
             yield from map(self._add_spans, batch, tagger.predict(texts))
 
     def _add_spans(self, doc: Doc, predictions: list[wsdmeta.Prediction]) -> Doc:
@@ -109,6 +110,12 @@ class SenseTagger:
         return vars(self) | {"_saved": self.to_bytes(), "_opened": None}
 
 
+def _tagged_tokens(doc: Doc) -> "list[Token] | None":
+    from wsdmeta.lexicon.tokenising import tokens_of
+
+    return tokens_of(doc) if doc.has_annotation("POS") else None
+
+
 def _key(span: Span) -> str:
     return f"{span.start_char} {span.end_char} {span.label_}"
 
@@ -135,6 +142,7 @@ Span.set_extension("wsd", getter=_answer, force=True)
         "wordnet": False,
         "device": "cpu",
         "cache": True,
+        "match_case": False,
     },
 )
 def make_tagger(
@@ -150,6 +158,7 @@ def make_tagger(
     wordnet: bool | list[str],
     device: str,
     cache: bool,
+    match_case: bool = False,
 ) -> SenseTagger:
     """The language is the pipeline's, unless the config names another."""
     options = {
@@ -161,6 +170,7 @@ def make_tagger(
         "wordnet": wordnet,
         "device": device,
         "cache": cache,
+        "match_case": match_case,
     }
     files = [examples] if isinstance(examples, str) else examples
     return SenseTagger(files or [], spans_key, options)

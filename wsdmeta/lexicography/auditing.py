@@ -20,8 +20,8 @@ from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import predict
-from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.progress import Report
+from wsdmeta.tagging.tagger import Tagger
 
 
 class Audit:
@@ -40,7 +40,7 @@ class Audit:
         self._file = AnswerFile(path, how)
         self._earlier = lexicon.resolve(examples_in_file(str(path), how) if path.exists() else [])
         self._how = corpus.how
-        sample = _sample(corpus, self._words, size, path.name, report)
+        sample = _sample(corpus, Tagger(lexicon, nested=False), size, path.name, report)
         self._uses = _unchecked(sample, self._earlier)
         self._done: list[Answer | None] = []  # None if it was skipped
 
@@ -103,7 +103,7 @@ class Audit:
         return self._uses[len(self._done)]
 
 
-def _sample(corpus: Corpus, words: TaughtWords, size: int, seed: str, report: Report) -> list[Use]:
+def _sample(corpus: Corpus, words: Tagger, size: int, seed: str, report: Report) -> list[Use]:
     """`size` uses of each word: those that draw the highest lots.
 
     With one seed the lots are always the same, so a later or larger audit extends the sample.

@@ -18,7 +18,6 @@ from wsdmeta.lexicography import clustering
 from wsdmeta.lexicography.sampling import Reservoir, embed_sample, uses_in
 from wsdmeta.lexicon.examples import RawExample, marked
 from wsdmeta.lexicon.finder import word_key
-from wsdmeta.lexicon.inflections import Lemmatizer
 from wsdmeta.lexicon.resolving import resolve
 from wsdmeta.lexicon.sources import Target, predict
 from wsdmeta.lexicon.taught_words import TaughtWords
@@ -89,7 +88,7 @@ def _sampled_uses(
 ) -> dict[str, Reservoir[Example]]:
     """Each word has a sample of its own, so that a common one does not crowd out a rare one."""
     if not wanted and not words:
-        wanted = [_word_of_concordance(corpus, words.lemmas)]
+        wanted = [_word_of_concordance(corpus, words.language)]
     names = [words[word].name if word in words else word.strip() for word in wanted]
     finder = _SomeWords.of(names, words) if names else words
     targets = (use.target for use in uses_in(corpus, finder, report))
@@ -123,14 +122,14 @@ class _SomeWords(TaughtWords):
 
     @classmethod
     def of(cls, names: Sequence[str], words: TaughtWords) -> "_SomeWords":
-        only = {word_key(name): TaughtWord(name) for name in names}
-        return cls(only, words.model, words.lemmas, words.thresholds)
+        only = {word_key(x): words[x] if x in words else TaughtWord(x) for x in names}
+        return cls(only, words.model, words.language, words.thresholds, words.match_case)
 
     def require(self, word: str) -> None:
         """A row that asks for another word is passed over."""
 
 
-def _word_of_concordance(corpus: Corpus, lemmas: Lemmatizer) -> str:
+def _word_of_concordance(corpus: Corpus, language: str) -> str:
     """The commonest lemma among the first hits."""
     hits = []
     if corpus.files != ["-"]:  # standard input cannot be read twice
@@ -141,7 +140,7 @@ def _word_of_concordance(corpus: Corpus, lemmas: Lemmatizer) -> str:
                     hits.append(RawExample(row.place, "", text=row.passage, span=row.hit))
     if not hits:
         raise WsdmetaError("it is not clear which word to look at.", "Name it with --word.")
-    ((word, _),) = Counter(hit.word for hit in resolve(hits, lemmas)).most_common(1)
+    ((word, _),) = Counter(hit.word for hit in resolve(hits, language, {}).examples).most_common(1)
     return word
 
 

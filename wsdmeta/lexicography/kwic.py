@@ -14,7 +14,6 @@ from wsdmeta.formats.rows import plain_name, unused_name
 from wsdmeta.formats.writing import write_flat_rows
 from wsdmeta.lexicography import DEFAULT_CONTEXT
 from wsdmeta.lexicography.concordance import Hit, Passage, open_documents, untagged_passages
-from wsdmeta.lexicon.inflections import lemmatizer
 from wsdmeta.lexicon.targets import WordFinder
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
@@ -101,6 +100,7 @@ def concordance(
     words: str | Iterable[str],
     *,
     language: str = "en",
+    match_case: bool = False,
     context: int = DEFAULT_CONTEXT,
     encoding: str | None = None,
     text_column: str | None = None,
@@ -111,11 +111,12 @@ def concordance(
     """Find every use of some words in files and folders. No model is opened.
 
     Args:
+        match_case: find only the uses that have the words' own capitals.
         context: the most characters in `left`, and in `right`.
         on_error: is given the error of each row or file that cannot be read. By default, that
             is a warning.
     """
-    finder = WordFinder([words] if isinstance(words, str) else words, lemmatizer(language))
+    finder = WordFinder([words] if isinstance(words, str) else words, language, match_case)
     corpus = open_documents(source, encoding, text_column, input_format)
     passages = partial(untagged_passages, corpus, finder, language, report)
     return Concordance(corpus, passages, context, on_error)

@@ -10,6 +10,7 @@ from wsdmeta.formats.results import BETWEEN_OCCURRENCES
 from wsdmeta.formats.rows import Row, check_span, find_field
 from wsdmeta.formats.spans import marks_of
 from wsdmeta.lexicon.examples import RawExample
+from wsdmeta.lexicon.rules import MatchRules
 
 ROW_FORM = "Each example needs a `sense`, and a `text` or a `definition`."
 
@@ -69,7 +70,7 @@ def examples_in_file(path: str, how: Reading) -> list[RawExample]:
                     examples += _from_line(row)
                     continue
                 for part in _one_for_each_occurrence(row) if our_output else [row]:
-                    found = _from_row(part, how.text_column)
+                    found = _with_rules(part, _from_row(part, how.text_column))
                     if found is None:
                         unlabelled_lines.append(row.line)
                     elif found:
@@ -103,6 +104,17 @@ def _one_for_each_occurrence(row: Row) -> Iterator[Row]:
         raise WsdmetaError(f"this row has {len(starts)} occurrences.", remedy)
     for values in zip(*cells, strict=True):
         yield replace(row, fields=row.fields | dict(zip(names, values, strict=True)))
+
+
+def _with_rules(row: Row, examples: list[RawExample] | None) -> list[RawExample] | None:
+    """Give the row's rules to its examples. A row may also have only a word and rules."""
+    rules = MatchRules.parse(row.get("aliases"), row.get("match_case"), row.get("match_pos"))
+    if not rules:
+        return examples
+    if examples:
+        return [replace(example, rules=rules) for example in examples]
+    word = row.name("word")
+    return [RawExample(row.place, "", word, rules=rules)] if word else examples
 
 
 def _from_row(row: Row, text_column: str | None) -> list[RawExample] | None:

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Mapping
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.lexicon.examples import RawExample
+from wsdmeta.lexicon.rules import NO_RULES, MatchRules
 
 FORM = 'Call it like this: teach("bank", {"river": ["Reeds lined both [banks]."]})'
 
 
 def examples_of(
-    word: str, examples: Mapping[str, str | Iterable[str]], definitions: Mapping[str, str]
+    word: str,
+    examples: Mapping[str, str | Iterable[str]],
+    definitions: Mapping[str, str],
+    rules: MatchRules = NO_RULES,
 ) -> list[RawExample]:
     """Check the arguments of `Disambiguator.teach`, and list what they give."""
     word = _require_text(word, "the word").strip()
@@ -28,6 +32,8 @@ def examples_of(
     for sense, definition in definitions.items():
         place = f"{quoted(word)}, sense {quoted(_require_text(sense, 'a sense'))}, definition"
         found.append(RawExample(place, sense, word, definition=_require_text(definition, place)))
+    if rules:
+        found.append(RawExample(f"the rules for {quoted(word)}", "", word, rules=rules))
     if not found:
         raise WsdmetaError(f"no senses were given for {quoted(word)}.", FORM)
     return found

@@ -1,17 +1,23 @@
 """An example as the user gave it, and as it is taught."""
 
+import re
 from dataclasses import dataclass
 
 from wsdmeta.example import Example, Span
+from wsdmeta.lexicon.rules import NO_RULES, MatchRules
 
 SHOWN_CONTEXT = 200  # characters on each side of a target
+# Its groups are the space inside the opening bracket, the target, and the space after that.
+MARK = re.compile(r"\[(\s*)([^\[\]\s](?:[^\[\]]{0,300}[^\[\]\s])?)(\s*)\]")
+# What brackets often hold in ordinary text.
+ASIDE = re.compile(r"sic|[\d\s,.\u2026-]+|citation needed")
 
 
 @dataclass(frozen=True, slots=True)
 class RawExample:
     """An example, a definition or both, whose word and target may be yet to find.
 
-    `place` says where it came from, for messages.
+    With neither, it only gives its word some `rules`. `place` says where it came from.
     """
 
     place: str
@@ -20,6 +26,7 @@ class RawExample:
     text: str | None = None
     span: Span | None = None
     definition: str | None = None
+    rules: MatchRules = NO_RULES
 
 
 @dataclass(frozen=True, slots=True)

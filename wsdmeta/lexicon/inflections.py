@@ -13,6 +13,7 @@ Lemmatizer = Callable[[str], tuple[str, ...]]
 """A token's possible lemmas, folded, likeliest first. The token itself may not be among them."""
 
 NO_INFLECTION = "none"
+EAST_ASIAN = ("ja", "ko", "th", "zh")  # simplemma has none of these
 SHORTEST_STEM = 3
 ACRONYM_PLURAL = regex.compile(r"(\p{Lu}[\p{Lu}\d]+)s")
 # One syllable that ends in one consonant doubles it: "jarred" is a form of "jar", "Jared" is not.
@@ -49,13 +50,17 @@ def lemmatizer(language: str) -> Lemmatizer:
     code = language_code(language)
     if code == "en":
         return english_lemmas
-    if code == NO_INFLECTION:
+    if code == "ko":
+        from wsdmeta.lexicon.korean import korean_lemmas
+
+        return lambda token: korean_lemmas(fold(token))
+    if code == NO_INFLECTION or code in EAST_ASIAN:
         return lambda token: (fold(token),)
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     if code not in SUPPORTED_LANGUAGES:
-        known = " ".join(sorted(SUPPORTED_LANGUAGES))
+        known = " ".join(sorted([*SUPPORTED_LANGUAGES, *EAST_ASIAN]))
         raise WsdmetaError(
             f"there are no inflection rules for the language {quoted(language)}.",
             f"Use {NO_INFLECTION} for exact forms, or one of: {known}.",
@@ -67,6 +72,11 @@ def lemmatizer(language: str) -> Lemmatizer:
         return tuple(dict.fromkeys(fold(simplemma.lemmatize(form, code)) for form in forms))
 
     return lemmas
+
+
+def readings(token: str, lemmas: Lemmatizer) -> set[str]:
+    """The folded words that a token may be, or be a form of."""
+    return {fold(token), *lemmas(token)}
 
 
 @lru_cache(maxsize=1 << 16)

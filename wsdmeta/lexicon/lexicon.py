@@ -1,7 +1,7 @@
 """Everything that has been taught so far."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from threading import RLock
 
 from wsdmeta.errors import quoted, warn
@@ -9,8 +9,8 @@ from wsdmeta.example import Example
 from wsdmeta.inference.model import Model
 from wsdmeta.lexicon.examples import RawExample, TaughtExample
 from wsdmeta.lexicon.finder import word_key
-from wsdmeta.lexicon.inflections import Lemmatizer, lemmatizer
-from wsdmeta.lexicon.resolving import resolve
+from wsdmeta.lexicon.resolving import Resolved, resolve
+from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import KnownVectors, TaughtWord
 from wsdmeta.prediction import Thresholds
@@ -21,31 +21,58 @@ class Lexicon:
 
     A change swaps whole words, and alters no snapshot. So one thread may teach or forget while
     others predict.
+
+    Args:
+        match_case: for the words whose own rules do not say.
     """
 
-    def __init__(self, model: Model, language: str, thresholds: Thresholds) -> None:
+    def __init__(
+        self, model: Model, language: str, thresholds: Thresholds, match_case: bool = False
+    ) -> None:
         self.model = model
         self.language = language
-        self.lemmas: Lemmatizer = lemmatizer(language)
         self.thresholds = thresholds
+        self.match_case = match_case
         self._words: dict[str, TaughtWord] = {}
         self._snapshot: TaughtWords | None = None
         self._lock = RLock()
 
     def empty_copy(self) -> "Lexicon":
-        return Lexicon(self.model, self.language, self.thresholds)
+        return Lexicon(self.model, self.language, self.thresholds, self.match_case)
 
     def snapshot(self) -> TaughtWords:
         with self._lock:
             if self._snapshot is None:
-                self._snapshot = TaughtWords(self._words, self.model, self.lemmas, self.thresholds)
+                self._snapshot = TaughtWords(
+                    self._words, self.model, self.language, self.thresholds, self.match_case
+                )
             return self._snapshot
 
     def resolve(self, examples: Sequence[RawExample]) -> list[TaughtExample]:
         """Find each example's word and target. One that names no word may be of a taught one."""
-        if all(example.word for example in examples):
-            return resolve(examples, self.lemmas)
-        return resolve(examples, self.lemmas, [word.name for word in self.snapshot()])
+        return self._resolve(examples).examples
+
+    def _resolve(self, examples: Sequence[RawExample]) -> Resolved:
+        usual = MatchRules(match_case=self.match_case or None)
+        with self._lock:
+            if all(raw.word for raw in examples):  # then no other word matters
+                names = {str(raw.word) for raw in examples}
+                words = [self._words.get(word_key(name)) or TaughtWord(name) for name in names]
+            else:
+                words = list(self._words.values())
+        return resolve(examples, self.language, {x.name: usual.followed_by(x.rules) for x in words})
+
+    def teach_raw(self, examples: Sequence[RawExample]) -> None:
+        """Add examples as the user gave them, and the rules that come with them."""
+        resolved = self._resolve(examples)
+        with self._lock:
+            changed = self.add(resolved.examples, rules=resolved.rules)
+            untaught = [key for key in resolved.rules if key not in self._words]
+        for word in changed:
+            _warn_of_mistakes(word)
+        for raw in examples:
+            if untaught and raw.word and word_key(raw.word) in untaught:
+                warn(f"{raw.place}: {quoted(raw.word)} has no examples, so this is left out.")
 
     def teach(self, examples: Iterable[TaughtExample]) -> None:
         """Add examples, and warn of any that look like mistakes."""
@@ -53,9 +80,15 @@ class Lexicon:
             _warn_of_mistakes(word)
 
     def add(
-        self, examples: Iterable[TaughtExample], vectors: KnownVectors | None = None
+        self,
+        examples: Iterable[TaughtExample],
+        vectors: KnownVectors | None = None,
+        rules: Mapping[str, MatchRules] | None = None,
     ) -> list[TaughtWord]:
-        """Add examples, with any of their vectors that are known, and return the changed words."""
+        """Add examples, any of their vectors that are known, and some words' rules.
+
+        Returns the words that have new examples.
+        """
         by_word = defaultdict(list)
         for taught in examples:
             by_word[word_key(taught.word)].append(taught)
@@ -64,6 +97,9 @@ class Lexicon:
             for key, more in by_word.items():
                 word = self._words.get(key) or TaughtWord(more[0].word)
                 self._words[key] = word.with_examples(more, vectors or {})
+            for name, more_rules in (rules or {}).items():
+                if taught_word := self._words.get(word_key(name)):
+                    self._words[word_key(name)] = taught_word.with_rules(more_rules)
             return [self._words[key] for key in by_word]
 
     def remove_example(self, word: str, example: Example) -> None:

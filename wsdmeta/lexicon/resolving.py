@@ -1,143 +1,92 @@
 """Find the word and the target of each example that the user gave."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.example import Example, Span
-from wsdmeta.lexicon.examples import RawExample, TaughtExample, marked
-from wsdmeta.lexicon.finder import TOKEN, Finder, word_key
-from wsdmeta.lexicon.inflections import Lemmatizer, fold
+from wsdmeta.lexicon.examples import ASIDE, MARK, RawExample, TaughtExample, marked
+from wsdmeta.lexicon.finder import GAP, Finder, word_key
+from wsdmeta.lexicon.inflections import lemmatizer
+from wsdmeta.lexicon.matching import spellings_of
+from wsdmeta.lexicon.naming import name_words
+from wsdmeta.lexicon.rules import NO_RULES, MatchRules
 
-# Its groups are the space inside the opening bracket, the target, and the space after that.
-MARK = re.compile(r"\[(\s*)([^\[\]\s](?:[^\[\]]{0,300}[^\[\]\s])?)(\s*)\]")
-# What brackets often hold in ordinary text.
-ASIDE = re.compile(r"sic|[\d\s,.\u2026-]+|citation needed")
+
+@dataclass(frozen=True)
+class Resolved:
+    """Examples that can be taught, and the rules that came with them, by each word's key."""
+
+    examples: list[TaughtExample]
+    rules: dict[str, MatchRules]
 
 
 def resolve(
-    examples: Sequence[RawExample], lemmas: Lemmatizer, taught: Iterable[str] = ()
-) -> list[TaughtExample]:
+    examples: Sequence[RawExample], language: str, taught: Mapping[str, MatchRules]
+) -> Resolved:
     """Give every example its word and its target. `taught` are words known from before."""
-    known = [*taught, *(raw.word for raw in examples if raw.word)]
-    marks = {raw: _marked_form(raw, lemmas) for raw in examples if not raw.word}
-    words = _words_of_forms([form for form in marks.values() if form], known, lemmas)
-    named = []
-    for raw in examples:
-        form = marks.get(raw)
-        named.append(replace(raw, word=words[form]) if form else raw)
-    vocabulary = {word_key(word): word for word in [*words.values(), *known]}
+    named = name_words(examples, language, taught)
+    given = _rules_given(named)
+    earlier = {word_key(word): rules for word, rules in taught.items()}
 
     @cache
-    def finder_of(*wanted: str) -> Finder:
-        return Finder(wanted, lemmas)
+    def finders_of(word: str) -> tuple[Finder, Finder]:
+        key = word_key(word)
+        rules = earlier.get(key, NO_RULES).followed_by(given.get(key, NO_RULES))
+        any_case = _finder(word, replace(rules, match_case=False), language)
+        return any_case, _finder(word, rules, language) if rules.match_case else any_case
 
     resolved = []
     for raw in named:
+        word = str(raw.word)
         try:
-            word = raw.word or _guess_word(raw, named, finder_of(*vocabulary.values()), vocabulary)
             if raw.text and raw.span:
                 uses = [(raw.text, raw.span)]
             else:
-                uses = _uses(raw, word, finder_of(word))
+                uses = _uses(raw, word, *finders_of(word))
         except WsdmetaError as error:
             raise error.at(raw.place) from None
         for text, span in uses:
             resolved.append(TaughtExample(raw.place, word, Example(text, span, raw.sense)))
         if raw.definition:
-            example = Example.of_definition(word, raw.definition, raw.sense)
+            example = Example.of_definition(GAP.sub(" ", word), raw.definition, raw.sense)
             resolved.append(TaughtExample(raw.place, word, example, is_definition=True))
-    return resolved
+    return Resolved(resolved, given)
 
 
-def _marked_form(raw: RawExample, lemmas: Lemmatizer) -> str | None:
-    """The text that an example marks, by its span or with brackets."""
-    text = raw.text or ""
-    if raw.span:
-        return text[slice(*raw.span)]
-    forms = [mark[2] for mark in MARK.finditer(text) if not ASIDE.fullmatch(mark[2])]
-    if not forms:
-        return None
-    if not set.intersection(*(set(map(word_key, _readings(form, lemmas))) for form in forms)):
-        raise WsdmetaError(
-            f"different words are marked in this example: {quoted(', '.join(forms))}.",
-            "Keep the brackets around one word only.",
-            raw.place,
-        )
-    return forms[0]
+def _finder(word: str, rules: MatchRules, language: str) -> Finder:
+    return Finder(spellings_of(word, rules, language), lemmatizer(language))
 
 
-def _words_of_forms(forms: list[str], known: list[str], lemmas: Lemmatizer) -> dict[str, str]:
-    """Each form's lemma. Where it has several ("saw": saw, see), the other examples decide."""
-    readings = {form: _readings(form, lemmas) for form in forms}
-    votes = Counter(word_key(reading) for form in forms for reading in readings[form])
-    votes.update({word_key(word): len(forms) for word in known})
-    return {
-        form: max(options, key=lambda option: votes[word_key(option)])
-        for form, options in readings.items()
-    }
+def _rules_given(examples: Sequence[RawExample]) -> dict[str, MatchRules]:
+    """Any of a word's rows may give its rules."""
+    given: dict[str, MatchRules] = {}
+    said_case: dict[str, RawExample] = {}
+    for raw in (raw for raw in examples if raw.rules):
+        key = word_key(str(raw.word))
+        given[key] = given.get(key, NO_RULES).followed_by(raw.rules)
+        if raw.rules.match_case is None:
+            continue
+        first = said_case.setdefault(key, raw)
+        if first.rules.match_case != raw.rules.match_case:
+            raise WsdmetaError(
+                f"match_case is both true and false for {quoted(str(raw.word))}.",
+                "It applies to the whole word, so give it once or make these rows agree.",
+                f"{first.place} and {raw.place}",
+            )
+    return given
 
 
-def _readings(form: str, lemmas: Lemmatizer) -> list[str]:
-    """The words that a marked form may stand for, likeliest first.
-
-    A phrase may be inflected at its end ("hot dogs") or at its start ("gave up").
-    """
-    form = " ".join(form.split())
-    tokens = list(TOKEN.finditer(form))
-    options = [
-        form[: token.start()] + lemma + form[token.end() :]
-        for token in (tokens[-1], tokens[0])
-        for lemma in _spelled_lemmas(token[0], lemmas)
-    ]
-    if len(tokens) > 1 and not form[1:2].isupper():  # the capital may only start a sentence
-        options = [option[0].lower() + option[1:] for option in options]
-    distinct: dict[str, str] = {}
-    for option in (*options, form):
-        distinct.setdefault(word_key(option), option)
-    return list(distinct.values())
-
-
-def _spelled_lemmas(token: str, lemmas: Lemmatizer) -> Iterator[str]:
-    """A token's lemmas, likeliest first. An acronym keeps its capitals."""
-    folded = fold(token)
-    listed = lemmas(token)
-    # An unchanged lemma is likeliest: "[ground]" is not "grind".
-    if folded in listed and (len(listed) == 1 or not token.endswith("s")):
-        listed = (folded, *listed)
-    is_acronym = token[:2].isupper() or any(c.isupper() for c in token[1:]) or "+" in token
-    for lemma in listed:
-        yield token[: len(lemma)] if is_acronym and folded.startswith(lemma) else lemma
-
-
-def _guess_word(
-    raw: RawExample, others: Sequence[RawExample], finder: Finder, words: dict[str, str]
-) -> str:
-    """The word of an example that neither names nor marks one, judging by the other examples."""
-    if raw.text:
-        options = {occurrence.word for occurrence in finder.find(raw.text)}
-    else:
-        same_sense = {word_key(x.word) for x in others if x.word and x.sense == raw.sense}
-        options = {words[key] for key in same_sense or words}
-    if len(options) == 1:
-        return options.pop()
-    if raw.text:
-        raise WsdmetaError(
-            "no word is marked in this example.",
-            'Put brackets around it ("... the [bank] of ..."), or give it in a `word` column.',
-        )
-    raise WsdmetaError(
-        "it is not clear which word this defines.", "Give it in a `word` column, or with --word."
-    )
-
-
-def _uses(raw: RawExample, word: str, finder: Finder) -> list[tuple[str, Span]]:
+def _uses(raw: RawExample, word: str, finder: Finder, by_case: Finder) -> list[tuple[str, Span]]:
     """The text without its marks, once for each target.
 
     Brackets around the word are marks. Others, such as [1] and [sic], are usually text.
+
+    Args:
+        finder: finds the word in any letter case.
+        by_case: finds it only as its rules allow.
     """
     text = raw.text
     if not text:
@@ -147,7 +96,9 @@ def _uses(raw: RawExample, word: str, finder: Finder) -> list[tuple[str, Span]]:
         return _without_brackets(text, around_the_word)
     marks = [mark for mark in marks if not ASIDE.fullmatch(mark[2])]
     if not marks:
-        return [(text, _only_occurrence(text, word, finder))]
+        return [(text, _only_occurrence(text, word, by_case if by_case.find(text) else finder))]
+    if GAP.search(word) and (phrases := _partly_marked(text, marks, finder)):
+        return phrases
     if len(marks) > 1:
         raise WsdmetaError(
             f"this example has {len(marks)} marks, and none is {quoted(word)}.",
@@ -157,6 +108,14 @@ def _uses(raw: RawExample, word: str, finder: Finder) -> list[tuple[str, Span]]:
     if finder.find(text):
         warn(f"{raw.place}: {quoted(word)} is in this example, but {marks[0][0]} is marked.")
     return _without_brackets(text, marks)
+
+
+def _partly_marked(text: str, marks: list[re.Match[str]], finder: Finder) -> list[tuple[str, Span]]:
+    """The separated phrases of which a part is marked, as in "[turned] it [down]"."""
+    parts = _without_brackets(text, marks)
+    plain, _ = parts[0]
+    spans = (use.span for use in finder.find(plain))
+    return [(plain, (a, b)) for a, b in spans if any(a <= start < b for _, (start, _) in parts)]
 
 
 def _without_brackets(text: str, marks: list[re.Match[str]]) -> list[tuple[str, Span]]:

@@ -2,7 +2,8 @@
 
 import json
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,9 @@ import numpy as np
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Example
 from wsdmeta.lexicon.examples import TaughtExample
+from wsdmeta.lexicon.finder import GAP
 from wsdmeta.lexicon.lexicon import Lexicon
+from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import KnownVectors
 from wsdmeta.progress import Report, silent
@@ -19,7 +22,8 @@ from wsdmeta.spec.manifest import check_version
 from wsdmeta.system.files import AnyPath, atomic_file
 
 FORMAT = "wsdmeta-lexicon"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+VERSION_BEFORE_RULES = 1
 EXTENSION = ".wsd"
 BATCH_WORDS = 64  # between reports of progress
 
@@ -33,7 +37,7 @@ class StoredExample(msgspec.Struct):
     is_definition: bool
 
 
-class Header(msgspec.Struct):
+class Header(msgspec.Struct, omit_defaults=True):
     """The file's `about` tensor, as JSON. Its `vectors` tensor has a row for each example."""
 
     format: str
@@ -42,13 +46,14 @@ class Header(msgspec.Struct):
     model_sha256: str
     language: str
     examples: list[StoredExample] = msgspec.field(name="lessons")
+    rules: dict[str, MatchRules] = msgspec.field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class SavedLexicon:
     """Examples, with the vectors that one model gave to some or all of them.
 
-    `place` says where they came from, for messages.
+    `place` says where they came from, for messages. `rules` are by word, for those that have any.
     """
 
     model: str
@@ -57,20 +62,22 @@ class SavedLexicon:
     examples: list[TaughtExample]
     vectors: KnownVectors
     place: str = "the examples"
+    rules: Mapping[str, MatchRules] = field(default_factory=dict)
 
     @classmethod
     def of(cls, words: TaughtWords, language: str) -> "SavedLexicon":
         """Take the words as they are, encoding nothing."""
         examples = [replace(taught, word=word.name) for word in words for taught in word.examples]
         vectors = {example: vector for word in words for example, vector in word.vectors.items()}
-        return cls(words.model.name, words.model.identity, language, examples, vectors)
+        rules = {word.name: own for word in words if (own := words.rules_of(word))}
+        return cls(words.model.name, words.model.identity, language, examples, vectors, rules=rules)
 
     def add_to(self, lexicon: Lexicon) -> None:
         """If the lexicon has another model, it gets the examples without their vectors."""
         if self.model_identity == lexicon.model.identity:
-            lexicon.add(self.examples, self.vectors)
+            lexicon.add(self.examples, self.vectors, self.rules)
             return
-        lexicon.add(self.examples)
+        lexicon.add(self.examples, rules=self.rules)
         warn(
             f"{self.place} was saved with another model ({self.model}), so its examples "
             "are encoded again. Use that model, or save it anew."
@@ -109,8 +116,16 @@ def to_bytes(lexicon: Lexicon, report: Report = silent) -> bytes:
         StoredExample(x.place, x.word, x.sense, x.example.text, x.span, x.is_definition)
         for x in saved.examples
     ]
+    # An earlier release may read whatever it would not misread.
+    is_new = saved.rules or any(GAP.search(word.name) for word in words)
     header = Header(
-        FORMAT, FORMAT_VERSION, saved.model, saved.model_identity, saved.language, stored
+        format=FORMAT,
+        format_version=FORMAT_VERSION if is_new else VERSION_BEFORE_RULES,
+        model=saved.model,
+        model_sha256=saved.model_identity,
+        language=saved.language,
+        examples=stored,
+        rules=dict(saved.rules),
     )
     about = np.frombuffer(json.dumps(msgspec.to_builtins(header)).encode(), np.uint8)
     vectors = np.stack([saved.vectors[taught.example] for taught in saved.examples])
@@ -144,4 +159,6 @@ def from_bytes(data: bytes, place: str) -> SavedLexicon:
         for x in header.examples
     ]
     known = {taught.example: vector for taught, vector in zip(examples, vectors, strict=True)}
-    return SavedLexicon(header.model, header.model_sha256, header.language, examples, known, place)
+    return SavedLexicon(
+        header.model, header.model_sha256, header.language, examples, known, place, header.rules
+    )

@@ -20,6 +20,7 @@ class Target:
     Attributes:
         source: what found it, and will judge it.
         pos: n, v, a or r, if only the senses of that part of speech compete.
+        gaps: the parts of its span that hold other words.
     """
 
     source: "SenseSource"
@@ -27,6 +28,12 @@ class Target:
     text: str
     span: Span
     pos: str = ""
+    gaps: tuple[Span, ...] = ()
+
+    @property
+    def characters(self) -> set[int]:
+        """The places in the text of the word's own characters."""
+        return set(range(*self.span)).difference(*(range(*gap) for gap in self.gaps))
 
     @property
     def use(self) -> Example:

@@ -9,8 +9,11 @@ from wsdmeta.formats.concordance import is_ours
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.formats.rows import Row
 from wsdmeta.lexicon.finder import Finder, Occurrence, word_key
-from wsdmeta.lexicon.inflections import Lemmatizer
+from wsdmeta.lexicon.inflections import lemmatizer
+from wsdmeta.lexicon.matching import spellings_of, spells
+from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.sources import Target
+from wsdmeta.lexicon.tokenising import NoPipelineError
 from wsdmeta.tokens import Token
 
 T = TypeVar("T", bound=Target | Occurrence)
@@ -24,6 +27,9 @@ class UseFinder(Protocol[T_co]):
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> T_co | None: ...
 
+    def spells(self, word: str, form: str) -> bool:
+        """Whether the form is a spelling of the word, whatever its letter case or context."""
+
     def require(self, word: str) -> None:
         """Raise an error if a row that asks for this word should fail."""
 
@@ -35,11 +41,16 @@ TargetFinder = UseFinder[Target]
 class WordFinder:
     """Finds words that have no senses, and so needs no model."""
 
-    def __init__(self, words: Iterable[str], lemmas: Lemmatizer) -> None:
+    def __init__(self, words: Iterable[str], language: str, match_case: bool = False) -> None:
         self._words = {word_key(word): " ".join(word.split()) for word in words}
         if not self._words or "" in self._words:
             raise WsdmetaError("there is no word to look for.", "Name one with --word.")
-        self._finder = Finder(self._words.values(), lemmas, skim=True)
+        self._language = language
+        rules = MatchRules(match_case=match_case)
+        spellings = (
+            x for word in self._words.values() for x in spellings_of(word, rules, language)
+        )
+        self._finder = Finder(spellings, lemmatizer(language), skim=True)
 
     def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Occurrence]:
         return self._finder.find(text)
@@ -47,6 +58,9 @@ class WordFinder:
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Occurrence | None:
         wanted = self._words.get(word_key(word))
         return Occurrence(span, wanted) if wanted else None
+
+    def spells(self, word: str, form: str) -> bool:
+        return word_key(word) in self._words and spells(word, (), form, self._language)
 
     def require(self, word: str) -> None:
         """A row that asks for another word is passed over."""
@@ -64,6 +78,8 @@ def targets_of(row: Row, how: Reading, finder: UseFinder[T]) -> tuple[str | None
             remedy = "Add it, or name the field of texts with --text-column."
             raise WsdmetaError(f"this row has no {quoted(column)}.", remedy)
         return text, _targets(row, text, finder)
+    except NoPipelineError:
+        raise
     except WsdmetaError as error:
         row.error = row.error or error
         return text, []
@@ -94,6 +110,8 @@ def _at_hit(row: Row, hit: Span, text: str, finder: UseFinder[T]) -> Sequence[T]
     word = row.name("word") or ""
     if own := [target for target in found if word_key(target.word) == word_key(word)]:
         return own[:1]
+    if finder.spells(word, text[start:end]):  # so the word's rules, or a phrase, leave it out
+        return []
     # The first reading may have had a lemma or a span to go by, which the text alone lacks.
     target = finder.at(word, text, hit)
     return [target] if target else [target for target in found if target.span == hit]

@@ -1,7 +1,8 @@
 """The taught words as a source of senses."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -9,9 +10,12 @@ from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
 from wsdmeta.inference.model import Model, Vectors, Workers
 from wsdmeta.inference.support import Support
+from wsdmeta.lexicon.capitals import is_only_lookalike
 from wsdmeta.lexicon.examples import TaughtExample, marked
-from wsdmeta.lexicon.finder import Finder, word_key
-from wsdmeta.lexicon.inflections import Lemmatizer
+from wsdmeta.lexicon.finder import Finder, Occurrence, word_key
+from wsdmeta.lexicon.inflections import lemmatizer
+from wsdmeta.lexicon.matching import contradicts, spellings_of, spells, with_allowed_tags
+from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.sources import SenseSource, Target
 from wsdmeta.lexicon.word import TaughtWord, learn_words
 from wsdmeta.prediction import Prediction, Thresholds
@@ -26,17 +30,21 @@ class TaughtWords(SenseSource):
 
     Args:
         words: each under its `word_key`.
+        match_case: for the words whose own rules do not say.
     """
 
     def __init__(
         self,
         words: Mapping[str, TaughtWord],
         model: Model,
-        lemmas: Lemmatizer,
+        language: str,
         thresholds: Thresholds,
+        match_case: bool = False,
     ) -> None:
         super().__init__(model, thresholds)
-        self.lemmas = lemmas
+        self.language = language
+        self.lemmas = lemmatizer(language)
+        self.match_case = match_case
         self._words = dict(words)
 
     def __iter__(self) -> Iterator[TaughtWord]:
@@ -65,28 +73,54 @@ class TaughtWords(SenseSource):
         remedy = f"Add examples of it. Taught so far: {', '.join(names) or 'nothing'}."
         return WsdmetaError(f"the word {quoted(word)} has not been taught.", remedy)
 
+    def rules_of(self, word: TaughtWord) -> MatchRules:
+        return MatchRules(match_case=self.match_case or None).followed_by(word.rules)
+
+    @cached_property
+    def need_tags(self) -> bool:
+        """Whether finding any of the words takes parts of speech."""
+        return any(word.rules.match_pos for word in self)
+
     def checksum(self) -> str:
         examples = sorted(ascii((word.name, x.example)) for word in self for x in word.examples)
         parts = self.model.identity, self.model.scoring, self.thresholds, examples
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+        aliases = sorted((word.name, word.rules.aliases) for word in self if word.rules.aliases)
+        return hashlib.sha256(ascii((*parts, *aliases)).encode()).hexdigest()
 
     @cached_property
     def _finder(self) -> Finder:
-        return Finder((word.name for word in self), self.lemmas)
+        spellings = []
+        for word in self:
+            rules = self.rules_of(word)
+            forms = set().union(*word.forms.values()) if rules.match_case else ()
+            spellings += spellings_of(word.name, rules, self.language, forms)
+        return Finder(spellings, self.lemmas)
 
     def find(
         self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
     ) -> list[Target]:
         if not self._words:
             return []
+        found: Iterable[Occurrence] = self._finder.find(text)
+        if self.need_tags:
+            found = with_allowed_tags(found, self._allowed_tags, text, tokens, self.language)
         return [
-            Target(self, found.word, text, found.span)
-            for found in self._finder.find(text)
-            if taken.isdisjoint(range(*found.span))
+            Target(self, use.word, text, use.span, gaps=use.gaps)
+            for use in found
+            if taken.isdisjoint(range(*use.span))
         ]
 
+    def _allowed_tags(self, word: str) -> tuple[str, ...]:
+        return self[word].rules.match_pos
+
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
-        return Target(self, self[word].name, text, span) if word in self else None
+        if word not in self or contradicts(pos, self._allowed_tags(word)):
+            return None
+        return Target(self, self[word].name, text, span)
+
+    def spells(self, word: str, form: str) -> bool:
+        """Whether the form is a spelling of the word, whatever its letter case or context."""
+        return word in self and spells(word, self[word].rules.aliases, form, self.language)
 
     def learn(self, words: Sequence[TaughtWord]) -> list[Support]:
         """Encode whichever of these words' examples have not been, and return their supports."""
@@ -110,9 +144,17 @@ class TaughtWords(SenseSource):
         for index, target in sorted(enumerate(targets), key=lambda pair: pair[1].word):
             support = supports[target.word]
             verdict = support.judge(target.use, vectors[index])
+            if self._is_only_lookalike(target, verdict.sense):
+                verdict = replace(verdict, fit=0.0)
             nearest = marked(support.examples[verdict.nearest])
             predictions[index] = target.prediction(verdict, nearest)
         return [predictions[index] for index in range(len(targets))]
+
+    def _is_only_lookalike(self, target: Target, sense: str) -> bool:
+        """However well its context fits, the conjunction "or" is no odds ratio."""
+        word = self[target.word]
+        spellings = word.name, *word.rules.aliases
+        return is_only_lookalike(target.use.target, word.forms[sense], spellings, self.language)
 
     def judge_left_out(self, word: TaughtWord) -> Iterator[tuple[TaughtExample, Prediction]]:
         """Judge each of a word's examples by all the others, if its sense has any others."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Model, Vectors, Workers
 from wsdmeta.inference.support import Support
+from wsdmeta.lexicon.capitals import is_shouted
 from wsdmeta.lexicon.examples import TaughtExample
+from wsdmeta.lexicon.rules import NO_RULES, MatchRules
 
 KnownVectors = Mapping[Example, Vectors]
 
@@ -30,13 +33,19 @@ class TaughtWord:
     Attributes:
         name: as it was first spelled.
         examples: in the order of teaching.
+        rules: what counts as a use of it.
     """
 
     def __init__(
-        self, name: str, examples: Iterable[TaughtExample] = (), vectors: KnownVectors | None = None
+        self,
+        name: str,
+        examples: Iterable[TaughtExample] = (),
+        vectors: KnownVectors | None = None,
+        rules: MatchRules = NO_RULES,
     ) -> None:
         self.name = name
         self.examples = tuple(examples)
+        self.rules = rules
         self._learned = Learned(vectors or {})
 
     @property
@@ -49,17 +58,29 @@ class TaughtWord:
         """In the order of teaching."""
         return list(dict.fromkeys(taught.sense for taught in self.examples))
 
+    @cached_property
+    def forms(self) -> dict[str, set[str]]:
+        """How each sense's examples write the word, where they show its letter case."""
+        forms: dict[str, set[str]] = {sense: set() for sense in self.senses}
+        for taught in self.examples:
+            if not taught.is_definition and not is_shouted(taught.example.text):
+                forms[taught.sense].add(taught.example.target)
+        return forms
+
+    def with_rules(self, more: MatchRules) -> "TaughtWord":
+        return TaughtWord(self.name, self.examples, self.vectors, self.rules.followed_by(more))
+
     def with_examples(self, more: Sequence[TaughtExample], known: KnownVectors) -> "TaughtWord":
         """An example that is given twice counts once. `known` may have the new ones' vectors."""
         examples: dict[Example, TaughtExample] = {}
         for taught in (*self.examples, *more):
             examples.setdefault(taught.example, taught)
         vectors = {example: known[example] for example in examples if example in known}
-        return TaughtWord(self.name, examples.values(), {**self.vectors, **vectors})
+        return TaughtWord(self.name, examples.values(), {**self.vectors, **vectors}, self.rules)
 
     def without(self, example: Example) -> "TaughtWord":
         rest = (taught for taught in self.examples if taught.example != example)
-        return TaughtWord(self.name, rest, self.vectors)
+        return TaughtWord(self.name, rest, self.vectors, self.rules)
 
     def sorted_examples(self) -> list[TaughtExample]:
         """In the support's order, which does not depend on the file's, so no sum or tie does."""

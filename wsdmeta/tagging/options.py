@@ -30,6 +30,7 @@ class Options:
     device: str = "cpu"
     cache: bool = True
     for_ray: bool = False
+    match_case: bool = False
 
 
 def open_tagger(options: Options, report: Report = silent) -> Tagger:
@@ -49,7 +50,7 @@ def _open_untaught(options: Options, report: Report) -> Tagger:
     thresholds = Thresholds(options.doubtful_below, options.none_below)
     device = "cpu" if options.for_ray else options.device
     model = open_model(options.model, options.threads, report, device, lazy=options.for_ray)
-    lexicon = Lexicon(model.cached(options.cache), language, thresholds)
+    lexicon = Lexicon(model.cached(options.cache), language, thresholds, options.match_case)
     if not options.wordnet:
         return Tagger(lexicon)
     only = None if isinstance(options.wordnet, bool) else options.wordnet

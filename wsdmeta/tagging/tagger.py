@@ -1,5 +1,6 @@
 """The taught words, and WordNet for the rest if it was asked for, working as one."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,11 +16,17 @@ from wsdmeta.tokens import Token
 
 @dataclass(frozen=True)
 class Tagger:
-    """`only` holds the keys of the words to tag, if not all are wanted."""
+    """Finds and tags uses.
+
+    Attributes:
+        only: the keys of the words to tag, if not all are wanted.
+        nested: whether the "ran" of "ran out" is also a use, if both words have senses.
+    """
 
     lexicon: Lexicon
     wordnet: SenseSource | None = None
     only: frozenset[str] | None = None
+    nested: bool = True
 
     @property
     def model(self) -> Model:
@@ -35,7 +42,9 @@ class Tagger:
         taught = self.lexicon.snapshot()
         keys: set[str] = set()
         for word in words:
-            readings = [word] if word in taught else [word, *taught.lemmas(word)]
+            readings = [word]
+            if word not in taught:  # WordNet writes a phrase with underscores
+                readings += [word.replace("_", " "), *taught.lemmas(word)]
             if not any(reading in taught for reading in readings):
                 self.require(word)
             keys.update(map(word_key, readings))
@@ -57,8 +66,10 @@ class Tagger:
         """Find the uses of every source's words, in order."""
         found: list[Target] = []
         for source in self._sources():
-            taken = {character for target in found for character in range(*target.span)}
+            taken = {character for target in found for character in target.characters}
             found += source.find(text, tokens, taken)
+        if not self.nested:
+            found = _outermost(found)
         wanted = (target for target in found if self._is_wanted(target.word))
         return sorted(wanted, key=lambda target: (target.span, target.word))
 
@@ -68,6 +79,9 @@ class Tagger:
             if target := source.at(word, text, span, pos):
                 return target if self._is_wanted(target.word) else None
         return None
+
+    def spells(self, word: str, form: str) -> bool:
+        return self.lexicon.snapshot().spells(word, form)
 
     def require(self, word: str) -> None:
         """Without WordNet, a word that was not taught is a mistake."""
@@ -87,3 +101,13 @@ class Tagger:
         if not target:
             raise self.lexicon.snapshot().not_taught(word)
         return predict([target], self.model)[0]
+
+
+def _outermost(targets: Sequence[Target]) -> list[Target]:
+    """Those that are not a part of a longer phrase."""
+    phrases_at = defaultdict(list)
+    for target in targets:
+        characters = target.characters
+        for character in characters:
+            phrases_at[character].append(characters)
+    return [x for x in targets if not any(x.characters < other for other in phrases_at[x.span[0]])]

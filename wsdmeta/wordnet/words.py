@@ -8,9 +8,9 @@ from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
 from wsdmeta.lexicon.finder import Finder, word_key
 from wsdmeta.lexicon.inflections import english_lemmas
+from wsdmeta.lexicon.tokenising import tokenised
 from wsdmeta.tokens import Token
 from wsdmeta.wordnet.inventory import Inventory, Sense
-from wsdmeta.wordnet.tokenising import tokenised
 
 # By Universal Dependencies' tags, and by the starts of the Penn Treebank's.
 CONTENT = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}

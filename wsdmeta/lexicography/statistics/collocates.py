@@ -7,7 +7,7 @@ from math import log2
 import regex
 
 from wsdmeta.lexicography.statistics.results import Collocate
-from wsdmeta.lexicon.finder import UNSPACED
+from wsdmeta.lexicon.boundaries import UNSPACED
 from wsdmeta.lexicon.inflections import fold
 
 LETTER = rf"[\w\u00ad--{UNSPACED}]"

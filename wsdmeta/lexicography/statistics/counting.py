@@ -43,6 +43,7 @@ def count_senses(tagger: Tagger, request: Request, on_error: OnError, report: Re
     checked = _read_audit(request.audit, tagger, request) if request.audit else None
     if request.words:
         tagger = _for_only(request.words, tagger)
+    tagger = replace(tagger, nested=False)
     tally = Tally(tagger.lexicon.snapshot(), request.by, checked)
     for passage in tagged_passages(corpus, tagger, report):
         if passage.error:
@@ -66,13 +67,10 @@ def _protect_inputs(request: Request) -> None:
 
 
 def _for_only(words: Sequence[str], tagger: Tagger) -> Tagger:
-    taught = tagger.lexicon.snapshot()
-    lexicon = tagger.lexicon.empty_copy()
+    """The other taught words are still looked for, since one may be a phrase that holds these."""
     for word in words:
         tagger.require(word)
-        if word in taught:
-            lexicon.add(taught[word].examples, taught[word].vectors)
-    return replace(tagger, lexicon=lexicon)
+    return tagger.restricted(words)
 
 
 def _read_audit(path: str, tagger: Tagger, request: Request) -> CheckedLines:
