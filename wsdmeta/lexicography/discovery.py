@@ -89,7 +89,7 @@ def _sampled_uses(
     """Each word has a sample of its own, so that a common one does not crowd out a rare one."""
     if not wanted and not words:
         wanted = [_word_of_concordance(corpus, words.language)]
-    names = [words[word].name if word in words else word.strip() for word in wanted]
+    names = [word.strip() for word in wanted]
     finder = _SomeWords.of(names, words) if names else words
     targets = (use.target for use in uses_in(corpus, finder, report))
     samples: dict[str, Reservoir[Example]] = defaultdict(lambda: Reservoir(sample))

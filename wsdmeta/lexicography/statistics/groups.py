@@ -5,13 +5,13 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
 
-from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.formats.rows import plain_name
 from wsdmeta.lexicography.concordance import Passage
 from wsdmeta.lexicography.fields import flattened
 
 BLANK = "(blank)"
-ROWS_TO_FIND_THE_COLUMN = 10_000  # so that a slip of the keys does not cost a long run
+ROWS_BEFORE_WARNING = 10_000  # of a missing column, so that a typo need not cost a long run
 MOST_PERIODS = 60  # dates are merged into months, and then into years, if there are more
 DAYS_A_YEAR = 365.25
 YEAR = re.compile(r"([12]\d{3})(?:s|\.0)?")  # also a decade, and a year as pandas may write it
@@ -37,12 +37,12 @@ class Grouping:
                 return TIME_OF_DAY.sub("", value.strip()) or BLANK
         self._columns |= dict.fromkeys(values)
         self._rows_without += 1
-        if self._rows_without == ROWS_TO_FIND_THE_COLUMN:
-            self.require_column()
+        if self._rows_without == ROWS_BEFORE_WARNING and not self._found:
+            warn(f"none of the first {ROWS_BEFORE_WARNING:,} rows has a column {quoted(self._by)}.")
         return BLANK
 
     def require_column(self) -> None:
-        """Raise an error if no passage so far had the column."""
+        """Raise an error if no passage had the column."""
         if self._columns and not self._found:
             remedy = f"Give --by one of: {quoted(', '.join(self._columns), 300)}."
             raise WsdmetaError(f"there is no column {quoted(self._by)} to count by.", remedy)
