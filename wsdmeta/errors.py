@@ -4,13 +4,13 @@ import warnings
 from pathlib import Path
 
 
-def where(path: str | Path | None, line: int | None = None) -> str:
+def where(path: str | Path | None, line: int | None = None, label: str = "line") -> str:
     """A place as messages name it: `bank.csv, line 7`."""
     parts = []
     if path is not None:
         parts.append(str(path))
     if line is not None:
-        parts.append(f"line {line}")
+        parts.append(f"{label} {line}")
     return ", ".join(parts)
 
 

@@ -129,7 +129,7 @@ def _print_sense(share: "wsdmeta.Share", statistics: "wsdmeta.Statistics") -> No
         _print_item(["collocates:", *listed])
     for x in quotations:
         marked = f"{x.sentence[: x.start]}[{x.sentence[x.start : x.end]}]{x.sentence[x.end :]}"
-        _print_item([*printable(marked).split(), printable(f"({x.file}, line {x.line})")])
+        _print_item([*printable(marked).split(), printable(f"({x.source})")])
 
 
 def _print_item(pieces: Sequence[str]) -> None:

@@ -74,7 +74,8 @@ class Interview:
         """Read keys until one does something. False if the user quits."""
         while (key := _read_key()) not in ("q", ""):
             if key == "m":
-                self._show(question, *self._session.surroundings(), MORE_CONTEXT)
+                before, after = (x.replace("\n", " ¶ ") for x in self._session.surroundings())
+                self._show(question, before, after, MORE_CONTEXT)
                 continue
             try:
                 if done := self._act(key, question):

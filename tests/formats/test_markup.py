@@ -98,6 +98,11 @@ def test_markdown_is_read_without_markup_code_or_addresses(texts_of, lines_of):
     assert lines_of("a.md", MARKDOWN.replace("\n", "\r\n")) == [4, 6, 7, 7, 16, 27, 29, 33]
 
 
+def test_kramdowns_marks_and_wikipedias_note_numbers_are_left_out(texts_of):
+    assert texts_of("a.md", "bank\n: a slope\n^\n\nShut.* * *\n") == ["bank", "a slope", "Shut."]
+    assert texts_of("a.html", '<p>A bank.<sup><a href="#cite_note-1">[1]</a></sup>') == ["A bank."]
+
+
 def test_text_between_two_rules_is_not_front_matter(texts_of):
     assert texts_of("a.md", "---\nThe bank shut.\n\nIt opened.\n\n---\n") == [
         "The bank shut.",
@@ -134,6 +139,11 @@ def test_tei_gives_the_text_as_it_should_be_read(texts_of, lines_of):
     assert lines_of("a.xml", TEI) == [4, 4, 4, 7, 8]
 
 
+def test_the_entries_of_teis_lists_are_not_run_together(texts_of):
+    lists = "<listBibl><bibl>A</bibl><bibl>B</bibl></listBibl><castItem>C</castItem><div1>D</div1>"
+    assert texts_of("a.xml", f"<TEI><text>{lists}</text></TEI>") == ["A B", "C", "D"]
+
+
 def test_broken_tei_is_refused_at_its_line(texts_of):
     with pytest.raises(wsdmeta.WsdmetaError, match="line 7: this is not well-formed"):
         texts_of("a.xml", TEI.replace("</lg>", "</p>"))
@@ -155,6 +165,19 @@ def test_annotate_takes_a_cue_for_a_row(tag, write):
 def test_webvtt_is_read_without_its_notes_and_names(texts_of):
     assert texts_of("a.vtt", VTT) == ["Fish & bank."]
     assert texts_of("a.vtt", "WEBVTT\n") == []
+
+
+def test_a_line_that_automatic_captions_show_again_counts_once(texts_of):
+    cues = [
+        " \nso<00:00:00.480><c> to the bank</c>",
+        "so to the bank\n ",
+        "so to the bank\nfor<00:00:02.500><c> a loan</c>",
+        "for a loan\n ",
+    ]
+    captions = "WEBVTT\n" + "".join(f"\n00:00.000 --> 00:01.000\n{cue}\n" for cue in cues)
+    assert texts_of("a.vtt", captions) == ["so to the bank for a loan"]
+    said_twice = "00:00:01,000 --> 00:00:02,000\nRun!\n\n" * 2
+    assert texts_of("a.srt", said_twice) == ["Run!", "Run!"]
 
 
 def test_subtitles_without_times_are_refused(texts_of):

@@ -50,6 +50,12 @@ def test_a_sentence_goes_on_past_a_pages_footnote_number_and_head(write):
     assert rows[0]["sentence"] == "We left the bank and walked to the other banks, by the bank."
 
 
+def test_a_sentence_in_small_print_goes_on_in_the_next_block(texts_of):
+    body = [(400 - 14 * n, 12, "The body.") for n in range(4)]
+    page = [(700, 12, "Abstract"), (650, 9, "We study the"), (600, 9, "bank."), *body]
+    assert "We study the bank." in texts_of("a.pdf", pdf(page))
+
+
 def test_a_scan_is_refused_and_a_scanned_page_is_reported(texts_of):
     with pytest.raises(wsdmeta.WsdmetaError, match="no text layer"):
         texts_of("a.pdf", pdf([]))
@@ -82,6 +88,7 @@ def test_what_pandoc_makes_of_markdown_has_the_same_uses(write, tmp_path, name):
     source = write(
         "a.md", "# One\n\nThe *bank*[^1] shut. Two [banks](a.html)\nopened.\n\n[^1]: A bank.\n"
     )
-    subprocess.run(["pandoc", "-s", "-M", "title=T", source, "-o", tmp_path / name], check=True)
+    command = ["pandoc", "-s", "-M", "title=T", source, "-o", tmp_path / name]
+    subprocess.run(command, check=True, timeout=60)
     sentences = [row["sentence"] for row in wsdmeta.concordance(tmp_path / name, "bank")]
     assert sentences == ["The bank shut.", "Two banks opened.", "A bank."]

@@ -49,6 +49,14 @@ def test_wrapped_text_without_capitals_is_known_by_its_shape():
     assert grouped([line for text in paragraphs for line in [*wrap(text, 72), ""]]) == paragraphs
 
 
+def test_a_wrapped_paragraph_is_found_among_lists_and_headings():
+    glossary = [line for n in range(30) for line in (f"term {n}", f"Means {n}", "")]
+    assert grouped([*glossary, *WRAPPED.splitlines()])[-2:] == [
+        "Means 29",
+        " ".join(WRAPPED.split()),
+    ]
+
+
 def test_each_part_of_a_long_file_is_judged_for_itself():
     novel = [line for text in prose(3, 200) for line in [*wrap(text, 60), ""]]
     listed = Random(3).choices(SENTENCES, k=1500)

@@ -209,4 +209,13 @@ def test_review_breaks_lines_between_words_and_shows_more_on_request(cli, write,
     shown = brief.partition("1 money")[0].split()
     assert set(shown) < {*words, "...", "[bank]"}
     assert max(map(len, [*brief.splitlines()[:-1], *more.splitlines()])) <= 100
-    assert f"Earlier on. {paragraph}. Later on." in " ".join(more.split()).replace("[bank]", "bank")
+    whole = " ".join(more.split()).replace("[bank]", "bank")
+    assert f"Earlier on. ¶ {paragraph}. ¶ Later on." in whole
+
+
+def test_discover_cuts_a_long_paragraph_between_words(wsd, write, tmp_path):
+    words = [f"word{n}end" for n in range(300)]
+    corpus = write("in.txt", " ".join([*words[:150], "bank", *words[150:]]))
+    (group,) = wsd.discover(corpus, tmp_path / "new.txt", word="bank")
+    assert set(group.lines[0].split()) < {*words, "...", "[bank]"}
+    assert set((tmp_path / "new.txt").read_text().split()) < {*words, "group-1:", "[bank]"}

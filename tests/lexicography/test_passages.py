@@ -11,7 +11,6 @@ def test_each_use_has_its_sentence_its_line_and_its_rows_columns(bank, write):
     without, with_use = passages(bank, path)
     assert (without.text, without.hits) == ("Nothing here.", [])
     assert with_use.columns == {"year": "1991"}
-    assert with_use.folder == path.parent.name
     (hit,) = with_use.hits
     assert with_use.sentence(hit) == "Mr. Lee went to the bank."
     assert hit.line == 3

@@ -85,7 +85,7 @@ def test_ten_senses_fit_the_table_in_ten_colours_by_a_useful_column(page, ten_se
     page.goto((tmp_path / "r.html").as_uri())
     assert page.locator("#breakdown th").first.inner_text() == "year"
     assert page.evaluate("$('breakdown').offsetWidth <= $('by-column').offsetWidth")
-    dots = page.locator("#breakdown .dot")
+    dots = page.locator("#breakdown th .dot")
     colours = dots.evaluate_all("dots => dots.map(dot => getComputedStyle(dot).backgroundColor)")
     points = [list(map(int, re.findall(r"\d+", colour))) for colour in colours]
     assert len(points) == 10
@@ -107,5 +107,7 @@ def test_the_report_of_stats_has_its_figures_and_fits_a_phone(page, ten_senses, 
     assert page.locator("#plots svg").count() == 10
     assert page.locator("#details b").all_inner_texts() == ["bank"]
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.evaluate("$('breakdown').offsetWidth") <= 375
+    assert page.locator("#breakdown tr").last.locator(".dot:visible").count() == 10
     page.select_option("#measure", label="per million")
     assert f"{found.shares[-1].per_million:,.0f}"[:5] in page.inner_text("#breakdown")

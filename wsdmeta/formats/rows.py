@@ -75,6 +75,7 @@ class Row:
         instances: the only tokens to tag, in a format that names those.
         batch, index_in_batch: where a Parquet row's Arrow data is.
         line_starts: if its text spans lines, where each starts in the text, and its number.
+        line_label: what a reader is told before such a number: "page" in a PDF, for example.
     """
 
     line: int
@@ -92,10 +93,11 @@ class Row:
     index_in_batch: int = 0
     file: str = ""
     line_starts: Sequence[tuple[int, int]] = ()
+    line_label: str = "line"
 
     @property
     def place(self) -> str:
-        return where(self.file, self.line)
+        return where(self.file, self.line, self.line_label)
 
     def line_at(self, offset: int) -> int:
         """The line of the file on which this character of the text is."""

@@ -19,8 +19,10 @@ NOT_PROSE = re.compile(
 )
 # These end with their paragraph, even if their end tag was forgotten.
 INLINE_NOT_PROSE = ("code", "kbd", "samp", "tt", "rt", "rp")
-# The links to a footnote and back, as DPUB-ARIA, EPUB, pandoc and mammoth mark them.
-NOTE_LINK = re.compile(r"noteref|backlink|^footnote-(?:ref|back)|^#(?:foot|end)note-(?:ref-)?\d+$")
+# The links to a footnote and back, as DPUB-ARIA, EPUB, pandoc, mammoth and Wikipedia mark them.
+NOTE_LINK = re.compile(
+    r"noteref|backlink|^footnote-(?:ref|back)|^#(?:foot|end)note-(?:ref-)?\d+$|^#cite_(?:note|ref)-"
+)
 ADDRESS = re.compile(
     r"""(?:\b(?:https?|ftp)://|\bwww\.)[^\s<>"]*[^\s<>".,;:!?)\]]"""
     r"|(?<![\w.+-])(?:mailto:)?[\w.+-]+@[\w-]+(?:\.[\w-]+)+"

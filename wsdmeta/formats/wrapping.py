@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from wsdmeta.formats.paragraphs import HYPHENS, Line
 
@@ -10,6 +10,7 @@ JUDGED_LINES = 500
 """A file is judged by so many lines at a time, since its parts may differ."""
 CONFIRMING_LINES = 60
 MOST_LINES = 2000  # of one paragraph
+LONGEST_BLOCK = 100  # lines between two blank ones, for it to be judged alone
 ENOUGH_LINES = 8  # to show that they were cut to one width
 FULL = 0.75  # of that width
 BRIMFUL = 0.9  # of it, for a line that ends a sentence but not its paragraph
@@ -38,15 +39,30 @@ def by_paragraph(lines: Iterable[Line]) -> Iterator[list[Line]]:
         confirmed = width and wrapped_width(judged[-CONFIRMING_LINES:])
         if not (width and confirmed and abs(confirmed - width) <= width / 10):
             width = wrapped_width(judged)
-        for number, text in batch:
-            goes_on = width and 0 < len(group) < MOST_LINES and _goes_on(group[-1][1], text, width)
-            if group and not goes_on:
-                yield group
-                group = []
-            if text.strip():
-                group.append((number, text))
+        for block in _blocks(batch):
+            own_width = width or _width_of_block(block)
+            for number, text in block:
+                has_room = 0 < len(group) < MOST_LINES
+                goes_on = own_width and has_room and _goes_on(group[-1][1], text, own_width)
+                if group and not goes_on:
+                    yield group
+                    group = []
+                if text.strip():
+                    group.append((number, text))
     if group:
         yield group
+
+
+def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """The runs of blank lines, and those of lines that have text."""
+    return (list(block) for _, block in groupby(lines, lambda line: not line[1].strip()))
+
+
+def _width_of_block(block: Sequence[Line]) -> int | None:
+    """Among many headings, lists and tables, a wrapped paragraph shows only when taken alone."""
+    if not 1 < len(block) <= LONGEST_BLOCK or not block[0][1].strip():
+        return None
+    return wrapped_width([text for _, text in block])
 
 
 def wrapped_width(lines: Sequence[str]) -> int | None:

@@ -6,7 +6,7 @@ from heapq import heappush, heappushpop
 from pathlib import Path
 from random import Random
 
-from wsdmeta.errors import WsdmetaError, where
+from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import AnswerFile
 from wsdmeta.formats.reading import Corpus
@@ -60,8 +60,7 @@ class Audit:
             return None
         use = self._present()
         (prediction,) = predict([use.target], self._words.model)
-        place = where(use.file, use.line)
-        return Question(use.target.text, place, prediction, self._senses(use.target.word))
+        return Question(use.target.text, use.place, prediction, self._senses(use.target.word))
 
     def surroundings(self) -> tuple[str, str]:
         """The text that comes before the present question's, and the text after it."""

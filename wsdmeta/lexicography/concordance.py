@@ -11,7 +11,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
@@ -61,7 +60,7 @@ class Passage:
         line: the line on which it starts.
         columns: the row's fields other than its text, such as a year or an author.
         error: why it could not be read, with its place. It then has no hits.
-        has_pages: whether its lines, and its hits', are really pages.
+        line_label: what its line and its hits' lines count, as in `Row`.
         is_kwic: whether it is a line of a concordance, so that its contexts are among `columns`.
     """
 
@@ -71,13 +70,8 @@ class Passage:
     columns: dict[str, Any]
     hits: Sequence[Hit]
     error: WsdmetaError | None = None
-    has_pages: bool = False
+    line_label: str = "line"
     is_kwic: bool = False
-
-    @property
-    def folder(self) -> str:
-        """The name of the folder that the file is in, without the rest of its path."""
-        return Path(self.file).absolute().parent.name
 
     def sentence(self, hit: Hit) -> str:
         return self.text[slice(*hit.sentence)]
@@ -139,15 +133,16 @@ def _passage(
     error = row.error.at(row.place) if row.error else None
     if is_ours(row.fields) and (line := str(row.fields["line"])).isdecimal():
         # A line of our own concordance says where it came from.
-        row = replace(row, file=without_guard(str(row.fields["file"])), line=int(line))
+        file = without_guard(str(row.fields["file"]))
+        label = "page" if str(row.fields.get("page")) == line else "line"
+        row = replace(row, file=file, line=int(line), line_label=label)
     sentences = sentences_around(text, [span for _, span, _ in uses], language)
     hits = [
         Hit(word, span, sentence, row.line_at(span[0]), prediction)
         for (word, span, prediction), sentence in zip(uses, sentences, strict=True)
     ]
-    has_pages = bool(row.line_starts) and row.fields.get("page") == row.line
     columns = _other_columns(row, how)
-    return Passage(row.file, row.line, text, columns, hits, error, has_pages, bool(row.hit))
+    return Passage(row.file, row.line, text, columns, hits, error, row.line_label, bool(row.hit))
 
 
 def _other_columns(row: Row, how: Reading) -> dict[str, Any]:

@@ -15,8 +15,9 @@ from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import AnswerFile
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.lexicography import clustering
+from wsdmeta.lexicography.excerpts import whole_words
 from wsdmeta.lexicography.sampling import Reservoir, embed_sample, uses_in
-from wsdmeta.lexicon.examples import RawExample, marked
+from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.resolving import resolve
 from wsdmeta.lexicon.sources import Target, predict
@@ -26,6 +27,7 @@ from wsdmeta.progress import Report
 
 MOST_GROUPS = 100
 TYPICAL_LINES = 5
+SHOWN_CONTEXT = 200  # characters on each side of a target
 BATCH_USES = 512
 ROWS_TO_TELL_THE_WORD = 500
 
@@ -154,7 +156,15 @@ def _groups(
     for number in range(numbers.max() + 1):
         members = np.flatnonzero(numbers == number)
         typical = [uses[members[i]] for i in clustering.typical(vectors[members], TYPICAL_LINES)]
-        yield Group(word, next(names), len(members), list(map(marked, typical))), typical
+        yield Group(word, next(names), len(members), list(map(_shown, typical))), typical
+
+
+def _shown(use: Example) -> str:
+    start, end = use.span or (0, 0)
+    first, last = whole_words(use.text, (start, end), SHOWN_CONTEXT)
+    before = "... " if first > 0 else ""
+    after = " ..." if last < len(use.text) else ""
+    return f"{before}{use.text[first:start]}[{use.text[start:end]}]{use.text[end:last]}{after}"
 
 
 def _unused_names(word: str, words: TaughtWords) -> Iterator[str]:

@@ -7,13 +7,13 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.formats.concordance import OUR_COLUMNS, columns
-from wsdmeta.formats.paragraphs import LONGEST_WORD
 from wsdmeta.formats.reading import Corpus
 from wsdmeta.formats.results import FlatRow
 from wsdmeta.formats.rows import plain_name, unused_name
 from wsdmeta.formats.writing import write_flat_rows
 from wsdmeta.lexicography import DEFAULT_CONTEXT
 from wsdmeta.lexicography.concordance import Hit, Passage, open_documents, untagged_passages
+from wsdmeta.lexicography.excerpts import whole_words
 from wsdmeta.lexicon.targets import WordFinder
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
@@ -71,13 +71,14 @@ class Concordance:
 
     def _row(self, passage: Passage, hit: Hit) -> FlatRow:
         start, end = hit.span
+        first, last = whole_words(passage.text, hit.span, self._context)
         row: FlatRow = {
             "file": passage.file,
             "line": hit.line,
             "word": hit.word,
-            "left": _left(passage.text, start, self._context),
+            "left": " ".join(passage.text[first:start].split()),
             "hit": passage.text[start:end],
-            "right": _right(passage.text, end, self._context),
+            "right": " ".join(passage.text[end:last].split()),
             "sentence": passage.sentence(hit),
         }
         for name, value in _users_columns(passage).items():
@@ -85,7 +86,7 @@ class Concordance:
                 row[unused_name(name, [*self.columns, *passage.columns], "input_")] = value
             else:
                 row[name] = value
-        if passage.has_pages:
+        if passage.line_label == "page":
             row["page"] = hit.line
         if hit.prediction:
             row |= {name: getattr(hit.prediction, name) for name in self._answer_fields}
@@ -127,23 +128,3 @@ def _users_columns(passage: Passage) -> dict[str, Any]:
     kwic = columns(list(passage.columns)) if passage.is_kwic else None
     replaced = (kwic.left, kwic.hit, kwic.right) if kwic else ()
     return {name: value for name, value in passage.columns.items() if name not in replaced}
-
-
-def _left(text: str, start: int, most: int) -> str:
-    """The whole words before a hit, on one line."""
-    first = max(0, start - most)
-    words = text[first:start].split()
-    is_cut = first > 0 and not text[first - 1].isspace() and not text[first].isspace()
-    return " ".join(words[1:] if is_cut and len(words) > 1 and _is_word(words[0]) else words)
-
-
-def _right(text: str, end: int, most: int) -> str:
-    last = end + most
-    words = text[end:last].split()
-    is_cut = last < len(text) and not text[last - 1].isspace() and not text[last].isspace()
-    return " ".join(words[:-1] if is_cut and len(words) > 1 and _is_word(words[-1]) else words)
-
-
-def _is_word(piece: str) -> bool:
-    """In a script that has no spaces, what lies between two of them may be many sentences."""
-    return len(piece) <= LONGEST_WORD

@@ -21,8 +21,9 @@ from wsdmeta.inference.scoring import unit_vectors
 from wsdmeta.lexicography import NO_SENSE, counted_sense
 from wsdmeta.lexicography.clustering import principal
 from wsdmeta.lexicography.concordance import Passage
+from wsdmeta.lexicography.excerpts import excerpt, whole_words
 from wsdmeta.lexicography.fields import flattened
-from wsdmeta.lexicography.sampling import Reservoir, excerpt
+from wsdmeta.lexicography.sampling import Reservoir
 from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.prediction import Prediction
 from wsdmeta.system.files import write_text
@@ -57,31 +58,39 @@ class Overview:
 
     def add(self, result: Result) -> None:
         row = result.row
-        answers = [(found, row.line_at(found.start)) for found in result.predictions]
-        self._add(result.text, answers, row.file, row.fields, failed=bool(result.error))
+        name = Path(row.file).name
+        answers = [
+            (found, where(name, row.line_at(found.start), row.line_label))
+            for found in result.predictions
+        ]
+        self._add(result.text, answers, row.fields, failed=bool(result.error))
 
     def add_passage(self, passage: Passage) -> None:
-        answers = [(hit.prediction, hit.line) for hit in passage.hits if hit.prediction]
-        self._add(passage.text, answers, passage.file, passage.columns, failed=bool(passage.error))
+        name = Path(passage.file).name
+        answers = [
+            (hit.prediction, where(name, hit.line, passage.line_label))
+            for hit in passage.hits
+            if hit.prediction
+        ]
+        self._add(passage.text, answers, passage.columns, failed=bool(passage.error))
 
     def _add(
         self,
         text: str,
-        answers: Sequence[tuple[Prediction, int]],
-        file: str,
+        answers: Sequence[tuple[Prediction, str]],
         fields: dict[str, Any],
         *,
         failed: bool,
     ) -> None:
-        """Each answer comes with the line of the file that it is on."""
+        """Each answer comes with its place."""
         if failed:
             self._failed += 1
         cells = self._cells(fields, text) if answers else {}
-        for found, number in answers:
+        for found, place in answers:
             self._counts[found.word, found.sense, found.flag] += 1
             for name, value in cells.items():
                 self._tally(name, value, found)
-            line = _line(text, found, where(Path(file).name, number))
+            line = _line(text, found, place)
             self._lines.add(line)
             slot = self._points.next_slot()
             if slot is not None:
@@ -151,10 +160,11 @@ def _title(paths: Sequence[str]) -> str:
 
 def _line(text: str, found: Prediction, place: str) -> Line:
     """An answer as a line of a concordance."""
+    first, last = whole_words(text, (found.start, found.end), CONTEXT)
     return found.as_dict() | {
-        "left": text[max(0, found.start - CONTEXT) : found.start],
+        "left": text[first : found.start],
         "hit": text[found.start : found.end][:CONTEXT],
-        "right": text[found.end : found.end + CONTEXT],
+        "right": text[found.end : last],
         "place": place,
     }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wsdmeta.errors import WsdmetaError, where
+from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import AnswerFile
@@ -75,7 +75,7 @@ class Review:
         use = self._uses[word][index]
         words = self._lexicon.snapshot()
         (prediction,) = predict([replace(use.target, source=words)], words.model)
-        return Question(use.target.text, where(use.file, use.line), prediction, words[word].senses)
+        return Question(use.target.text, use.place, prediction, words[word].senses)
 
     def surroundings(self) -> tuple[str, str]:
         """The text that comes before the present question's, and the text after it."""

@@ -7,16 +7,16 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from wsdmeta.errors import warn
-from wsdmeta.example import Example, Span
+from wsdmeta.errors import warn, where
+from wsdmeta.example import Example
 from wsdmeta.formats.reading import Corpus
 from wsdmeta.inference.model import Model
 from wsdmeta.inference.scoring import Floats, unit_vectors
+from wsdmeta.lexicography.excerpts import excerpt
 from wsdmeta.lexicon.sources import Target
 from wsdmeta.lexicon.targets import TargetFinder, no_text_error, targets_of
 from wsdmeta.progress import Report
 
-KEPT_CONTEXT = 800  # characters on each side of a target, which is more than any model reads
 ROWS_BETWEEN_REPORTS = 500
 BATCH_EXAMPLES = 256
 T = TypeVar("T")
@@ -28,12 +28,14 @@ class Use:
 
     Attributes:
         target: with no more of its text than a model reads.
+        place: its file and line, or page, as a reader is told them.
         can_label_row: whether it is its row's only target, and the row has no sense yet.
     """
 
     target: Target
     file: str
     line: int
+    place: str
     can_label_row: bool
 
 
@@ -53,16 +55,10 @@ def uses_in(corpus: Corpus, finder: TargetFinder, report: Report) -> Iterator[Us
         for target in targets:
             short, span = excerpt(target.text, target.span)
             line = row.line_at(target.span[0])
-            yield Use(replace(target, text=short, span=span), row.file, line, can_label_row)
+            place = where(row.file, line, row.line_label)
+            yield Use(replace(target, text=short, span=span), row.file, line, place, can_label_row)
     if rows and not had_text:
         raise no_text_error(corpus)
-
-
-def excerpt(text: str, span: Span) -> tuple[str, Span]:
-    """The text around a span, and the span's place in that."""
-    start, end = span
-    cut = max(0, start - KEPT_CONTEXT)
-    return text[cut : end + KEPT_CONTEXT], (start - cut, end - cut)
 
 
 def embed_sample(examples: Sequence[Example], model: Model, report: Report) -> Floats:

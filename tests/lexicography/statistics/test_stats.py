@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 
 import wsdmeta
+from packed_files import docx, epub, pdf
+from packed_files import run as text_run
 from sheets import as_csv
 from standins import BANK
 
@@ -34,13 +36,42 @@ def test_the_json_has_the_promised_fields_and_the_models_own_counts(cli, bank, f
     expected = Counter(use.sense for uses in bank.predict_many(MONEY + RIVER) for use in uses)
     whole = {x["sense"]: x for x in found["shares"] if x["group"] is None}
     assert {sense: x["uses"] for sense, x in whole.items()} == expected
-    assert whole["river"]["per_million"] == round(expected["river"] / 190 * 1e6, 2)
+    assert whole["river"]["per_million"] == pytest.approx(expected["river"] / 190 * 1e6)
     assert whole["river"]["low"] < whole["river"]["share"] < whole["river"]["high"]
     assert {x["group"] for x in found["shares"]} == {None, "news", "diary"}
     assert {"word": "bank", "sense": "river", "collocate": "herons"}.items() <= next(
         x for x in found["collocates"] if x["collocate"] == "herons"
     ).items()
     assert found["comparisons"][0]["p"] < 0.01
+
+
+def test_folders_that_are_named_side_by_side_are_the_groups_with_all_below_them(bank, tmp_path):
+    for folder in ("news/txt", "diary/txt", "diary/1990"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.txt").write_text(MONEY[0])
+
+    def sizes(*paths):
+        return {x.group: x.uses for x in bank.stats(paths, by="folder").groups}
+
+    assert sizes(f"{tmp_path}/news/", tmp_path / "diary") == {"news": 1, "diary": 2}
+    assert sizes(tmp_path / "diary") == {"1990": 1, "txt": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place"),
+    [
+        ("a.pdf", pdf([(700, 12, "One.")], [(700, 12, MONEY[0])]), "page 2"),
+        ("a.docx", docx(text_run("One."), text_run(MONEY[0])), "paragraph 2"),
+        ("a.epub", epub({"one": f"\n<p>{MONEY[0]}</p>"}, ["one"]), "one a.xhtml, line 2"),
+    ],
+    ids=["pdf", "docx", "epub"],
+)
+def test_a_source_is_named_as_its_format_counts(write, name, content, place):
+    wsd = wsdmeta.Disambiguator.load(none_below=0)
+    wsd.teach("bank", {"money": "The [bank] froze my account."})
+    path = write(name, content)
+    assert [x.source for x in wsd.stats(path).quotations] == [f"{path}, {place}"]
+    assert wsd.review(path, path.with_name("new.csv")).question().place == f"{path}, {place}"
 
 
 def test_the_terminal_plots_years_and_says_what_the_intervals_leave_out(cli, dated):

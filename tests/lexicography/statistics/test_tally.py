@@ -34,7 +34,8 @@ def count():
 
     def count(passages, by=None, audit=None):
         words = lexicon.snapshot()
-        tally = Tally(words, by, audit and CheckedLines("audit", examples(audit), words))
+        checked = audit and CheckedLines("audit", examples(audit), words)
+        tally = Tally(words, by and groups.Grouping(by, []), checked)
         for each in passages:
             tally.add(each)
         return tally.finish()
@@ -65,7 +66,7 @@ def test_rates_count_the_words_of_passages_without_a_use(count):
         ("blog", "(none)", 1, 0.5, 100_000),
         ("novels", "money", 1, 1, 100_000),
     ]
-    assert rows[0] == (None, "money", 1, 0.333333, round(1e6 / 21, 2))
+    assert rows[0] == (None, "money", 1, 0.333333, round(1e6 / 21, 6))
     sizes = [(x.group, x.words, x.uses) for x in found.groups]
     assert sizes == [("blog", 10, 2), ("notes", 1, 0), ("novels", 10, 1)]
     assert "sampling alone" in found.notes[0]

@@ -37,7 +37,8 @@ def _rows(file: InputFile) -> Iterator[Row]:
             convert_image=lambda image: [],
         ).value
     for number, row in enumerate(html_rows([page], file.path), 1):
-        yield Row(number, row.fields | {"line": number}, line_starts=[(0, number)])
+        fields = row.fields | {"line": number}
+        yield Row(number, fields, line_starts=[(0, number)], line_label="paragraph")
 
 
 FORMAT = Format(name="docx", extensions=(".docx",), read=read, is_document=True)

@@ -33,6 +33,7 @@ def _rows(file: InputFile) -> Iterator[Row]:
             with archive.open(chapter) as page:
                 for row in page_rows(Source(page, f"{file.path}, {chapter}", None)):
                     row.fields["chapter"] = posixpath.basename(chapter)
+                    row.line_label = f"{posixpath.basename(chapter)}, line"
                     yield row
 
 

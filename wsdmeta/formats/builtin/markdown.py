@@ -22,8 +22,9 @@ NOT_PROSE = ("CodeBlock", "Image")
 FRONT_MATTER = (
     r"\A(?:---|\+\+\+) *\n(?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n){0,200}?(?:---|\.\.\.|\+\+\+) *\n"
 )
-# What kramdown, pandoc and Liquid add to Markdown: attributes, template tags and fenced divs.
-DIRECTIVE = r"(?m)\{(?:[:%]|[#.][A-Za-z])[^{}\n]*\}|\{\{[^{}\n]*\}\}|^:::.*"
+# What kramdown, pandoc and Liquid add to Markdown: attributes, template tags, fenced divs, the
+# caret that ends a block, and a rule at the end of a line.
+DIRECTIVE = r"(?m)\{(?:[:%]|[#.][A-Za-z])[^{}\n]*\}|\{\{[^{}\n]*\}\}|^:::.*|^\^ *$|\* \* \*$"
 LEADING_TAG = r"(?im)^( {0,3})(?=</?(?!pre\b|script\b|style\b|textarea\b)[a-z])"
 
 

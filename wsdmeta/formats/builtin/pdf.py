@@ -55,6 +55,7 @@ def _rows(file: InputFile) -> Iterator[Row]:
     for lines in _paragraphs(list(_without_running_heads(pages))):
         if row := paragraph(lines):
             row.fields = {"page": row.line, "text": row.fields["text"]}
+            row.line_label = "page"
             yield row
 
 
@@ -126,13 +127,13 @@ def _paragraphs(blocks: Sequence[_Block]) -> Iterator[list[Line]]:
     for block in blocks:
         numbered = [(block.page, line) for line in block.lines]
         is_smaller = block.size < min(size, sizes[len(sizes) // 2]) - SAME_SIZE
+        is_same_size = abs(block.size - size) <= SAME_SIZE
         if is_smaller and not ends_sentence(lines[-1][1]) and block.page == lines[-1][0]:
-            notes.append(numbered)
-        elif (
-            abs(block.size - size) <= SAME_SIZE
-            and lines
-            and runs_into(lines[-1][1], block.lines[0])
-        ):
+            if notes and runs_into(notes[-1][-1][1], block.lines[0]):
+                notes[-1] += numbered
+            else:
+                notes.append(numbered)
+        elif is_same_size and lines and runs_into(lines[-1][1], block.lines[0]):
             lines += numbered
         else:
             yield from (lines, *notes)

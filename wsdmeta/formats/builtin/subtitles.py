@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.document import Document
@@ -14,14 +15,16 @@ from wsdmeta.formats.wrapping import runs_into
 TIMING = re.compile(r"\s*((?:\d+:)?\d+:\d+(?:[.,]\d+)?)\s*-->")
 # Tags such as <i>, <v Anna> and <00:01.500>, and positions such as {\an8}.
 STYLING = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")
+WORD_TIME = re.compile(r"<[\d:]+\.\d+>")
 MOST_LINES = 12  # of one row, since automatic captions have no full stops at all
+SAMPLE_LINES = 200
 Cue = tuple[str, list[Line]]
 """The time at which it is shown, and its lines."""
 
 
 def read(file: InputFile) -> Document:
     source = file.text()
-    cues = _cues(source)
+    cues = _without_repeats(_cues(source)) if _is_rolling(source) else _cues(source)
     return Document(_rows(_by_sentence(cues) if file.how.by_paragraph else cues, source))
 
 
@@ -50,6 +53,21 @@ def _cues(source: Text) -> Iterator[Cue]:
     if not time and source.first_line() and not source.first_line().startswith("WEBVTT"):
         remedy = "If it is plain text, add --from text."
         raise WsdmetaError("this file has no subtitles with times.", remedy, source.name)
+
+
+def _is_rolling(source: Text) -> bool:
+    """Whether these are automatic captions, as YouTube's are, which give each word's time."""
+    return any(WORD_TIME.search(line) for _, line in islice(source.lines(), SAMPLE_LINES))
+
+
+def _without_repeats(cues: Iterator[Cue]) -> Iterator[Cue]:
+    """In rolling captions, a cue starts by showing again the last line of the one before."""
+    shown = None
+    for time, lines in cues:
+        new = lines[1:] if lines[0][1].strip() == shown else lines
+        shown = lines[-1][1].strip()
+        if new:
+            yield time, new
 
 
 def _by_sentence(cues: Iterator[Cue]) -> Iterator[Cue]:

@@ -1,6 +1,7 @@
 """The XML of the Text Encoding Initiative. A paragraph, a heading or a stanza is a row."""
 
 import html
+import re
 from collections.abc import Iterator
 from xml.parsers import expat
 
@@ -12,9 +13,10 @@ from wsdmeta.formats.rows import Row
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
 from wsdmeta.formats.xml_parsing import CHUNK_BYTES, local_name, parse_chunk
 
-BLOCKS = frozenset(
-    ("ab", "byline", "cell", "closer", "dateline", "div", "head", "item", "label", "lg", "opener")
-) | frozenset(("p", "salute", "signed", "sp", "speaker", "text", "titlePart", "trailer", "u"))
+BLOCK = re.compile(
+    "ab|byline|castItem|cell|closer|dateline|div[1-7]?|docAuthor|docImprint|head|item|label|lg"
+    "|listBibl|opener|p|salute|signed|sp|speaker|text|titlePart|trailer|u"
+)
 # These may interrupt a sentence, so each is a row of its own, after the paragraph that holds it.
 ASIDES = ("note", "stage", "figure")
 # What editors say about the text, running heads (fw), and what the author struck out.
@@ -23,7 +25,7 @@ NOT_TEXT = frozenset(
 )
 # In a <choice>, these stand beside the corrected or modern reading.
 SUPERSEDED = ("sic", "orig", "abbr")
-LINE_BREAKS = ("l", "lb", "pb", "cb", "s")
+LINE_BREAKS = ("l", "lb", "pb", "cb", "s", "bibl", "addrLine", "space")
 
 
 def read(file: InputFile) -> Document:
@@ -74,7 +76,7 @@ class _Parser:
             self._hidden_depth += 1
         elif name in ASIDES:
             self._drafts.append(Draft())
-        elif name in BLOCKS:
+        elif BLOCK.fullmatch(name):
             self._end_paragraph()
         elif name in LINE_BREAKS and attributes.get("break") == "no":
             self._drafts[-1].break_word(line)
@@ -90,7 +92,7 @@ class _Parser:
         elif name in ASIDES:
             self._end_paragraph()
             self._drafts.pop()
-        elif name in BLOCKS:
+        elif BLOCK.fullmatch(name):
             self._end_paragraph()
         self._after_word = name in ("w", "pc")
 

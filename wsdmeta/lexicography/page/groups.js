@@ -73,18 +73,21 @@ function showColumn() {
 function showBreakdown() {
   const column = chosenColumn();
   const measure = chosenMeasure();
-  const cell = (share) => {
+  // A narrow screen has no room for the headings, so there each figure has its own label.
+  const label = (content) => make("span", "narrow", content);
+  const cell = (sense, share) => {
     const hasInterval = column.asked && measure === MEASURES.share;
-    return make("span", "", measure.format(measure.of(share)), hasInterval ? make("small", "", interval(share)) : "");
+    const small = hasInterval ? make("small", "", interval(share)) : "";
+    return make("span", "", label(named(sense)), measure.format(measure.of(share)), small);
   };
   const audited = column.asked && statistics.shares.some((share) => share.checked);
   const used = column.groups.filter((group) => group.uses);
   const rows = used.slice(0, MOST_ROWS).map(({ name, uses, shares }) => [
     name,
-    number(uses),
-    ...(audited ? [shares.get(senses[0]).checked || "too few"] : []),
+    make("span", "", label("uses"), number(uses)),
+    ...(audited ? [make("span", "", label("lines checked"), shares.get(senses[0]).checked || "too few")] : []),
     bar(shares),
-    ...senses.map((sense) => cell(shares.get(sense))),
+    ...senses.map((sense) => cell(sense, shares.get(sense))),
   ]);
   if (used.length > MOST_ROWS) rows.push([`and ${number(used.length - MOST_ROWS)} more`]);
   const header = [column.name, "uses", ...(audited ? ["lines checked"] : []), "", ...senses.map(named)];

@@ -48,11 +48,10 @@ function showShares() {
   $("notes").replaceChildren(...[...checked, ...statistics.notes].map((note) => make("p", "", note)));
 }
 
-function quoted({ sentence: text, start, end, file, line }) {
+function quoted({ sentence: text, start, end, source }) {
   const characters = [...text]; // the offsets count code points
   const part = (from, to) => characters.slice(from, to).join("");
-  const source = make("cite", "", `${file}, line ${line}`);
-  return make("p", "", part(0, start), make("b", "", part(start, end)), part(end), " ", source);
+  return make("p", "", part(0, start), make("b", "", part(start, end)), part(end), " ", make("cite", "", source));
 }
 
 function showDetails() {

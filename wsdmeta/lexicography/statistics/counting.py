@@ -11,6 +11,7 @@ from wsdmeta.formats.reading import Corpus
 from wsdmeta.lexicography.concordance import tagged_passages
 from wsdmeta.lexicography.overview import Overview
 from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
+from wsdmeta.lexicography.statistics.groups import Grouping
 from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.lexicography.statistics.tally import Tally
 from wsdmeta.lexicon.example_files import examples_reading, read_examples
@@ -44,7 +45,8 @@ def count_senses(tagger: Tagger, request: Request, on_error: OnError, report: Re
     if request.words:
         tagger = _for_only(request.words, tagger)
     tagger = replace(tagger, nested=False)
-    tally = Tally(tagger.lexicon.snapshot(), request.by, checked)
+    grouping = Grouping(request.by, corpus.paths) if request.by else None
+    tally = Tally(tagger.lexicon.snapshot(), grouping, checked)
     for passage in tagged_passages(corpus, tagger, report):
         if passage.error:
             on_error(passage.error)

@@ -1,9 +1,12 @@
 """Divide a corpus by folder, by file or by a column, which may hold years or dates."""
 
+import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
+from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.formats.rows import plain_name
@@ -23,29 +26,41 @@ DATE_LENGTHS = len("2001-02-03"), len("2001-02"), len("2001")
 class Grouping:
     """Says which group each passage is in. A column wins over `folder` or `file` of that name."""
 
-    def __init__(self, by: str) -> None:
-        self._by = by
+    def __init__(self, by: str, paths: Sequence[str]) -> None:
+        """`paths` are those that the user named."""
+        self.by = by
+        folders = tuple(filter(os.path.isdir, paths))
+        self._compared_folders = folders if len(folders) > 1 else ()
         self._columns: dict[str, None] = {}
         self._found = False
         self._rows_without = 0
 
     def group_of(self, passage: Passage) -> str:
-        values = {"folder": passage.folder, "file": passage.file} | flattened(passage.columns)
+        folder = _folder_name(passage.file, self._compared_folders)
+        values = {"folder": folder, "file": passage.file} | flattened(passage.columns)
         for name, value in reversed(values.items()):
-            if plain_name(name) == plain_name(self._by):
+            if plain_name(name) == plain_name(self.by):
                 self._found = True
                 return TIME_OF_DAY.sub("", value.strip()) or BLANK
         self._columns |= dict.fromkeys(values)
         self._rows_without += 1
         if self._rows_without == ROWS_BEFORE_WARNING and not self._found:
-            warn(f"none of the first {ROWS_BEFORE_WARNING:,} rows has a column {quoted(self._by)}.")
+            warn(f"none of the first {ROWS_BEFORE_WARNING:,} rows has a column {quoted(self.by)}.")
         return BLANK
 
     def require_column(self) -> None:
         """Raise an error if no passage had the column."""
         if self._columns and not self._found:
             remedy = f"Give --by one of: {quoted(', '.join(self._columns), 300)}."
-            raise WsdmetaError(f"there is no column {quoted(self._by)} to count by.", remedy)
+            raise WsdmetaError(f"there is no column {quoted(self.by)} to count by.", remedy)
+
+
+@lru_cache(maxsize=16)
+def _folder_name(file: str, compared: tuple[str, ...]) -> str:
+    """That of the nearest compared folder that holds the file, or else of the file's own."""
+    wanted = set(map(Path, compared))
+    folder = next((parent for parent in Path(file).parents if parent in wanted), Path(file).parent)
+    return os.path.basename(os.path.abspath(folder))
 
 
 def year_of(group: str) -> float | None:

@@ -20,7 +20,11 @@ NOT_PROSE = regex.compile(r"://|www\.|[<>{}|\\*_=@#]|\.\.\.|…")
 ASIDE = regex.compile(r"[\d()\[\]]")
 PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("«", "»"))
 # A sentence that starts so leans on the one before it.
-LEANING = regex.compile(r"(?:This|That|These|Those|Such|And|But|So|Thus|However|Then|Also)\b")
+LEANING = regex.compile(
+    r"(?:This|That|These|Those|Such|And|But|So|Thus|However|Then|Also|There(?:fore|after)|Hence"
+    r"|Moreover|Furthermore|Similarly|Instead|As a result|For example|In (?:addition|contrast)"
+    r"|(?:First|Second|Third|Fourth|Finally)(?=,))\b"
+)
 
 
 class Candidates:

@@ -72,7 +72,12 @@ class Collocate:
 
 @dataclass(frozen=True)
 class Quotation:
-    """A sentence that shows a sense well. The use is `sentence[start:end]`."""
+    """A sentence that shows a sense well. The use is `sentence[start:end]`.
+
+    Attributes:
+        line: as in a concordance.
+        source: the file and line as a reader is told them, such as "report.pdf, page 3".
+    """
 
     word: str
     sense: str
@@ -81,6 +86,7 @@ class Quotation:
     end: int
     file: str
     line: int
+    source: str
 
 
 @dataclass(frozen=True)

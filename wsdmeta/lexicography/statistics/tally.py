@@ -22,10 +22,11 @@ MOST_GROUPS = 100_000
 class Tally:
     """Its memory grows with the corpus's vocabulary and groups, and not with its length."""
 
-    def __init__(self, taught: TaughtWords, by: str | None, audit: CheckedLines | None) -> None:
+    def __init__(
+        self, taught: TaughtWords, grouping: groups.Grouping | None, audit: CheckedLines | None
+    ) -> None:
         self._taught = taught
-        self._by = by
-        self._grouping = groups.Grouping(by) if by else None
+        self._grouping = grouping
         self._audit = audit
         self._failed = 0
         self._is_concordance = False
@@ -63,13 +64,13 @@ class Tally:
             self._words[use.word].checked.append(use)
         tallies = [self._words[word] for word in sorted(self._words)]
         period_of = groups.periods(self._group_words)
-        subcorpora = self._subcorpora(period_of) if self._by else {}
+        subcorpora = self._subcorpora(period_of) if self._grouping else {}
         shares: list[Share] = []
         comparisons: list[Comparison] = []
         for tally in tallies:
             words = self._base_of_rates(self._group_words.total())
             shares += tally.shares(None, tally.whole, tally.checked, words)
-            by_group = tally.by_group(period_of) if self._by else {}
+            by_group = tally.by_group(period_of) if self._grouping else {}
             for group, uses in by_group.items():
                 # Only a group's own lines correct it, as the model may err otherwise elsewhere.
                 checked = [use for use in tally.checked if period_of[use.group] == group]
@@ -81,7 +82,7 @@ class Tally:
             words=self._group_words.total(),
             uses=self._group_uses.total(),
             failed=self._failed,
-            by=self._by,
+            by=self._grouping.by if self._grouping else None,
             groups=list(subcorpora.values()),
             shares=shares,
             comparisons=comparisons,

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from wsdmeta.errors import where
 from wsdmeta.lexicography import NO_SENSE, counted_sense
 from wsdmeta.lexicography.concordance import Hit, Passage
 from wsdmeta.lexicography.statistics.checked_lines import CheckedUse, taught_contexts
@@ -16,7 +17,7 @@ from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.prediction import Prediction
 
 FEWEST_CHECKS = 20  # with fewer, a single line would swing a share by many points
-DECIMALS = 6  # of a share, so that rounding it again for print gives the right digits
+DECIMALS = 6  # so that rounding a figure again for print gives the right digits
 SPACES = re.compile(r"\s+")
 
 
@@ -49,7 +50,8 @@ class WordTally:
         if found.flag == "ok":
             sentence = left + target + right
             span = len(left), len(left + target)
-            quotation = Quotation(self.word, sense, sentence, *span, passage.file, hit.line)
+            source = where(passage.file, hit.line, passage.line_label)
+            quotation = Quotation(self.word, sense, sentence, *span, passage.file, hit.line, source)
             self._candidates[sense].add(quotation, found.confidence * found.fit)
 
     def senses(self) -> list[str]:
@@ -79,6 +81,7 @@ class WordTally:
                 estimate = prediction_powered(sense, uses, checks)
             else:
                 estimate = wilson(uses[sense] / total, total)
+            rate = round(estimate.share * total / words * 1e6, DECIMALS) if words else None
             yield Share(
                 word=self.word,
                 sense=sense,
@@ -87,7 +90,7 @@ class WordTally:
                 share=round(estimate.share, DECIMALS),
                 low=round(estimate.low, DECIMALS),
                 high=round(estimate.high, DECIMALS),
-                per_million=round(estimate.share * total / words * 1e6, 2) if words else None,
+                per_million=rate,
                 checked=len(checks),
                 definition=self._definitions.get(sense),
             )
