@@ -64,8 +64,8 @@ def _without_repeats(cues: Iterator[Cue]) -> Iterator[Cue]:
     """In rolling captions, a cue starts by showing again the last line of the one before."""
     shown = None
     for time, lines in cues:
-        new = lines[1:] if lines[0][1].strip() == shown else lines
-        shown = lines[-1][1].strip()
+        new = lines[1:] if lines[0][1].split() == shown else lines
+        shown = lines[-1][1].split()
         if new:
             yield time, new
 
