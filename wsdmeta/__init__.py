@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from wsdmeta.lexicography.auditing import Audit
     from wsdmeta.lexicography.checking import Problem, WordCheck
     from wsdmeta.lexicography.discovery import Group
-    from wsdmeta.lexicography.evaluation import Evaluation, SenseScore
     from wsdmeta.lexicography.kwic import Concordance, concordance
     from wsdmeta.lexicography.reviewing import Question, Review
+    from wsdmeta.lexicography.scores import Evaluation, Rejection, SenseScore, UntaughtSense
     from wsdmeta.lexicography.statistics.results import (
         Collocate,
         Comparison,
@@ -70,6 +70,7 @@ __all__ = [
     "Problem",
     "Question",
     "Quotation",
+    "Rejection",
     "Report",
     "Reproduction",
     "Review",
@@ -80,6 +81,7 @@ __all__ = [
     "Summary",
     "TaskOutcome",
     "TextClassifier",
+    "UntaughtSense",
     "WordCheck",
     "WordNetSense",
     "WsdmetaError",
@@ -105,9 +107,9 @@ _NAMES_BY_MODULE = {
     "lexicography.auditing": ("Audit",),
     "lexicography.checking": ("Problem", "WordCheck"),
     "lexicography.discovery": ("Group",),
-    "lexicography.evaluation": ("Evaluation", "SenseScore"),
     "lexicography.kwic": ("Concordance", "concordance"),
     "lexicography.reviewing": ("Question", "Review"),
+    "lexicography.scores": ("Evaluation", "Rejection", "SenseScore", "UntaughtSense"),
     "lexicography.statistics.results": (
         "Collocate",
         "Comparison",

@@ -3,16 +3,19 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wsdmeta.errors import WsdmetaError, quoted
+import wsdmeta
+from wsdmeta.arguments import as_span, checked, word_list
+from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.advice import suggest_paragraphs
-from wsdmeta.formats.reading import Corpus, Reading, files_in, path_list
+from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
+from wsdmeta.formats.reading import Corpus, Reading, Source, Sources, files_in, path_list
 from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import check_span
+from wsdmeta.inference.model import Vectors
 from wsdmeta.lexicography import DEFAULT_CONTEXT, DEFAULT_SAMPLE
 from wsdmeta.lexicon.example_files import examples_reading, parse_lines, read_examples
 from wsdmeta.lexicon.example_values import examples_of
@@ -23,6 +26,8 @@ from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction, answer_fi
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.annotation import annotate_here, annotate_on_ray
+from wsdmeta.tagging.disambiguator_state import from_state, to_state
+from wsdmeta.tagging.in_memory import embed_uses, predict_texts
 from wsdmeta.tagging.options import Options, open_tagger
 from wsdmeta.tagging.protection import ProtectedFiles
 from wsdmeta.tagging.run import OnError, Run, Summary
@@ -32,19 +37,16 @@ if TYPE_CHECKING:  # a first answer does not wait for these
     from wsdmeta.lexicography.auditing import Audit
     from wsdmeta.lexicography.checking import WordCheck
     from wsdmeta.lexicography.discovery import Group
-    from wsdmeta.lexicography.evaluation import Evaluation
     from wsdmeta.lexicography.kwic import Concordance
     from wsdmeta.lexicography.reviewing import Review
+    from wsdmeta.lexicography.scores import Evaluation
     from wsdmeta.lexicography.statistics.results import Statistics
-
-BATCH_TEXTS = 512
-Paths = AnyPath | Sequence[AnyPath]
 
 
 class Disambiguator:
     """Learns senses from examples and tags their words. Make one with `Disambiguator.load()`.
 
-    Threads may share one: some may teach or forget while others predict.
+    Threads may share one: some may teach or forget while others predict. It can be pickled.
     """
 
     def __init__(self, tagger: Tagger, options: Options) -> None:
@@ -54,7 +56,15 @@ class Disambiguator:
         self._options = options
         self._example_files: list[str] = []
 
+    def __getstate__(self) -> str:
+        return to_state(self._tagger, self._options, self._example_files, wsdmeta.__version__)
+
+    def __setstate__(self, state: str) -> None:
+        self._tagger, self._options, self._example_files = from_state(state)
+        self._lexicon = self._tagger.lexicon
+
     @classmethod
+    @checked
     def load(
         cls,
         model: AnyPath = "default",
@@ -86,7 +96,7 @@ class Disambiguator:
             match_case: find only uses that have their word's capitals, unless its rules differ.
         """
         if not isinstance(wordnet, bool):
-            wordnet = [wordnet] if isinstance(wordnet, str) else list(wordnet)
+            wordnet = word_list(wordnet)
         options = Options(
             model,
             language,
@@ -106,10 +116,11 @@ class Disambiguator:
         """Every taught word, with its senses."""
         return {word.name: word.senses for word in self._lexicon.snapshot()}
 
+    @checked
     def teach(
         self,
         word: str,
-        examples: Mapping[str, str | Iterable[str]] | None = None,
+        examples: Mapping[str, str | Iterable[str]] | Frame | None = None,
         *,
         definitions: Mapping[str, str] | None = None,
         aliases: str | Iterable[str] = (),
@@ -119,60 +130,89 @@ class Disambiguator:
         """Add examples, definitions or both, by sense, to whatever `word` has already.
 
         Args:
+            examples: texts by sense, or a DataFrame with the columns of an examples file.
             aliases: its other spellings.
             match_case: whether a use must have its capitals. By default, as `load` was told.
             match_pos: the Universal part-of-speech tags that a use may have.
         """
         rules = MatchRules.parse(aliases, match_case, match_pos)
-        self._teach(examples_of(word, examples or {}, definitions or {}, rules))
+        rows = []
+        if isinstance(examples, DataFrame):
+            (name,) = path_list(examples)
+            rows = read_examples(name, examples_reading(None, None))
+            examples = None
+        elif isinstance(examples, Series):
+            examples = by_label(examples)
+        self._teach(examples_of(word, examples or {}, definitions or {}, rules, rows))
 
+    @checked
     def teach_lines(
         self, examples: Iterable[str], *, definitions: Iterable[str] = (), word: str | None = None
     ) -> None:
         """Add lines of `sense: text`. Without `word`, each teaches the word that it marks."""
         self._teach(parse_lines(examples, definitions, word))
 
+    @checked
     def teach_file(
-        self, path: AnyPath, *, encoding: str | None = None, text_column: str | None = None
+        self, path: Source, *, encoding: str | None = None, text_column: str | None = None
     ) -> None:
-        """Add an examples file, a folder of them or a saved lexicon. A fault adds nothing."""
-        name = os.fspath(path)
+        """Add an examples file, a folder, a DataFrame or a saved lexicon. A fault adds nothing."""
+        (name,) = path_list(path)
         if is_saved(name):
             read_saved(name).add_to(self._lexicon)
         else:
             self._teach(read_examples(name, examples_reading(encoding, text_column)))
-        self._example_files += map(os.path.abspath, files_in(name))
+        self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))
 
     def _teach(self, examples: Sequence[RawExample]) -> None:
         self._lexicon.teach_raw(examples)
 
+    @checked
     def forget(self, word: str) -> None:
         """Remove a taught word."""
         self._lexicon.remove_word(word)
 
+    @checked
     def save(self, path: AnyPath, *, report: Report = silent) -> None:
         """Keep all that is taught, encoded, in a .wsd file that `load` and `teach_file` open."""
         write_saved(self._lexicon, Path(path), report)
 
+    @checked
     def predict(self, text: str) -> list[Prediction]:
         """One prediction for each occurrence of each taught word, in order of position."""
         return next(self.predict_many([text]))
 
-    def predict_many(self, texts: Iterable[str]) -> Iterator[list[Prediction]]:
-        """As `predict` for each text, but in batches that keep every thread busy."""
-        remaining = iter([texts] if isinstance(texts, str) else texts)
-        while batch := list(islice(remaining, BATCH_TEXTS)):
-            yield from self._tagger.predict((_require_str(text), None) for text in batch)
+    @checked
+    def predict_many(
+        self, texts: Iterable[str] | Frame, *, text_column: str | None = None
+    ) -> Iterator[list[Prediction]]:
+        """As `predict` for each text or row, but in batches that keep every thread busy."""
+        return predict_texts(self._tagger, texts, text_column)
 
+    @checked
     def predict_span(self, text: str, word: str, span: Span) -> Prediction:
         """Judge exactly `text[start:end]`, however it is spelled, as a use of `word`."""
-        check_span(_require_str(text), span)
-        start, end = span
-        return self._tagger.predict_span(text, word, (start, end))
+        span = as_span(span)
+        check_span(text, span)
+        return self._tagger.predict_span(text, word, span)
 
+    @checked
+    def embed(self, text: str, span: Span) -> Vectors:
+        """The vector of the use `text[start:end]`, with a norm of 1. Nothing need be taught."""
+        vector: Vectors = self.embed_many([(text, span)])[0]
+        return vector
+
+    @checked
+    def embed_many(
+        self, uses: Iterable[tuple[str, Span]] | DataFrame, *, text_column: str | None = None
+    ) -> Vectors:
+        """As `embed` for each text and span, or each row's `start` and `end`: (uses, width)."""
+        return embed_uses(self._tagger.model, uses, text_column)
+
+    @checked
     def annotate(
         self,
-        source: Paths,
+        source: Sources,
         output: AnyPath | None = None,
         *,
         encoding: str | None = None,
@@ -232,9 +272,10 @@ class Disambiguator:
             overview.write()
         return summary
 
+    @checked
     def concordance(
         self,
-        source: Paths,
+        source: Sources,
         words: str | Sequence[str] = (),
         *,
         context: int = DEFAULT_CONTEXT,
@@ -249,16 +290,17 @@ class Disambiguator:
         from wsdmeta.lexicography.concordance import open_documents, tagged_passages
         from wsdmeta.lexicography.kwic import Concordance
 
-        wanted = _word_list(words)
+        wanted = word_list(words)
         tagger = self._tagger.restricted(wanted) if wanted else self._tagger
         corpus = open_documents(source, encoding, text_column, input_format)
         passages = partial(tagged_passages, corpus, tagger, report)
         fields = answer_fields(tagger.fields, probabilities)
         return Concordance(corpus, passages, context, on_error, fields, self._example_files)
 
+    @checked
     def discover(
         self,
-        source: Paths,
+        source: Sources,
         output: AnyPath | None = None,
         *,
         word: str | Sequence[str] | None = None,
@@ -280,12 +322,13 @@ class Disambiguator:
         if output is not None:
             ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
             starter = open_starter_file(Path(output), force)
-        words = _word_list(word)
+        words = word_list(word)
         return discover(self._lexicon.snapshot(), corpus, words, groups, sample, starter, report)
 
+    @checked
     def review(
         self,
-        source: Paths,
+        source: Sources,
         examples: AnyPath,
         *,
         sample: int = DEFAULT_SAMPLE,
@@ -299,9 +342,10 @@ class Disambiguator:
         corpus = Corpus(path_list(source), Reading(encoding, text_column, unit="paragraph"))
         return Review(self._lexicon, corpus, Path(examples), sample, report)
 
+    @checked
     def audit(
         self,
-        source: Paths,
+        source: Sources,
         output: AnyPath,
         *,
         size: int = 100,
@@ -317,9 +361,10 @@ class Disambiguator:
         ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
         return Audit(self._lexicon, corpus, Path(output), size, report)
 
+    @checked
     def stats(
         self,
-        source: Paths,
+        source: Sources,
         output: AnyPath | None = None,
         *,
         word: str | Sequence[str] | None = None,
@@ -345,7 +390,7 @@ class Disambiguator:
 
         request = Request(
             corpus=open_documents(source, encoding, text_column, input_format),
-            words=_word_list(word),
+            words=word_list(word),
             by=by,
             audit=None if audit is None else os.fspath(audit),
             output=None if output is None else Path(output),
@@ -354,16 +399,19 @@ class Disambiguator:
         )
         return count_senses(self._tagger, request, on_error, report)
 
+    @checked
     def check(self, *, report: Report = silent) -> "list[WordCheck]":
         """Judge each taught example by the others, and say what to improve."""
         from wsdmeta.lexicography.checking import check
 
         return check(self._lexicon.snapshot(), report)
 
+    @checked
     def evaluate(
         self,
-        gold: AnyPath,
+        gold: Source,
         *,
+        mistakes: AnyPath | None = None,
         encoding: str | None = None,
         text_column: str | None = None,
         report: Report = silent,
@@ -371,18 +419,15 @@ class Disambiguator:
         """Score on a file of episodes, or on a labelled file in any form that examples take.
 
         If nothing has been taught, each use in a labelled file is judged by all the others.
+
+        Args:
+            mistakes: where to write the uses that were counted wrong.
         """
         from wsdmeta.lexicography.evaluation import evaluate
 
         how = examples_reading(encoding, text_column)
-        return evaluate(self._lexicon, os.fspath(gold), how, report)
-
-
-def _word_list(word: str | Sequence[str] | None) -> list[str]:
-    return [word] if word and isinstance(word, str) else list(word or ())
-
-
-def _require_str(value: object) -> str:
-    if not isinstance(value, str):
-        raise WsdmetaError(f"{quoted(repr(value))} is not a string.", "Pass the text as a str.")
-    return value
+        (name,) = path_list(gold)
+        output = None if mistakes is None else Path(mistakes)
+        if output:
+            ProtectedFiles([*files_in(name), *self._example_files]).check(output)
+        return evaluate(self._lexicon, name, how, output, report)

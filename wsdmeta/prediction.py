@@ -12,7 +12,7 @@ DECIMALS = 4  # of a confidence or a fit
 Flag = Literal["ok", "doubtful", "none"]
 OUTPUT_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
 WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
-CLASS_FIELDS = ("predicted", "runner_up", "confidence")
+CLASS_FIELDS = ("predicted", "runner_up", "confidence", "fit", "flag")
 PROBABILITIES = "probabilities"
 """The field that an answer has only if the user asks for it."""
 

@@ -15,7 +15,8 @@ Examples:
   wsdmeta classify tickets.csv --examples labelled.csv --output sorted.csv
   wsdmeta classify pairs.jsonl -e few.jsonl --model runs/leopard-cpu/models/leopard
 \b
-Each row gains `predicted`, `runner_up` and `confidence`. The exit codes are those of annotate."""
+Each row gains `predicted`, `runner_up`, `confidence`, `fit` and `flag`. The exit codes are those
+of annotate. To test the examples, give --classify to `wsdmeta check` or `wsdmeta evaluate`."""
 MOST_LABELS_LISTED = 60
 
 
@@ -36,16 +37,15 @@ def classify(
         ),
     ] = None,
     text_column: options.TextColumn = None,
-    second_column: Annotated[
-        str | None, Option(metavar="NAME", help="The column of a pair's second texts, or mentions.")
-    ] = None,
-    label_column: Annotated[
-        str | None, Option(metavar="NAME", help="The column of the examples' labels.")
-    ] = None,
+    second_column: options.SecondColumn = None,
+    label_column: options.LabelColumn = None,
     input_format: options.InputFormat = None,
     output_format: Annotated[
         str | None, Option("--to", metavar="FORMAT", help="Those, but not conllu or xml.")
     ] = None,
+    probabilities: options.Probabilities = False,
+    doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
+    none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -56,7 +56,13 @@ def classify(
         output = None
     with progress(streaming=output is None) as report, until_pipe_closes():
         classifier = wsdmeta.TextClassifier.load(
-            model, threads=threads, device=device, cache=not no_cache, report=report
+            model,
+            threads=threads,
+            doubtful_below=doubtful_below,
+            none_below=none_below,
+            device=device,
+            cache=not no_cache,
+            report=report,
         )
         for path in examples:
             classifier.teach_file(
@@ -74,6 +80,7 @@ def classify(
             second_column=second_column,
             input_format=input_format,
             output_format=output_format,
+            probabilities=probabilities,
             on_error=lambda error: complain("error", str(error)),
             report=report,
         )
@@ -81,6 +88,8 @@ def classify(
     if len(summary.labels) <= MOST_LABELS_LISTED:
         counts = sorted(summary.labels.items())
         print_table([("", label, f"{n:,}") for label, n in counts], sys.stderr)
+    if summary.flags["none"]:
+        say(f"Flagged {count(summary.flags['none'], 'row')} `none`, as fitting no label well.")
     if summary.failed:
         say(f"{count(summary.failed, 'row')} failed, and went to the output unlabelled.")
         raise Exit(1)

@@ -2,26 +2,30 @@
 
 import json
 from dataclasses import asdict
-from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.teaching import teach_files
+from wsdmeta_cli.scores import print_evaluation
+from wsdmeta_cli.teaching import classifier_model, require_classify, teach_files
 from wsdmeta_cli.terminal import print_table, say
 
 EXAMPLES = """\b
 Examples:
   wsdmeta evaluate episodes/test.jsonl --model runs/mine
   wsdmeta evaluate gold.csv --examples bank.csv --fail-under 0.85
+  wsdmeta evaluate gold.csv --examples bank.csv --none-below 0.6 --mistakes wrong.csv
   wsdmeta evaluate gold.csv
+  wsdmeta evaluate gold-tickets.csv --examples labelled-tickets.csv --classify
   wsdmeta evaluate ALL.gold.key.txt ALL.key"""
 
 
 def evaluate(
+    context: Context,
     gold: Annotated[
         str,
         Argument(
@@ -35,18 +39,29 @@ def evaluate(
     fail_under: Annotated[
         float, Option(min=0, max=1, metavar="F1", help="Exit with 1 if the F1 is lower.")
     ] = 0,
+    none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
+    mistakes: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the lines that were counted wrong here.")
+    ] = None,
+    classify: options.Classify = False,
     as_json: options.Json = False,
     model: options.Model = "default",
     language: options.Language = "en",
     encoding: options.Encoding = None,
     text_column: options.TextColumn = None,
+    second_column: options.SecondColumn = None,
+    label_column: options.LabelColumn = None,
     threads: options.Threads = None,
 ) -> None:
     """Score a model on episodes or on a labelled file, or score a key file.
 
     A labelled file takes any form that examples do. Without --examples, each of its uses is judged
-    by all the others. Nothing is trained and nothing is written.
+    by all the others. If it has uses of senses that were not taught, they should be flagged `none`,
+    and the best --none-below is suggested. Nothing is trained.
     """
+    if answers and (mistakes or classify):
+        cause = "--mistakes and --classify are not for key files."
+        raise wsdmeta.WsdmetaError(cause, "Name one gold file, and give examples with --examples.")
     if answers:
         with progress() as report:
             parts = wsdmeta.score_keys(gold, answers, report=report)
@@ -60,15 +75,26 @@ def evaluate(
         )
         raise wsdmeta.WsdmetaError("there are no answers to score.", remedy, gold)
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(model, language=language, threads=threads, report=report)
-        teach_files(wsd, examples, encoding, text_column)
-        score = wsd.evaluate(gold, encoding=encoding, text_column=text_column, report=report)
+        reading = {"encoding": encoding, "text_column": text_column}
+        if classify:
+            reading |= {"second_column": second_column, "label_column": label_column}
+            classifier = wsdmeta.TextClassifier.load(
+                classifier_model(context), threads=threads, none_below=none_below, report=report
+            )
+            for path in examples or ():
+                classifier.teach_file(path, **reading)
+            score = classifier.evaluate(gold, mistakes=mistakes, report=report, **reading)
+        else:
+            require_classify(second_column, label_column)
+            wsd = wsdmeta.Disambiguator.load(
+                model, language=language, threads=threads, none_below=none_below, report=report
+            )
+            teach_files(wsd, examples, encoding, text_column)
+            score = wsd.evaluate(gold, mistakes=mistakes, report=report, **reading)
     if as_json:
         print(json.dumps(asdict(score)))
     else:
-        for _, senses in groupby(score.senses, key=lambda sense: sense.word):
-            _print_word(list(senses))
-        _print_totals(score)
+        print_evaluation(score, classify)
     _exit_if_under(score.f1, "macro F1", fail_under)
 
 
@@ -88,29 +114,3 @@ def _print_key_scores(scores: "list[wsdmeta.KeyScore]", as_json: bool) -> None:
         figures = (f"{100 * figure:.1f}" for figure in (score.precision, score.recall, score.f1))
         rows.append([score.part, f"{score.instances:,}", f"{score.answered:,}", *figures])
     print_table(rows)
-
-
-def _print_word(senses: "list[wsdmeta.SenseScore]") -> None:
-    """Print a row for each gold sense: its figures, and then what its uses were taken for."""
-    answers = sorted({name for s in senses for name in (s.sense, *s.answers)})
-    rows = [[senses[0].word, "uses", "precision", "recall", "F1", *(f"as {a}" for a in answers)]]
-    for s in senses:
-        figures = (f"{figure:.3f}" for figure in (s.precision, s.recall, s.f1))
-        confusion = (f"{s.answers.get(answer, 0):,}" for answer in answers)
-        rows.append([f"  {s.sense}", f"{s.uses:,}", *figures, *confusion])
-    print_table(rows)
-    print()
-
-
-def _print_totals(score: "wsdmeta.Evaluation") -> None:
-    print_table(
-        [
-            ("macro F1", f"{score.f1:.3f}"),
-            ("accuracy", f"{score.accuracy:.3f}"),
-            ("calibration error", f"{score.ece:.3f}"),
-            ("wrongly flagged none", f"{score.false_none:.3f}"),
-            ("words or episodes", f"{score.tasks:,}"),
-            ("uses scored", f"{score.uses:,}"),
-            ("uses of untaught senses, not scored", f"{score.untaught:,}"),
-        ]
-    )

@@ -49,6 +49,13 @@ Encoding = Annotated[
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column or field that holds the texts.")
 ]
+SecondColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column of a pair's second texts, or mentions.")
+]
+LabelColumn = Annotated[str | None, Option(metavar="NAME", help="The column of the texts' labels.")]
+Classify = Annotated[
+    bool, Option("--classify", help="The files label whole texts, as for `wsdmeta classify`.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 TrainingDevice = Annotated[
     str, Option("--device", metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")

@@ -1,6 +1,8 @@
-"""The step that most commands share."""
+"""The steps that several commands share."""
 
 from collections.abc import Iterable
+
+from typer import Context
 
 import wsdmeta
 
@@ -13,3 +15,15 @@ def teach_files(
 ) -> None:
     for path in paths or ():
         wsd.teach_file(path, encoding=encoding, text_column=text_column)
+
+
+def classifier_model(context: Context) -> str | None:
+    """--model, if it was given. Its usual default is for word senses, and not `classify`'s."""
+    source = context.get_parameter_source("model")
+    return context.params["model"] if source and source.name != "DEFAULT" else None
+
+
+def require_classify(second_column: str | None, label_column: str | None) -> None:
+    if second_column or label_column:
+        cause = "--second-column and --label-column are for whole texts."
+        raise wsdmeta.WsdmetaError(cause, "Add --classify, or leave them out.")

@@ -1,7 +1,7 @@
 import pytest
 
 import wsdmeta
-from wsdmeta.inference.torch_model import SENTENCE_ENCODER
+from wsdmeta.inference.sentence_model import SENTENCE_ENCODER
 from wsdmeta.reproduction.leopard import cells as leopard
 from wsdmeta.reproduction.leopard.profile import LeopardProfile
 from wsdmeta.reproduction.profile import read_profile

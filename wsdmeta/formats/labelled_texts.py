@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.example import Example
+from wsdmeta.formats.class_labels import label_of
 from wsdmeta.formats.labelled_lines import holds_example, parse_label_line
 from wsdmeta.formats.reading import Corpus, Reading
 from wsdmeta.formats.rows import Row, find_field
@@ -28,7 +29,6 @@ PAIRS = (
     ("#1 String", "#2 String"),
 )
 FIRST_TEXTS = tuple(dict.fromkeys(first for first, _ in PAIRS))
-LABELS = ("label", "gold_label", "class", "category", "is_duplicate", "sense", "quality")
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,11 @@ def mention_of(row: Row, example: Example) -> Example:
 
 def read_labelled(path: str, columns: Columns, encoding: str | None = None) -> list[Example]:
     """A file's labelled examples. Either all have a second text, or none has."""
+    return [example for example, _ in read_placed(path, columns, encoding)]
+
+
+def read_placed(path: str, columns: Columns, encoding: str | None) -> list[tuple[Example, str]]:
+    """As `read_labelled`, with each example's file and line."""
     labelled = list(_labelled_rows(path, columns, encoding))
     if not labelled:
         remedy = "Give each row a `label`, or name the field of labels with --label-column."
@@ -82,7 +87,7 @@ def read_labelled(path: str, columns: Columns, encoding: str | None = None) -> l
         with suppress(WsdmetaError):  # `start` and `end` may be anything: a subtitle's times, say
             labelled = [(row, mention_of(row, example)) for row, example in labelled]
     _require_alike(labelled)
-    return [example for _, example in labelled]
+    return [(example, row.place) for row, example in labelled]
 
 
 def _labelled_rows(
@@ -115,8 +120,7 @@ def _from_line(line: str) -> Example | None:
 
 
 def _from_fields(row: Row, columns: Columns) -> Example | None:
-    names = [columns.label] if columns.label else LABELS
-    label = next((row.name(name) for name in names if find_field(row.fields, name)), None)
+    label = label_of(row, columns.label)
     if not label:
         return None
     example = columns.example(row)

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
+from wsdmeta.arguments import wrong_type
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.formats import catalog, concordance
 from wsdmeta.formats.builtin import jsonl, text
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.folders import companions, list_files
 from wsdmeta.formats.format import Format, InputFile, Reading
+from wsdmeta.formats.frames import Frame, FrameFile
 from wsdmeta.formats.opening import STANDARD_INPUT, extension
 from wsdmeta.formats.pipe import Pipe
 from wsdmeta.formats.rows import Row, file_field
@@ -21,12 +23,18 @@ __all__ = [
     "Corpus",
     "Opened",
     "Reading",
+    "Source",
+    "Sources",
     "failed_file",
     "files_in",
     "name_file",
     "open_document",
     "path_list",
 ]
+
+Source = AnyPath | Frame
+"""What rows are read from: a file, a folder, a DataFrame or a Series."""
+Sources = Source | Sequence[AnyPath]
 
 # Unless a format has one of these, it is refused: as plain text it would give misleading results.
 NOT_TEXT = (".xls", ".xlsm", ".ods", ".zip", ".doc", ".odt", ".bz2", ".xz")
@@ -44,6 +52,9 @@ class Opened:
 @contextmanager
 def open_document(path: str, how: Reading) -> Iterator[Opened]:
     """Open one file, in the format that the user, its name or its content says."""
+    if isinstance(path, FrameFile):
+        yield Opened(jsonl.FORMAT, Document(map(concordance.join_if_ours, path.rows())))
+        return
     format = _format_by_name(path, how)
     with ExitStack() as stack:
         # Telling paragraphs takes looking ahead, which a pipe does not allow.
@@ -85,11 +96,15 @@ def _is_wanted(format: Format, how: Reading) -> bool:
     return how.by_paragraph or not format.marked_up
 
 
-def path_list(source: AnyPath | Sequence[AnyPath]) -> list[str]:
-    """One path or several, as a list of strings."""
-    if isinstance(source, str) or not isinstance(source, Sequence):
-        return [os.fspath(source)]
-    return [os.fspath(path) for path in source]
+def path_list(source: Sources) -> list[str]:
+    """One path or several, or what stands for a path, as a list of strings."""
+    if isinstance(source, Frame):
+        return [FrameFile.of(source)]
+    paths = [source] if isinstance(source, str | os.PathLike) else list(source)
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise wrong_type("one of the files", path, ["paths", "one DataFrame"])
+    return [os.fspath(path) for path in paths]
 
 
 def files_in(path: str) -> list[str]:

@@ -1,11 +1,11 @@
 """What every format is written from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats.rows import Row
+from wsdmeta.formats.rows import Row, unused_name
 from wsdmeta.prediction import PROBABILITIES, Prediction
 
 # Goes before one of our headings if the user's table already has that heading.
@@ -14,6 +14,16 @@ PREFIX = "wsd_"
 BETWEEN_OCCURRENCES = " | "
 FlatRow = dict[str, Any]
 """A row that we make ourselves, such as a line of a concordance: a value for each column."""
+
+
+def label_field(name: str, users_fields: Collection[str]) -> str:
+    """The name in JSON or Parquet of one of the fields that `classify` adds.
+
+    Programs written for release 0.1.0, which added neither, may read their own `fit` or `flag`
+    from the output. So those keep their names, unless they are an earlier run's answers.
+    """
+    is_users = name in ("fit", "flag") and name in users_fields and "predicted" not in users_fields
+    return unused_name(name, users_fields, PREFIX) if is_users else name
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,10 @@ class Result:
     @property
     def added(self) -> dict[str, Any]:
         """The fields that the row gains in JSON or Parquet."""
-        added: dict[str, Any] = dict(self.verdict) if self.verdict else {"senses": self.answers}
+        added: dict[str, Any] = {"senses": self.answers}
+        if self.verdict:
+            own = self.row.fields
+            added = {label_field(name, own): value for name, value in self.verdict.items()}
         if self.error:
             added["error"] = self.message
         return added

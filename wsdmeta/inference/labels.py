@@ -1,23 +1,37 @@
 """Choose a label for a whole text, or for a pair of texts."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Embedding, Model, Vectors, Workers
-from wsdmeta.inference.scoring import rank
+from wsdmeta.inference.scoring import Verdict, rank
+from wsdmeta.inference.sentence_model import SentenceModel
 from wsdmeta.inference.support import Support
-from wsdmeta.prediction import DECIMALS
+from wsdmeta.prediction import DECIMALS, Flag, Thresholds, rounded
 
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """The answer for one text. `confidence` is the method's own softmax, and is not calibrated."""
+    """The answer for one text.
+
+    Attributes:
+        predicted: the best label, whatever the flag.
+        confidence: the method's own softmax, which is not calibrated.
+        fit: how well the text fits any label, from 0 to 1. Only a sentence encoder gives one, and
+            only for single texts.
+        flag: `none` if the fit is low, else `doubtful` if the confidence is, else `ok`.
+        probabilities: of each label, highest first.
+    """
 
     predicted: str
     runner_up: str
     confidence: float
+    fit: float | None = None
+    flag: Flag = "ok"
+    probabilities: dict[str, float] = field(default_factory=dict, compare=False, repr=False)
 
 
 class Labels:
@@ -27,18 +41,22 @@ class Labels:
     nothing is embedded here.
     """
 
-    def __init__(self, model: Model, examples: Iterable[Example]) -> None:
+    def __init__(self, model: Model, examples: Iterable[Example], thresholds: Thresholds) -> None:
         self.model = model
+        self.thresholds = thresholds
         # In an order that does not depend on the file's, so that no sum or tie does.
-        self._examples = sorted(examples, key=lambda x: (x.label, x.text, x.second_text))
-        self._names = list(dict.fromkeys(str(example.label) for example in self._examples))
-        if len(self._names) < 2:
+        self.examples = sorted(examples, key=lambda x: (x.label, x.text, x.second_text))
+        self._counts = Counter(str(example.label) for example in self.examples)
+        self.names = list(self._counts)
+        if len(self.names) < 2:
             raise WsdmetaError("there is nothing to choose between.", "Teach two labels or more.")
-        self.of_pairs = self._examples[0].second_text is not None
+        self.of_pairs = self.examples[0].second_text is not None
+        self._has_fit = isinstance(model, SentenceModel) and not self.of_pairs
+        self._warn_if_cut_short(self.examples)
         self._support = None
         if not model.adapts:
-            definitions = [False for _ in self._examples]
-            self._support = Support(model, self._examples, model.embed(self._examples), definitions)
+            definitions = [False for _ in self.examples]
+            self._support = Support(model, self.examples, model.embed(self.examples), definitions)
 
     def query(self, example: Example) -> Example:
         """Make an example a single text or a pair, as the labelled ones are."""
@@ -49,24 +67,56 @@ class Labels:
             raise WsdmetaError("the examples are pairs, and this has no second text.", remedy)
         return example
 
-    def predict(self, example: Example) -> Label:
-        queries = [self.query(example)]
-        return self.judge(queries, self.start_embedding(queries, map).result())[0]
+    def predict(self, queries: Sequence[Example]) -> list[Label]:
+        with self.model.workers() as workers:
+            return self.judge(queries, self.start_embedding(queries, workers).result())
 
     def start_embedding(self, queries: Sequence[Example], workers: Workers) -> Embedding:
+        self._warn_if_cut_short(queries)
         return self.model.start_embedding(queries if self._support else [], workers)
 
     def judge(self, queries: Sequence[Example], vectors: Vectors) -> list[Label]:
         """`vectors` are what `start_embedding` gave for these queries."""
         if not self._support:
-            return [self._by_own_logits(query) for query in queries]
-        verdicts = map(self._support.judge, queries, vectors)
-        return [Label(v.sense, str(v.runner_up), round(v.confidence, DECIMALS)) for v in verdicts]
+            return [self._by_own_logits(self.examples, query) for query in queries]
+        return list(map(self._by_verdict, map(self._support.judge, queries, vectors)))
 
-    def _by_own_logits(self, query: Example) -> Label:
-        logits = self.model.own_logits(self._examples, query)
+    def judge_left_out(self, index: int) -> Label | None:
+        """Judge one of `examples` by all the others. None if it is its label's only one."""
+        if self._support:
+            verdict = self._support.judge_left_out(index)
+            return self._by_verdict(verdict) if verdict else None
+        example = self.examples[index]
+        if self._counts[str(example.label)] == 1:
+            return None
+        return self._by_own_logits(self.examples[:index] + self.examples[index + 1 :], example)
+
+    def _by_verdict(self, verdict: Verdict) -> Label:
+        fit = round(verdict.fit, DECIMALS) if self._has_fit else None
+        return self._label(verdict.probabilities, fit)
+
+    def _by_own_logits(self, support: Sequence[Example], query: Example) -> Label:
+        logits = self.model.own_logits(support, query)
         assert logits is not None
-        ranking = rank(logits)
-        assert ranking.runner_up is not None
-        confidence = round(ranking.confidence, DECIMALS)
-        return Label(self._names[ranking.best], self._names[ranking.runner_up], confidence)
+        return self._label(rank(logits).by_label(self.names), None)
+
+    def _label(self, highest_first: Mapping[str, float], fit: float | None) -> Label:
+        probabilities = rounded(highest_first)
+        best, runner_up, *_ = probabilities
+        confidence = probabilities[best]
+        flag = self.thresholds.flag(confidence, 1.0 if fit is None else fit)
+        return Label(best, runner_up, confidence, fit, flag, probabilities)
+
+    def _warn_if_cut_short(self, examples: Sequence[Example]) -> None:
+        if not isinstance(self.model, SentenceModel) and any(map(self._is_cut_short, examples)):
+            warn(
+                "some texts are too long for this model, so it reads only their beginnings. "
+                "Without --model, every text is read whole."
+            )
+
+    def _is_cut_short(self, example: Example) -> bool:
+        """If one more word makes no difference to the model's input, it does not reach the end."""
+        longer = [replace(example, text=f"{example.text} more")]
+        if example.second_text is not None:
+            longer.append(replace(example, second_text=f"{example.second_text} more"))
+        return self.model.cut(example) in map(self.model.cut, longer)

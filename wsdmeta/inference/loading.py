@@ -37,7 +37,7 @@ def open_model(
         model.name = str(name)
     else:
         model = _open_folder(Path(name).expanduser(), threads, report, device, lazy)
-        model.name = os.path.abspath(name)
+        model.name = os.path.abspath(os.path.expanduser(name))
     return model
 
 
@@ -47,11 +47,18 @@ def open_text_model(
     """As `open_model`, but an encoder that is not ours reads whole texts."""
     if name and _is_ours(name):
         return open_model(name, threads, report, device)
-    base = _encoder_name(name) if name else None
-    require("train", "a sentence encoder")
+    from wsdmeta.inference.sentence_model import ONNX_COPY, SENTENCE_ENCODER
+
+    default = ONNX_COPY if device == "cpu" else SENTENCE_ENCODER
+    base = _encoder_name(name) if name else default["base"]
+    report("Loading the sentence encoder", 0, None)
+    if base == ONNX_COPY["base"] and device == "cpu":
+        from wsdmeta.inference.onnx_sentences import open_default_sentence_encoder
+
+        return open_default_sentence_encoder(thread_count(threads))
+    require("train", f"running {quoted(base, 200)} on {device}")
     from wsdmeta.inference.torch_model import open_sentence_encoder
 
-    report("Loading the sentence encoder", 0, None)
     return open_sentence_encoder(base, thread_count(threads), device)
 
 

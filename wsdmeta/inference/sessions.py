@@ -23,12 +23,7 @@ def open_session(
     folder: Path, manifest: Manifest, device: str, read_codes: Codes
 ) -> onnxruntime.InferenceSession:
     providers = _providers(device)
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    # Our own threads each run a batch, so that no sum depends on how many there are.
-    options.intra_op_num_threads = 1
-    options.inter_op_num_threads = 1
-    options.log_severity_level = 4  # only fatal errors
+    options = session_options()
     try:
         graph: Path | bytes = folder / GRAPH
         if device != "cpu":
@@ -48,6 +43,16 @@ def open_session(
         raise WsdmetaError(f"ONNX Runtime could not start on {device}.", remedy)
     _check_notes(session.get_modelmeta().custom_metadata_map, manifest, folder)
     return session
+
+
+def session_options() -> onnxruntime.SessionOptions:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Our own threads each run a batch, so that no sum depends on how many there are.
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 4  # only fatal errors
+    return options
 
 
 def _providers(device: str) -> list[Any]:

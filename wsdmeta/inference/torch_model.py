@@ -1,12 +1,14 @@
 """Checkpoints and frozen Hub encoders, run through torch. This needs the `train` extra."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import torch
-from msgspec import convert
+from torch import Tensor
 
 from wsdmeta.encoders.adapters import merge_adapters
 from wsdmeta.encoders.base import Encoder
@@ -14,6 +16,7 @@ from wsdmeta.encoders.caches import MemoryCache
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Encoded, Model, Vectors, Workers
+from wsdmeta.inference.sentence_model import SENTENCE_ENCODER, WINDOW, SentenceModel
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import load_checkpoint
 from wsdmeta.methods.protonet import ProtoNet
@@ -24,11 +27,6 @@ from wsdmeta.spec.settings import Scoring, TransformerSettings
 FROZEN_DEPTH = 0.75
 FROZEN_SCALE = 30.0
 ADAPTED_BYTES = 2 << 30  # for the weights that were adapted to recent supports
-SENTENCE_ENCODER = {
-    "base": "sentence-transformers/all-MiniLM-L6-v2",
-    "revision": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-}
-SENTENCE_SCALE = 20.0
 
 
 class TorchModel(Model):
@@ -65,6 +63,12 @@ class AdaptingModel(TorchModel):
             return self._adapted(tuple(support)).logits([use])[0].cpu().numpy()
 
 
+class TorchSentenceModel(SentenceModel):
+    def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
+        with torch.no_grad(), _threads(self.threads):  # torch has threads of its own
+            return iter(list(super().encode(windows, map)))
+
+
 def open_checkpoint(folder: Path, threads: int, device: str) -> Model:
     where = choose_device(device)
     method = load_checkpoint(folder)
@@ -84,15 +88,24 @@ def open_frozen(base: str, threads: int, device: str) -> Model:
     return model
 
 
-def open_sentence_encoder(base: str | None, threads: int, device: str) -> Model:
-    from wsdmeta.encoders.sentences import SentenceEncoder, SentenceSettings  # slow to import
+def open_sentence_encoder(base: str, threads: int, device: str) -> Model:
+    from wsdmeta.encoders import hub  # slow to import
 
     where = choose_device(device)
-    settings = convert({"base": base} if base else SENTENCE_ENCODER, SentenceSettings)
-    encoder = SentenceEncoder(settings)
-    model = TorchModel(encoder, Scoring(scale=SENTENCE_SCALE), threads, where)
-    model.name = settings.base
-    model.identity = str(encoder.frozen_identity)
+    revision = SENTENCE_ENCODER["revision"] if base == SENTENCE_ENCODER["base"] else None
+    pretrained = hub.load_pretrained(base, revision)
+    identity = f"{hub.fingerprint(pretrained.model)}-sentences"
+    encoder = pretrained.model.to(where)
+
+    def read(ids: np.ndarray) -> Vectors:
+        states: Tensor = encoder(input_ids=torch.from_numpy(ids).to(where))[0]
+        return states.cpu().numpy()
+
+    window = hub.whole_text_window(encoder, WINDOW)
+    model = TorchSentenceModel(read, pretrained.tokenizer, window, threads)
+    model.name = os.path.abspath(base) if os.path.isdir(base) else base
+    model.identity = identity
+    model.engine = f"torch {torch.__version__} {where}"
     return model
 
 

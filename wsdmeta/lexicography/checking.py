@@ -7,10 +7,10 @@ from statistics import fmean
 from typing import Literal
 
 from wsdmeta.errors import quoted
-from wsdmeta.lexicography.evaluation import Outcome, leave_one_out
-from wsdmeta.lexicon.examples import marked
+from wsdmeta.example import Example
+from wsdmeta.lexicography.outcomes import Outcome, leave_one_out
+from wsdmeta.lexicon.examples import SHOWN_CONTEXT, TaughtExample, marked
 from wsdmeta.lexicon.taught_words import TaughtWords
-from wsdmeta.lexicon.word import TaughtWord
 from wsdmeta.progress import Report
 
 FEWEST_EXAMPLES = 3
@@ -30,7 +30,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class WordCheck:
-    """How well one word has been taught.
+    """How well one word has been taught. For a classifier, `word` is empty.
 
     Attributes:
         examples: by sense, counting a definition as one.
@@ -48,34 +48,43 @@ class WordCheck:
 def check(words: TaughtWords, report: Report) -> list[WordCheck]:
     outcomes = defaultdict(list)
     for outcome in leave_one_out(words, report):
-        outcomes[outcome.prediction.word].append(outcome)
-    return [_check_word(word, outcomes[word.name]) for word in words]
+        outcomes[outcome.word].append(outcome)
+    return [check_word(word.name, word.examples, outcomes[word.name]) for word in words]
 
 
-def _check_word(word: TaughtWord, outcomes: Sequence[Outcome]) -> WordCheck:
-    counts = Counter(taught.sense for taught in word.examples)
+def check_word(
+    word: str, examples: Sequence[TaughtExample], outcomes: Sequence[Outcome]
+) -> WordCheck:
+    counts = Counter(taught.sense for taught in examples)
     accuracy = None
     if outcomes and len(counts) > 1:
         accuracy = fmean(outcome.right for outcome in outcomes)
     problems = [*_mislabelled(outcomes), *_alike(outcomes), *_thin(counts)]
-    return WordCheck(word.name, dict(counts), len(outcomes), accuracy, problems)
+    return WordCheck(word, dict(counts), len(outcomes), accuracy, problems)
 
 
 def _mislabelled(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
-    for outcome in sorted(outcomes, key=lambda outcome: -outcome.prediction.confidence):
-        gold, guess = outcome.gold, outcome.prediction
-        if not outcome.right and guess.confidence >= SURE_OF_ANOTHER and guess.flag != "none":
+    for outcome in sorted(outcomes, key=lambda outcome: -outcome.confidence):
+        gold = outcome.gold
+        if not outcome.right and outcome.confidence >= SURE_OF_ANOTHER and outcome.flag != "none":
             message = (
-                f"labelled {quoted(gold.sense)}, but it looks like {quoted(guess.sense)} "
-                f"({guess.confidence:.0%}): {marked(gold.example)}"
+                f"labelled {quoted(gold.sense)}, but it looks like {quoted(outcome.predicted)} "
+                f"({outcome.confidence:.0%}): {_shown(gold.example)}"
             )
-            yield Problem("mislabelled", (gold.sense, guess.sense), gold.place, message)
+            yield Problem("mislabelled", (gold.sense, outcome.predicted), gold.place, message)
+
+
+def _shown(example: Example) -> str:
+    if example.span:
+        return marked(example)
+    texts = filter(None, (example.text, example.second_text))
+    return " / ".join(quoted(text, SHOWN_CONTEXT) for text in texts)
 
 
 def _alike(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
     """Two senses are too alike if they take each other's examples, in both directions."""
     tested = Counter(outcome.gold.sense for outcome in outcomes)
-    taken = Counter((o.gold.sense, o.prediction.sense) for o in outcomes if not o.right)
+    taken = Counter((o.gold.sense, o.predicted) for o in outcomes if not o.right)
     for first, second in sorted(pair for pair in taken if pair[0] < pair[1]):
         confused = taken[first, second] + taken[second, first]
         total = tested[first] + tested[second]

@@ -17,14 +17,13 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.concordance import is_ours
 from wsdmeta.formats.formulas import without_guard
-from wsdmeta.formats.reading import Corpus, Reading, path_list
+from wsdmeta.formats.reading import Corpus, Reading, Sources, path_list
 from wsdmeta.formats.rows import Row, find_field
 from wsdmeta.lexicography.sampling import ROWS_BETWEEN_REPORTS
 from wsdmeta.lexicography.sentences import sentences_around
 from wsdmeta.lexicon.targets import WordFinder, no_text_error, targets_of
 from wsdmeta.prediction import Prediction
 from wsdmeta.progress import Report, silent
-from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.pipeline import tag_rows
 from wsdmeta.tagging.sense_job import SenseJob
 from wsdmeta.tagging.tagger import Tagger
@@ -78,7 +77,7 @@ class Passage:
 
 
 def open_documents(
-    source: AnyPath | Sequence[AnyPath],
+    source: Sources,
     encoding: str | None = None,
     text_column: str | None = None,
     input_format: str | None = None,

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wsdmeta.arguments import checked, word_list
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.formats.concordance import OUR_COLUMNS, columns
-from wsdmeta.formats.reading import Corpus
+from wsdmeta.formats.reading import Corpus, Sources
 from wsdmeta.formats.results import FlatRow
 from wsdmeta.formats.rows import plain_name, unused_name
 from wsdmeta.formats.writing import write_flat_rows
@@ -96,8 +97,9 @@ class Concordance:
         return row
 
 
+@checked
 def concordance(
-    source: AnyPath | Sequence[AnyPath],
+    source: Sources,
     words: str | Iterable[str],
     *,
     language: str = "en",
@@ -117,7 +119,7 @@ def concordance(
         on_error: is given the error of each row or file that cannot be read. By default, that
             is a warning.
     """
-    finder = WordFinder([words] if isinstance(words, str) else words, language, match_case)
+    finder = WordFinder(word_list(words), language, match_case)
     corpus = open_documents(source, encoding, text_column, input_format)
     passages = partial(untagged_passages, corpus, finder, language, report)
     return Concordance(corpus, passages, context, on_error)

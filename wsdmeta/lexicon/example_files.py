@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from wsdmeta.arguments import require_str
 from wsdmeta.errors import WsdmetaError, warn, where
 from wsdmeta.formats.labelled_lines import SENSE_FORM, holds_example, parse_sense_line
 from wsdmeta.formats.reading import Corpus, Reading, open_document
@@ -47,7 +48,8 @@ def parse_lines(
 
 def _numbered(kind: str, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     for number, line in enumerate([lines] if isinstance(lines, str) else lines, 1):
-        yield f"{kind} {number}", line
+        place = f"{kind} {number}"
+        yield place, require_str(line, place)
 
 
 def examples_in_file(path: str, how: Reading) -> list[RawExample]:

@@ -1,9 +1,11 @@
 """Examples given as Python values."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.lexicon.examples import RawExample
+from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.rules import NO_RULES, MatchRules
 
 FORM = 'Call it like this: teach("bank", {"river": ["Reeds lined both [banks]."]})'
@@ -14,12 +16,14 @@ def examples_of(
     examples: Mapping[str, str | Iterable[str]],
     definitions: Mapping[str, str],
     rules: MatchRules = NO_RULES,
+    rows: Iterable[RawExample] = (),
 ) -> list[RawExample]:
-    """Check the arguments of `Disambiguator.teach`, and list what they give."""
+    """Check the arguments of `Disambiguator.teach`, and list what they give.
+
+    `rows` are a DataFrame's. Those that name another word are left out.
+    """
     word = _require_text(word, "the word").strip()
-    if not isinstance(examples, Mapping) or not isinstance(definitions, Mapping):
-        raise WsdmetaError("examples and definitions must be dictionaries by sense.", FORM)
-    found = []
+    found = [replace(x, word=word) for x in rows if word_key(x.word or word) == word_key(word)]
     for sense, given in examples.items():
         name = f"{quoted(word)}, sense {quoted(_require_text(sense, 'a sense'))}"
         is_several = isinstance(given, Iterable) and not isinstance(given, str)

@@ -1,7 +1,6 @@
 """The steps of `classify`: give a label to each row as a whole."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
@@ -10,17 +9,17 @@ from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Row
 from wsdmeta.inference.labels import Label, Labels
 from wsdmeta.inference.model import Embedding, Vectors, Workers
-from wsdmeta.prediction import CLASS_FIELDS
 from wsdmeta.tagging.batches import Found
 
 
 class LabelJob:
     batch_rows = 64  # a whole text takes longer than a window
 
-    def __init__(self, labels: Labels, columns: Columns) -> None:
+    def __init__(self, labels: Labels, columns: Columns, fields: Sequence[str]) -> None:
         self.model = labels.model
         self._labels = labels
         self._columns = columns
+        self._fields = fields
 
     def find(self, row: Row) -> Found[Example]:
         """A row's one target is its text or its pair, unless that is blank."""
@@ -28,10 +27,8 @@ class LabelJob:
         try:
             example = self._columns.example(row)
             text = example.text
-            if self._labels.of_pairs and not example.second_text:
-                example = mention_of(row, example)
             if text.strip() and not row.error:
-                return Found(row, text, [self._labels.query(example)])
+                return Found(row, text, [query_of(row, example, self._labels)])
         except WsdmetaError as error:
             row.error = row.error or error
         return Found(row, text)
@@ -43,5 +40,12 @@ class LabelJob:
         return self._labels.judge(targets, vectors)
 
     def result(self, found: Found[Example], answers: list[Label]) -> Result:
-        fields = asdict(answers[0]) if answers else dict.fromkeys(CLASS_FIELDS)
+        fields = {name: getattr(answers[0], name) if answers else None for name in self._fields}
         return Result(found.row, found.text or "", (), found.row.error, fields)
+
+
+def query_of(row: Row, example: Example, labels: Labels) -> Example:
+    """The row's text alone, or with its second text or its mention, as the examples are."""
+    if labels.of_pairs and not example.second_text:
+        example = mention_of(row, example)
+    return labels.query(example)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.formats.frames import FrameFile
 from wsdmeta.formats.opening import STANDARD_INPUT
 from wsdmeta.formats.reading import Corpus, Opened, Reading, failed_file, name_file
 from wsdmeta.formats.rows import Row
@@ -74,6 +75,8 @@ def open_ray_engine(
 ) -> Iterator[RayEngine]:
     """Start on the corpus. A local cluster has a core for each of the model's threads."""
     for file in corpus.files:
+        if isinstance(file, FrameFile):
+            raise WsdmetaError("a DataFrame cannot go through Ray.", "Save it as Parquet first.")
         if file == STANDARD_INPUT or (os.path.exists(file) and not os.path.isfile(file)):
             raise WsdmetaError("a pipe cannot go through Ray.", "Name files, or leave out --ray.")
     shards = [

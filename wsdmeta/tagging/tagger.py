@@ -92,7 +92,10 @@ class Tagger:
         self, texts: Iterable[tuple[str, Sequence[Token] | None]]
     ) -> list[list[Prediction]]:
         """Tag each text, which comes with its tokens if they are known."""
-        found = [self.find(text, tokens) for text, tokens in texts]
+        return self.judge([self.find(text, tokens) for text, tokens in texts])
+
+    def judge(self, found: Sequence[Sequence[Target]]) -> list[list[Prediction]]:
+        """Judge the targets of several texts together."""
         predictions = iter(predict([target for own in found for target in own], self.model))
         return [list(islice(predictions, len(own))) for own in found]
 

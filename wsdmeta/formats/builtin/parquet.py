@@ -10,7 +10,7 @@ from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.flat_rows import flat_lines
 from wsdmeta.formats.format import Format, InputFile, OnlyFrom, Writing
-from wsdmeta.formats.results import AnswerShape, FlatRow, Result
+from wsdmeta.formats.results import AnswerShape, FlatRow, Result, label_field
 from wsdmeta.formats.rows import Row, file_field, unused_name
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
 from wsdmeta.prediction import PROBABILITIES
@@ -120,6 +120,8 @@ def _with_answers(table: Any, results: Sequence[Result], shape: AnswerShape) -> 
         types[PROBABILITIES] = pyarrow.map_(pyarrow.string(), pyarrow.float64())
     if shape.per_occurrence:
         types = {"senses": pyarrow.list_(pyarrow.struct(types))}
+    else:
+        types = {label_field(name, table.column_names): kind for name, kind in types.items()}
     types["error"] = pyarrow.string()
     names = table.column_names
     if types.keys() & set(names):

@@ -1,0 +1,56 @@
+"""The label of a whole row, in a table or as doccano, Prodigy and Label Studio keep it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.formats.rows import Row, find_field
+
+LABELS = ("label", "gold_label", "class", "category", "is_duplicate", "sense", "quality")
+LABEL_LISTS = ("labels", "cats")  # as doccano's earlier releases and its mixed projects name them
+NAME_THE_FIELD = "Name the field of labels with --label-column."
+
+
+def label_of(row: Row, column: str | None) -> str | None:
+    """The row's one label, or None if it has none. `column` is the field that the user named."""
+    is_users_answer = "question" in row.fields or column == "answer"
+    if row.fields.get("answer") in ("reject", "ignore") and not is_users_answer:
+        return None  # Prodigy keeps the tasks that were turned down
+    labels = list(dict.fromkeys(filter(None, map(_name, _values(row, column)))))
+    if len(labels) > 1:
+        cause = f"this text has {len(labels)} labels: {', '.join(map(quoted, labels[:3]))}."
+        raise WsdmetaError(cause, "Keep one, since `classify` gives each text one.")
+    return labels[0] if labels else None
+
+
+def _values(row: Row, column: str | None) -> list[Any]:
+    fields = row.fields
+    if not column and isinstance(fields.get("accept"), list):  # Prodigy's choices
+        return list(fields["accept"])
+    for name in [column] if column else LABELS:
+        if find_field(fields, name):
+            value = row.get(name)
+            if isinstance(value, dict) and "choices" in value:  # Label Studio's JSON-MIN
+                value = value["choices"]
+            return value if isinstance(value, list) else [value]
+    if isinstance(fields.get("annotations"), list):
+        try:
+            return list(_choices(fields["annotations"], column))
+        except (LookupError, TypeError, AttributeError) as error:
+            raise WsdmetaError("annotations are not Label Studio's.", NAME_THE_FIELD) from error
+    lists = (fields[name] for name in LABEL_LISTS if isinstance(fields.get(name), list))
+    return [] if column else next(lists, [])
+
+
+def _choices(annotations: list[Any], tag: str | None) -> Iterator[Any]:
+    """What Label Studio's annotators chose, under one tag of the interface if that is named."""
+    for annotation in annotations:
+        for region in [] if annotation.get("was_cancelled") else annotation["result"]:
+            if tag is None or region.get("from_name") == tag:
+                yield from region.get("value", {}).get("choices", ())
+
+
+def _name(value: object) -> str:
+    if isinstance(value, list | dict):
+        raise WsdmetaError("this row labels spans, and not its whole text.", NAME_THE_FIELD)
+    return "" if value is None else str(value).strip()
