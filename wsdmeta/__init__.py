@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from wsdmeta.disambiguator import Disambiguator
     from wsdmeta.inference.labels import Label
     from wsdmeta.integrations.lesk import lesk
+    from wsdmeta.lexicography.abbreviations.glossary import Abbreviation, abbreviations
     from wsdmeta.lexicography.auditing import Audit
     from wsdmeta.lexicography.checking import Problem, WordCheck
     from wsdmeta.lexicography.discovery import Group
@@ -53,6 +54,7 @@ __all__ = [
     "DOUBTFUL_BELOW",
     "NONE_BELOW",
     "NO_SENSE",
+    "Abbreviation",
     "Audit",
     "CellOutcome",
     "Classified",
@@ -86,6 +88,7 @@ __all__ = [
     "WordNetSense",
     "WsdmetaError",
     "WsdmetaWarning",
+    "abbreviations",
     "concordance",
     "export",
     "fetch",
@@ -104,6 +107,7 @@ _NAMES_BY_MODULE = {
     "disambiguator": ("Disambiguator",),
     "inference.labels": ("Label",),
     "integrations.lesk": ("lesk",),
+    "lexicography.abbreviations.glossary": ("Abbreviation", "abbreviations"),
     "lexicography.auditing": ("Audit",),
     "lexicography.checking": ("Problem", "WordCheck"),
     "lexicography.discovery": ("Group",),

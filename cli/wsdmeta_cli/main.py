@@ -12,6 +12,7 @@ import typer
 
 import wsdmeta
 from wsdmeta_cli import (
+    abbreviations,
     annotate,
     check,
     classify,
@@ -48,6 +49,7 @@ app.command(epilog=concordance.EXAMPLES)(concordance.concordance)
 app.command(epilog=discover.EXAMPLES)(discover.discover)
 app.command(epilog=review.EXAMPLES)(review.review)
 app.command(epilog=stats.EXAMPLES)(stats.stats)
+app.command(epilog=abbreviations.EXAMPLES)(abbreviations.abbreviations)
 app.command(epilog=teach.EXAMPLES)(teach.teach)
 app.command(epilog=check.EXAMPLES)(check.check)
 app.command(epilog=evaluate.EXAMPLES)(evaluate.evaluate)

@@ -47,7 +47,7 @@ def test_the_recorded_figures_are_those_of_the_shipped_models():
         for record in read_records(ROOT)
         if record["fingerprint"] != fingerprint(record["model"])
     }
-    assert not outdated, "run `make accuracy`"
+    assert not outdated, "run `make accuracy` and `python benchmarks/abbreviations.py`"
 
 
 def test_the_readme_quotes_no_figure_that_the_results_lack():

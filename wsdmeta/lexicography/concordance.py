@@ -89,7 +89,7 @@ def open_documents(
 def tagged_passages(corpus: Corpus, tagger: Tagger, report: Report = silent) -> Iterator[Passage]:
     """Every passage in order, with a sense for each use. Memory does not grow with the corpus."""
     job = SenseJob(tagger, corpus.how, report=report)
-    with closing(tag_rows(_rows(corpus, "Tagging", report), corpus, job)) as batches:
+    with closing(tag_rows(rows_of(corpus, "Tagging", report), corpus, job)) as batches:
         for result in (result for batch in batches for result in batch.results):
             uses = [(found.word, (found.start, found.end), found) for found in result.predictions]
             yield _passage(result.row, result.text, uses, corpus.how, tagger.lexicon.language)
@@ -99,14 +99,14 @@ def untagged_passages(
     corpus: Corpus, finder: WordFinder, language: str, report: Report = silent
 ) -> Iterator[Passage]:
     """The passages that have a use or an error, in order. Their hits have no predictions."""
-    for row in _rows(corpus, "Reading", report):
+    for row in rows_of(corpus, "Reading", report):
         text, occurrences = targets_of(row, corpus.how, finder)
         if occurrences or row.error:
             uses = [(found.word, found.span, None) for found in occurrences]
             yield _passage(row, text or "", uses, corpus.how, language)
 
 
-def _rows(corpus: Corpus, doing: str, report: Report) -> Iterator[Row]:
+def rows_of(corpus: Corpus, doing: str, report: Report) -> Iterator[Row]:
     """The corpus's rows. If none of them has a text, that is an error."""
     had_rows = False
     had_text = False

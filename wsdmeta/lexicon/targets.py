@@ -66,22 +66,31 @@ class WordFinder:
         """A row that asks for another word is passed over."""
 
 
-def targets_of(row: Row, how: Reading, finder: UseFinder[T]) -> tuple[str | None, Sequence[T]]:
-    """Return the row's text, if it has one, and its targets. A fault becomes the row's `error`."""
+def text_of(row: Row, how: Reading) -> str | None:
+    """Return the row's text, if it has one. A fault becomes the row's `error`."""
     column = how.text_column or "text"
-    text = None
     try:
         text = row.text(column)
-        if row.error:
-            return text, []
         if text is None:
             remedy = "Add it, or name the field of texts with --text-column."
             raise WsdmetaError(f"this row has no {quoted(column)}.", remedy)
+    except WsdmetaError as error:
+        row.error = row.error or error
+        return None
+    return text
+
+
+def targets_of(row: Row, how: Reading, finder: UseFinder[T]) -> tuple[str | None, Sequence[T]]:
+    """Return the row's text, if it has one, and its targets. A fault becomes the row's `error`."""
+    text = text_of(row, how)
+    if text is None or row.error:
+        return text, []
+    try:
         return text, _targets(row, text, finder)
     except NoPipelineError:
         raise
     except WsdmetaError as error:
-        row.error = row.error or error
+        row.error = error
         return text, []
 
 

@@ -50,6 +50,8 @@ def _example_line(answer: Answer) -> str:
         row["text"] = answer.example.text
     if answer.example.span:
         row["start"], row["end"] = answer.example.span
+    if answer.match_case:
+        row["match_case"] = True
     return safe_json(json.dumps(row, ensure_ascii=False))
 
 

@@ -23,12 +23,14 @@ class Answer:
     Attributes:
         line: the file's own row that this labels, if it has one that waits for a sense.
         definition: of the sense.
+        match_case: whether a use of the word must have its capitals.
     """
 
     word: str
     example: Example
     line: int | None = None
     definition: str = ""
+    match_case: bool = False
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -100,6 +102,7 @@ def new_cells(answer: Answer, file: ExamplesFile, layout: Layout) -> list[object
         "word": answer.word,
         "sense": answer.example.label,
         "definition": answer.definition,
+        "match_case": "true" if answer.match_case else "",
     }
     values |= _text_values(answer, file, layout)
     cells: list[object] = [""] * layout.width

@@ -20,6 +20,7 @@ from wsdmeta.formats.reading import open_document
 
 EXAMPLES = Template(("word", "sense", "text"), byte_order_mark=True, sheet="Sheet")
 GLOSSARY = Template(("word", "sense", "definition", "text"), byte_order_mark=False, sheet="senses")
+TERMS = replace(GLOSSARY, headings=(*GLOSSARY.headings, "match_case"))
 
 
 class AnswerFile:
@@ -51,15 +52,23 @@ class AnswerFile:
         self._stamp = _size_and_time(self.path)
 
 
-def save_glossary(path: Path, answers: Sequence[Answer], *, force: bool) -> None:
+def save_glossary(
+    path: Path, answers: Sequence[Answer], *, force: bool, template: Template = GLOSSARY
+) -> None:
     """Write a new examples file that has a column of definitions. `force` replaces an old one."""
+    format = check_glossary(path, force=force)
+    _write(path, _editor(format, ExamplesFile(path, template)), answers)
+
+
+def check_glossary(path: Path, *, force: bool) -> Format:
+    """Raise if `save_glossary` would refuse the path, and else return its format."""
     format = catalog.by_extension(path, catalog.readable())
     if format is None or format.edit_examples is None or format.labels_in_lines:
         remedy = "End its name in .csv, .tsv, .xlsx or .jsonl."
         raise WsdmetaError("definitions cannot be saved in this format.", remedy, path)
     if path.exists() and not force:
         raise WsdmetaError("this already exists.", "Name a new file, or add --force.", path)
-    _write(path, _editor(format, ExamplesFile(path, GLOSSARY)), answers)
+    return format
 
 
 def _read(file: ExamplesFile, how: Reading) -> tuple[Format, ExamplesFile]:
