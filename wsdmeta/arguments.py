@@ -13,6 +13,7 @@ from wsdmeta.example import Span
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
+SheetNames = str | Sequence[str] | None
 
 # What will do in the place of a type. NumPy's numbers are `Integral` or `Real`.
 ACCEPTED: dict[type, type] = {int: Integral, float: Real, Sequence: Iterable, tuple: Iterable}
@@ -87,6 +88,12 @@ def word_list(words: str | Iterable[str] | None) -> list[str]:
     if isinstance(words, str):
         return [words] if words else []
     return [] if words is None else [require_str(word, "a word") for word in words]
+
+
+def sheet_names(sheet: SheetNames) -> tuple[str, ...]:
+    """No name of a sheet, one or several."""
+    names = () if sheet is None else listed(sheet, "sheet")
+    return tuple(require_str(name, "the name of a sheet") for name in names)
 
 
 def listed(values: Iterable[Any], name: str) -> Iterator[Any]:

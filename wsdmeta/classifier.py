@@ -9,7 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 import wsdmeta
-from wsdmeta.arguments import checked
+from wsdmeta.arguments import SheetNames, checked, sheet_names
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
@@ -113,13 +113,14 @@ class TextClassifier:
         path: Source,
         *,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         second_column: str | None = None,
         label_column: str | None = None,
     ) -> None:
         """Add a labelled file, a folder of them or a DataFrame."""
         (name,) = path_list(path)
-        columns = Columns(text_column, second_column, label_column)
+        columns = Columns(text_column, second_column, label_column, sheet_names(sheet))
         try:
             self._add(read_placed(name, columns, encoding))
         except WsdmetaError as error:
@@ -167,6 +168,7 @@ class TextClassifier:
         output: AnyPath | None = None,
         *,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         second_column: str | None = None,
         input_format: str | None = None,
@@ -176,7 +178,7 @@ class TextClassifier:
         report: Report = silent,
     ) -> Classified:
         """As `Disambiguator.annotate`, with one label for each row. A blank text gets none."""
-        columns = Columns(text_column, second_column)
+        columns = Columns(text_column, second_column, sheets=sheet_names(sheet))
         corpus = Corpus(path_list(source), columns.reading(encoding, input_format))
         fields = answer_fields(CLASS_FIELDS, probabilities)
         labels: Counter[str] = Counter()
@@ -217,6 +219,7 @@ class TextClassifier:
         *,
         mistakes: AnyPath | None = None,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         second_column: str | None = None,
         label_column: str | None = None,
@@ -233,7 +236,9 @@ class TextClassifier:
         output = None if mistakes is None else Path(mistakes)
         if output:
             ProtectedFiles([*files_in(name), *self._example_files]).check(output)
-        texts = read_placed(name, Columns(text_column, second_column, label_column), encoding)
+        texts = read_placed(
+            name, Columns(text_column, second_column, label_column, sheet_names(sheet)), encoding
+        )
         if self._examples:
             return evaluate_labels(self._labels(), self._examples, texts, name, output, report)
         model = self._model

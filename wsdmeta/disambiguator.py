@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import wsdmeta
-from wsdmeta.arguments import as_span, checked, word_list
+from wsdmeta.arguments import SheetNames, as_span, checked, sheet_names, word_list
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.advice import suggest_paragraphs
@@ -154,14 +154,19 @@ class Disambiguator:
 
     @checked
     def teach_file(
-        self, path: Source, *, encoding: str | None = None, text_column: str | None = None
+        self,
+        path: Source,
+        *,
+        encoding: str | None = None,
+        sheet: SheetNames = None,
+        text_column: str | None = None,
     ) -> None:
         """Add an examples file, a folder, a DataFrame or a saved lexicon. A fault adds nothing."""
         (name,) = path_list(path)
         if is_saved(name):
             read_saved(name).add_to(self._lexicon)
         else:
-            self._teach(read_examples(name, examples_reading(encoding, text_column)))
+            self._teach(read_examples(name, examples_reading(encoding, text_column, sheet)))
         self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))
 
     def _teach(self, examples: Sequence[RawExample]) -> None:
@@ -216,6 +221,7 @@ class Disambiguator:
         output: AnyPath | None = None,
         *,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         input_format: str | None = None,
         output_format: str | None = None,
@@ -239,7 +245,9 @@ class Disambiguator:
             html: where to write a report.
             ray: the address of a Ray cluster to tag on, or "local" to start one.
         """
-        how = Reading(encoding, text_column, input_format, unit=unit or "line")
+        how = Reading(
+            encoding, text_column, input_format, unit=unit or "line", sheets=sheet_names(sheet)
+        )
         corpus = Corpus(path_list(source), how)
         if unit is None:
             suggest_paragraphs(corpus)
@@ -281,6 +289,7 @@ class Disambiguator:
         context: int = DEFAULT_CONTEXT,
         probabilities: bool = False,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         input_format: str | None = None,
         on_error: OnError | None = None,
@@ -292,7 +301,7 @@ class Disambiguator:
 
         wanted = word_list(words)
         tagger = self._tagger.restricted(wanted) if wanted else self._tagger
-        corpus = open_documents(source, encoding, text_column, input_format)
+        corpus = open_documents(source, encoding, text_column, input_format, sheet)
         passages = partial(tagged_passages, corpus, tagger, report)
         fields = answer_fields(tagger.fields, probabilities)
         return Concordance(corpus, passages, context, on_error, fields, self._example_files)
@@ -308,6 +317,7 @@ class Disambiguator:
         sample: int = DEFAULT_SAMPLE,
         force: bool = False,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "list[Group]":
@@ -315,9 +325,10 @@ class Disambiguator:
 
         If the word has been taught, only its uses that are flagged `none` are grouped.
         """
+        from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.discovery import discover, open_starter_file
 
-        corpus = Corpus(path_list(source), Reading(encoding, text_column, unit="paragraph"))
+        corpus = open_documents(source, encoding, text_column, sheet=sheet)
         starter = None
         if output is not None:
             ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
@@ -333,13 +344,15 @@ class Disambiguator:
         *,
         sample: int = DEFAULT_SAMPLE,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "Review":
         """Start asking about a corpus's uses. Answers are taught, and saved in `examples`."""
+        from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.reviewing import Review
 
-        corpus = Corpus(path_list(source), Reading(encoding, text_column, unit="paragraph"))
+        corpus = open_documents(source, encoding, text_column, sheet=sheet)
         return Review(self._lexicon, corpus, Path(examples), sample, report)
 
     @checked
@@ -350,6 +363,7 @@ class Disambiguator:
         *,
         size: int = 100,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "Audit":
@@ -357,7 +371,7 @@ class Disambiguator:
         from wsdmeta.lexicography.auditing import Audit
         from wsdmeta.lexicography.concordance import open_documents
 
-        corpus = open_documents(source, encoding, text_column)
+        corpus = open_documents(source, encoding, text_column, sheet=sheet)
         ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
         return Audit(self._lexicon, corpus, Path(output), size, report)
 
@@ -372,6 +386,7 @@ class Disambiguator:
         audit: AnyPath | None = None,
         html: AnyPath | None = None,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         input_format: str | None = None,
         on_error: OnError = lambda error: None,
@@ -389,7 +404,7 @@ class Disambiguator:
         from wsdmeta.lexicography.statistics.counting import Request, count_senses
 
         request = Request(
-            corpus=open_documents(source, encoding, text_column, input_format),
+            corpus=open_documents(source, encoding, text_column, input_format, sheet),
             words=word_list(word),
             by=by,
             audit=None if audit is None else os.fspath(audit),
@@ -413,6 +428,7 @@ class Disambiguator:
         *,
         mistakes: AnyPath | None = None,
         encoding: str | None = None,
+        sheet: SheetNames = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "Evaluation":
@@ -425,7 +441,7 @@ class Disambiguator:
         """
         from wsdmeta.lexicography.evaluation import evaluate
 
-        how = examples_reading(encoding, text_column)
+        how = examples_reading(encoding, text_column, sheet)
         (name,) = path_list(gold)
         output = None if mistakes is None else Path(mistakes)
         if output:

@@ -36,6 +36,7 @@ def abbreviations(
     input_format: options.InputFormat = None,
     language: options.Language = "en",
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
 ) -> None:
     """Make examples from the abbreviations that documents define.
@@ -57,6 +58,7 @@ def abbreviations(
             force=force,
             language=language,
             encoding=encoding,
+            sheet=sheet,
             text_column=text_column,
             input_format=input_format,
             on_error=on_error,

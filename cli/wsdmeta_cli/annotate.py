@@ -63,6 +63,7 @@ def annotate(
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     probabilities: options.Probabilities = False,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -90,12 +91,13 @@ def annotate(
             for_ray=bool(ray),
             report=report,
         )
-        teach_files(wsd, examples, encoding, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column)
         with until_pipe_closes():
             summary = wsd.annotate(
                 sources,
                 output,
                 encoding=encoding,
+                sheet=sheet,
                 text_column=text_column,
                 input_format=input_format,
                 output_format=output_format,

@@ -27,6 +27,7 @@ def check(
     model: options.Model = "default",
     language: options.Language = "en",
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     second_column: options.SecondColumn = None,
     label_column: options.LabelColumn = None,
@@ -45,6 +46,7 @@ def check(
                 classifier.teach_file(
                     path,
                     encoding=encoding,
+                    sheet=sheet,
                     text_column=text_column,
                     second_column=second_column,
                     label_column=label_column,
@@ -55,7 +57,7 @@ def check(
             wsd = wsdmeta.Disambiguator.load(
                 model, language=language, threads=threads, report=report
             )
-            teach_files(wsd, examples, encoding, text_column)
+            teach_files(wsd, examples, encoding, sheet, text_column)
             words = wsd.check(report=report)
     for word in words:
         if as_json:

@@ -47,6 +47,7 @@ def classify(
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     no_cache: options.NoCache = False,
@@ -68,6 +69,7 @@ def classify(
             classifier.teach_file(
                 path,
                 encoding=encoding,
+                sheet=sheet,
                 text_column=text_column,
                 second_column=second_column,
                 label_column=label_column,
@@ -76,6 +78,7 @@ def classify(
             sources,
             output,
             encoding=encoding,
+            sheet=sheet,
             text_column=text_column,
             second_column=second_column,
             input_format=input_format,

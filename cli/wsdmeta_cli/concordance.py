@@ -49,6 +49,7 @@ def concordance(
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     probabilities: options.Probabilities = False,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -70,6 +71,7 @@ def concordance(
         reading: dict[str, Any] = {
             "context": context,
             "encoding": encoding,
+            "sheet": sheet,
             "text_column": text_column,
             "input_format": input_format,
             "on_error": lambda error: complain("error", str(error)),
@@ -90,7 +92,7 @@ def concordance(
                 cache=not no_cache,
                 report=report,
             )
-            teach_files(wsd, examples, encoding, text_column)
+            teach_files(wsd, examples, encoding, sheet, text_column)
             wanted = () if wordnet_words else words
             lines = wsd.concordance(sources, wanted, probabilities=probabilities, **reading)
         else:

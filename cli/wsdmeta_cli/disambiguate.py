@@ -59,6 +59,7 @@ def disambiguate(
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     probabilities: options.Probabilities = False,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -86,7 +87,7 @@ def disambiguate(
             cache=not no_cache,
             report=report,
         )
-        teach_files(wsd, examples, encoding, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column)
     wsd.teach_lines(example or (), definitions=definition or (), word=word)
     for text in texts or _standard_input(encoding):
         predictions = wsd.predict(text)

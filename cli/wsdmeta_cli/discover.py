@@ -42,6 +42,7 @@ def discover(
     match_case: options.MatchCase = False,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
 ) -> None:
@@ -58,7 +59,7 @@ def discover(
             none_below=none_below,
             report=report,
         )
-        teach_files(wsd, examples, encoding, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column)
         found = wsd.discover(
             sources,
             output,
@@ -67,6 +68,7 @@ def discover(
             sample=sample,
             force=force,
             encoding=encoding,
+            sheet=sheet,
             text_column=text_column,
             report=report,
         )

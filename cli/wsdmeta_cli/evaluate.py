@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Exit, Option
 
@@ -48,6 +48,7 @@ def evaluate(
     model: options.Model = "default",
     language: options.Language = "en",
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     second_column: options.SecondColumn = None,
     label_column: options.LabelColumn = None,
@@ -75,7 +76,7 @@ def evaluate(
         )
         raise wsdmeta.WsdmetaError("there are no answers to score.", remedy, gold)
     with progress() as report:
-        reading = {"encoding": encoding, "text_column": text_column}
+        reading: dict[str, Any] = {"encoding": encoding, "sheet": sheet, "text_column": text_column}
         if classify:
             reading |= {"second_column": second_column, "label_column": label_column}
             classifier = wsdmeta.TextClassifier.load(
@@ -89,7 +90,7 @@ def evaluate(
             wsd = wsdmeta.Disambiguator.load(
                 model, language=language, threads=threads, none_below=none_below, report=report
             )
-            teach_files(wsd, examples, encoding, text_column)
+            teach_files(wsd, examples, encoding, sheet, text_column)
             score = wsd.evaluate(gold, mistakes=mistakes, report=report, **reading)
     if as_json:
         print(json.dumps(asdict(score)))

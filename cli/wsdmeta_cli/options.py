@@ -46,6 +46,10 @@ Probabilities = Annotated[
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="For files that are neither Unicode nor Western.")
 ]
+Sheet = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="The sheet to read in a workbook. Repeatable, for several books."),
+]
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column or field that holds the texts.")
 ]

@@ -43,6 +43,7 @@ def review(
     language: options.Language = "en",
     match_case: options.MatchCase = False,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
 ) -> None:
@@ -59,13 +60,14 @@ def review(
         wsd = wsdmeta.Disambiguator.load(
             model, language=language, match_case=match_case, threads=threads, report=report
         )
-        teach_files(wsd, known, encoding, text_column)
+        teach_files(wsd, known, encoding, sheet, text_column)
         if audit is None:
             session = wsd.review(
                 sources,
                 answers,
                 sample=sample,
                 encoding=encoding,
+                sheet=sheet,
                 text_column=text_column,
                 report=report,
             )
@@ -75,6 +77,7 @@ def review(
                 answers,
                 size=audit,
                 encoding=encoding,
+                sheet=sheet,
                 text_column=text_column,
                 report=report,
             )

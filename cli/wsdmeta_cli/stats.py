@@ -54,6 +54,7 @@ def stats(
     doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -75,7 +76,7 @@ def stats(
             cache=not no_cache,
             report=report,
         )
-        teach_files(wsd, examples, encoding, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column)
         statistics = wsd.stats(
             sources,
             output,
@@ -84,6 +85,7 @@ def stats(
             audit=audit,
             html=page,
             encoding=encoding,
+            sheet=sheet,
             text_column=text_column,
             input_format=input_format,
             on_error=lambda error: complain("error", str(error)),

@@ -24,6 +24,7 @@ def teach(
     language: options.Language = "en",
     match_case: options.MatchCase = False,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
     threads: options.Threads = None,
 ) -> None:
@@ -32,6 +33,6 @@ def teach(
         wsd = wsdmeta.Disambiguator.load(
             model, language=language, match_case=match_case, threads=threads, report=report
         )
-        teach_files(wsd, examples, encoding, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column)
         wsd.save(output, report=report)
     say(f"Saved {count(len(wsd.senses), 'word')} to {output}.")

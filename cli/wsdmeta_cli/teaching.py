@@ -11,10 +11,11 @@ def teach_files(
     wsd: "wsdmeta.Disambiguator",
     paths: Iterable[str] | None,
     encoding: str | None,
+    sheet: list[str] | None,
     text_column: str | None,
 ) -> None:
     for path in paths or ():
-        wsd.teach_file(path, encoding=encoding, text_column=text_column)
+        wsd.teach_file(path, encoding=encoding, sheet=sheet, text_column=text_column)
 
 
 def classifier_model(context: Context) -> str | None:

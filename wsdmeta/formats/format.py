@@ -24,6 +24,8 @@ class Reading:
         headings: besides the column of texts, those that mark a table's header.
         replacing: whether to leave out an earlier `annotate`'s columns beside a user's own senses.
         unit: whether a row of prose is a line or a paragraph.
+        sheets: the names of those to choose from, in a workbook.
+        for_examples: whether a sheet that has senses or labels is preferred.
     """
 
     encoding: str | None = None
@@ -32,6 +34,8 @@ class Reading:
     headings: tuple[str, ...] = ()
     replacing: bool = True
     unit: str = "line"
+    sheets: tuple[str, ...] = ()
+    for_examples: bool = False
 
     def __post_init__(self) -> None:
         if self.unit not in ("line", "paragraph"):

@@ -33,15 +33,18 @@ FIRST_TEXTS = tuple(dict.fromkeys(first for first, _ in PAIRS))
 
 @dataclass(frozen=True)
 class Columns:
-    """The fields that the user named. Those left out are recognised by their names."""
+    """The fields and sheets that the user named. Fields left out are recognised by their names."""
 
     text: str | None = None
     second: str | None = None
     label: str | None = None
+    sheets: tuple[str, ...] = ()
 
     def reading(self, encoding: str | None, kind: str | None = None) -> Reading:
         headings = () if self.text else FIRST_TEXTS
-        return Reading(encoding, self.text, kind, headings=headings, replacing=False)
+        return Reading(
+            encoding, self.text, kind, headings=headings, replacing=False, sheets=self.sheets
+        )
 
     def example(self, row: Row) -> Example:
         """The row's text or pair of texts, without its label."""
@@ -94,7 +97,8 @@ def _labelled_rows(
     path: str, columns: Columns, encoding: str | None
 ) -> Iterator[tuple[Row, Example]]:
     unlabelled = []
-    with Corpus([path], columns.reading(encoding)).open() as opened:
+    how = replace(columns.reading(encoding), for_examples=True)
+    with Corpus([path], how).open() as opened:
         in_lines = opened.format.labels_in_lines
         for row in opened.document.rows:
             try:

@@ -2,17 +2,21 @@
 
 import io
 import re
+import tempfile
 import warnings
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.formats.opening import open_bytes
 
 MAX_UNPACKED_GB = 1
-MAX_CELL_CHARACTERS = 32_767  # Excel's limit
+# Excel's limits
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+MAX_CELL_CHARACTERS = 32_767
+
 USE_ANOTHER_FORMAT = "Write .csv or .jsonl instead of .xlsx."
 # A workbook stores a character that XML cannot hold as an escape such as _x0007_.
 ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -34,8 +38,8 @@ def explaining(path: str) -> Iterator[None]:
         raise WsdmetaError(cause, "Save it again as .xlsx, without a password.", path) from error
 
 
-def load(file: IO[bytes], path: str, **options: bool) -> Any:
-    """Load a workbook, with the options of `openpyxl.load_workbook`."""
+def load_lazily(file: IO[bytes], path: str) -> Any:
+    """Open a workbook whose sheets are read only as they are asked for."""
     import openpyxl
 
     with explaining(path):
@@ -43,13 +47,7 @@ def load(file: IO[bytes], path: str, **options: bool) -> Any:
         if unpacked > MAX_UNPACKED_GB * 2**30:
             cause = f"this unpacks to more than the limit of {MAX_UNPACKED_GB} GB."
             raise WsdmetaError(cause, "Split it, or save it as CSV.", path)
-        return openpyxl.load_workbook(file, **options)
-
-
-def load_whole(path: str) -> Any:
-    """Load a workbook with all its sheets, formulas and styles, so that it can be saved again."""
-    with open_bytes(path) as file:
-        return load(file, path, rich_text=True)
+        return openpyxl.load_workbook(file, read_only=True)
 
 
 def would_lose_parts(path: str) -> bool:
@@ -58,11 +56,46 @@ def would_lose_parts(path: str) -> bool:
         return any(map(FRAGILE_PART.match, archive.namelist()))
 
 
+@contextmanager
+def _assembling() -> Iterator[None]:
+    """openpyxl writes each sheet to a temporary file, which may be on another disk."""
+    try:
+        yield
+    except Exception as error:
+        # It writes with lxml if that is installed.
+        if not isinstance(error, OSError) and type(error).__name__ != "SerialisationError":
+            raise
+        cause = f"cannot put the workbook together here: {getattr(error, 'strerror', error)}."
+        remedy = "Make room, or name another folder in the variable TMPDIR."
+        raise WsdmetaError(cause, remedy, tempfile.gettempdir()) from error
+
+
 def to_bytes(book: Any) -> bytes:
     """The workbook as a file. It is made in memory because saving seeks, and gzip cannot."""
     file = io.BytesIO()
-    book.save(file)
+    with _assembling():
+        book.save(file)
     return file.getvalue()
+
+
+def new_book(lines: Iterable[Sequence[object]]) -> bytes:
+    """A workbook of one sheet, which has these rows."""
+    import openpyxl
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("senses")
+    try:
+        for number, values in enumerate(lines, 1):
+            if number > MAX_ROWS:
+                raise WsdmetaError(f"a sheet holds only {MAX_ROWS:,} rows.", USE_ANOTHER_FORMAT)
+            cells = [put(openpyxl.cell.WriteOnlyCell(sheet), value) for value in values]
+            with _assembling():
+                sheet.append(cells)
+    except BaseException:
+        with suppress(Exception):  # the first fault is the one to report
+            sheet.close()
+        raise
+    return to_bytes(book)
 
 
 def unescape(stored: str) -> str:

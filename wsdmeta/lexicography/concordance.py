@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wsdmeta.arguments import SheetNames, sheet_names
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.concordance import is_ours
@@ -81,9 +82,11 @@ def open_documents(
     encoding: str | None = None,
     text_column: str | None = None,
     input_format: str | None = None,
+    sheet: SheetNames = None,
 ) -> Corpus:
     """Files and folders, to be read as a person reads them: by paragraph, and without markup."""
-    return Corpus(path_list(source), Reading(encoding, text_column, input_format, unit="paragraph"))
+    how = Reading(encoding, text_column, input_format, unit="paragraph", sheets=sheet_names(sheet))
+    return Corpus(path_list(source), how)
 
 
 def tagged_passages(corpus: Corpus, tagger: Tagger, report: Report = silent) -> Iterator[Passage]:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wsdmeta.arguments import checked, word_list
+from wsdmeta.arguments import SheetNames, checked, word_list
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.formats.concordance import OUR_COLUMNS, columns
 from wsdmeta.formats.reading import Corpus, Sources
@@ -106,6 +106,7 @@ def concordance(
     match_case: bool = False,
     context: int = DEFAULT_CONTEXT,
     encoding: str | None = None,
+    sheet: SheetNames = None,
     text_column: str | None = None,
     input_format: str | None = None,
     on_error: OnError | None = None,
@@ -120,7 +121,7 @@ def concordance(
             is a warning.
     """
     finder = WordFinder(word_list(words), language, match_case)
-    corpus = open_documents(source, encoding, text_column, input_format)
+    corpus = open_documents(source, encoding, text_column, input_format, sheet)
     passages = partial(untagged_passages, corpus, finder, language, report)
     return Concordance(corpus, passages, context, on_error)
 

@@ -1,6 +1,5 @@
 """Ask a person about the most informative uses, and keep each answer in their examples file."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -49,7 +48,9 @@ class Review:
             raise WsdmetaError(f"cannot look at {sample} uses.", "Ask for 1 or more.")
         self._lexicon = lexicon
         self._how = corpus.how
-        self._file = AnswerFile(path, examples_reading(corpus.how.encoding, corpus.how.text_column))
+        how = examples_reading(corpus.how.encoding, corpus.how.text_column, corpus.how.sheets)
+        self._file = AnswerFile(path, how)
+        self._own_files = [x for x in corpus.files if self._file.has_rows_of(x, corpus.how)]
         self._uses = _unlabelled_uses(lexicon.snapshot(), corpus, sample, report)
         self._unlabelled = {
             word: UnlabelledUses(embed_sample([x.target.use for x in uses], lexicon.model, report))
@@ -87,7 +88,7 @@ class Review:
         word, index = self._present()
         use = self._uses[word][index]
         path = self._file.path
-        in_own_row = use.can_label_row and path.exists() and os.path.samefile(use.file, path)
+        in_own_row = use.can_label_row and use.file in self._own_files
         example = replace(use.target.use, label=sense_name(sense))
         answer = Answer(word, example, use.line if in_own_row else None)
         self._file.save([*self._answers(), answer])

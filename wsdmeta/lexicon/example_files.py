@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from wsdmeta.arguments import require_str
+from wsdmeta.arguments import SheetNames, require_str, sheet_names
 from wsdmeta.errors import WsdmetaError, warn, where
 from wsdmeta.formats.labelled_lines import SENSE_FORM, holds_example, parse_sense_line
 from wsdmeta.formats.reading import Corpus, Reading, open_document
@@ -16,9 +16,17 @@ from wsdmeta.lexicon.rules import MatchRules
 ROW_FORM = "Each example needs a `sense`, and a `text` or a `definition`."
 
 
-def examples_reading(encoding: str | None, text_column: str | None) -> Reading:
+def examples_reading(
+    encoding: str | None, text_column: str | None, sheet: SheetNames = None
+) -> Reading:
     """How to read an examples file, whose table may have definitions and no texts."""
-    return Reading(encoding, text_column, headings=("text", "definition"))
+    return Reading(
+        encoding,
+        text_column,
+        headings=("text", "definition"),
+        sheets=sheet_names(sheet),
+        for_examples=True,
+    )
 
 
 def read_examples(path: str, how: Reading) -> list[RawExample]:

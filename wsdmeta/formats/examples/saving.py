@@ -1,5 +1,6 @@
 """Save examples in a new examples file, or among those that a user's file already has."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -40,6 +41,17 @@ class AnswerFile:
         if not fresh and path.exists() and path.stat().st_size:
             format, file = _read(file, how)
         self._editor = _editor(format, file)
+        self._sheet = file.layout.sheet if file.layout else None
+
+    def has_rows_of(self, file: str, how: Reading) -> bool:
+        """Whether a corpus's file is this one, and in a workbook, is read from the same sheet."""
+        if not (self.path.exists() and os.path.exists(file) and self.path.samefile(file)):
+            return False
+        if self._sheet is None:
+            return True
+        with open_document(str(self.path), how) as opened:
+            layout = opened.document.layout
+            return layout is not None and layout.sheet == self._sheet
 
     def save(self, answers: Sequence[Answer]) -> None:
         if _size_and_time(self.path) != self._stamp:

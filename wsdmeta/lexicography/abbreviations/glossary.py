@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
+from wsdmeta.arguments import SheetNames
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Example
 from wsdmeta.formats.examples.editor import Answer
@@ -101,6 +102,7 @@ def abbreviations(
     force: bool = False,
     language: str = "en",
     encoding: str | None = None,
+    sheet: SheetNames = None,
     text_column: str | None = None,
     input_format: str | None = None,
     on_error: OnError = lambda error: warn(str(error)),
@@ -121,7 +123,7 @@ def abbreviations(
             "these numbers will not do.", "Ask for 1 or more documents and examples."
         )
     lemmatizer(language)  # raises if it is unknown
-    corpus = open_documents(source, encoding, text_column, input_format)
+    corpus = open_documents(source, encoding, text_column, input_format, sheet)
     if output is not None:
         ProtectedFiles([*corpus.files, *corpus.companions]).check(Path(output))
         check_glossary(Path(output), force=force)
