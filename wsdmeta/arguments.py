@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import wraps
+from functools import partial, wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
@@ -33,10 +33,13 @@ NAMES: dict[type, str] = {
 }
 
 
-def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+def checked(
+    function: Callable[Parameters, Returned], usage: str = ""
+) -> Callable[Parameters, Returned]:
     """Raise `WsdmetaError` if an argument is not of a type that its annotation names.
 
-    The items of a list or a dictionary are left for the function to check.
+    The error's remedy ends with `usage`. The items of a list or a dictionary are left for the
+    function to check.
     """
     signature = inspect.signature(function)
     types = {
@@ -50,10 +53,17 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
         call = signature.bind(*args, **kwargs)
         for name, value in call.arguments.items():
             if name in types:
-                call.arguments[name] = _as_one_of(types[name], value, name)
+                call.arguments[name] = _as_one_of(types[name], value, name, usage)
         return function(*call.args, **call.kwargs)
 
     return checking
+
+
+def checked_with(
+    usage: str,
+) -> Callable[[Callable[Parameters, Returned]], Callable[Parameters, Returned]]:
+    """As `checked`, for a function whose errors show how to call it."""
+    return partial(checked, usage=usage)
 
 
 def _alternatives(annotation: Any) -> list[type]:
@@ -62,19 +72,20 @@ def _alternatives(annotation: Any) -> list[type]:
     return [get_origin(member) or member for member in members]
 
 
-def _as_one_of(types: Sequence[type], value: Any, name: str) -> object:
+def _as_one_of(types: Sequence[type], value: Any, name: str, usage: str) -> object:
     """The value, with a NumPy number made Python's own."""
     for wanted in types:
         if isinstance(value, ACCEPTED.get(wanted, wanted)) and not isinstance(value, bytes):
             return CONVERTED[wanted](value) if wanted in CONVERTED else value
-    raise wrong_type(name, value, [NAMES.get(wanted, f"a {wanted.__name__}") for wanted in types])
+    names = [NAMES.get(wanted, f"a {wanted.__name__}") for wanted in types]
+    raise wrong_type(name, value, names, usage)
 
 
-def wrong_type(name: str, value: object, wanted: Sequence[str]) -> WsdmetaError:
+def wrong_type(name: str, value: object, wanted: Sequence[str], usage: str = "") -> WsdmetaError:
     *others, last = dict.fromkeys(wanted)
     choices = f"{', '.join(others)} or {last}" if others else last
     cause = f"{name} is of type {type(value).__name__}: {quoted(' '.join(repr(value).split()))}."
-    return WsdmetaError(cause, f"Pass {choices}.")
+    return WsdmetaError(cause, f"Pass {choices}. {usage}".rstrip())
 
 
 def require_str(value: object, name: str) -> str:

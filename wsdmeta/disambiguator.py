@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import wsdmeta
-from wsdmeta.arguments import SheetNames, as_span, checked, sheet_names, word_list
+from wsdmeta.arguments import SheetNames, as_span, checked, checked_with, sheet_names, word_list
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.advice import suggest_paragraphs
@@ -18,7 +18,7 @@ from wsdmeta.formats.rows import check_span
 from wsdmeta.inference.model import Vectors
 from wsdmeta.lexicography import DEFAULT_CONTEXT, DEFAULT_SAMPLE
 from wsdmeta.lexicon.example_files import examples_reading, parse_lines, read_examples
-from wsdmeta.lexicon.example_values import examples_of
+from wsdmeta.lexicon.example_values import FORM, examples_of
 from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.saving import is_saved, read_saved, write_saved
@@ -116,7 +116,7 @@ class Disambiguator:
         """Every taught word, with its senses."""
         return {word.name: word.senses for word in self._lexicon.snapshot()}
 
-    @checked
+    @checked_with(FORM)
     def teach(
         self,
         word: str,
