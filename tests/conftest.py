@@ -124,6 +124,7 @@ def cli(capsys, monkeypatch):
             main()
         return Run(stopped.value.code or 0, *capsys.readouterr())
 
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)  # so that it is put back
     handler = signal.getsignal(signal.SIGTERM)
     yield run
     signal.signal(signal.SIGTERM, handler)

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     )
     from wsdmeta.reproduction import reproduce_leopard, reproduce_wsd
     from wsdmeta.reproduction.outcomes import CellOutcome, Reproduction, TaskOutcome
+    from wsdmeta.tagging.piped import piped_lines
     from wsdmeta.tagging.run import Summary
     from wsdmeta.training import export, train
     from wsdmeta.training.exporting import Exported as Exported
@@ -94,6 +95,7 @@ __all__ = [
     "fetch",
     "lesk",
     "make_episodes",
+    "piped_lines",
     "reproduce_leopard",
     "reproduce_wsd",
     "score_keys",
@@ -124,6 +126,7 @@ _NAMES_BY_MODULE = {
     ),
     "reproduction": ("reproduce_leopard", "reproduce_wsd"),
     "reproduction.outcomes": ("CellOutcome", "Reproduction", "TaskOutcome"),
+    "tagging.piped": ("piped_lines",),
     "tagging.run": ("Summary",),
     "training": ("export", "train"),
     "wordnet.key_scores": ("KeyScore", "score_keys"),

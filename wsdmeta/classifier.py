@@ -42,6 +42,7 @@ class Classified:
     failed: int = 0
     labels: Counter[str] = field(default_factory=Counter)
     flags: Counter[str] = field(default_factory=Counter)
+    failed_files: list[str] = field(default_factory=list)
 
 
 class TextClassifier:
@@ -201,7 +202,7 @@ class TextClassifier:
             report=report,
         )
         summary = run.write(LocalEngine(LabelJob(self._labels(), columns, fields)))
-        return Classified(summary.rows, summary.failed, labels, flags)
+        return Classified(summary.rows, summary.failed, labels, flags, summary.failed_files)
 
     @checked
     def check(self, *, report: Report = silent) -> "WordCheck":

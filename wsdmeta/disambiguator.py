@@ -256,7 +256,6 @@ class Disambiguator:
             from wsdmeta.lexicography.overview import Overview
 
             overview = Overview(Path(html), corpus, self._tagger.model)
-            ProtectedFiles(corpus.files).check(Path(html))
         if resume and (ray or output is None):
             remedy = "Leave out --ray or --resume." if ray else "Name its --output."
             raise WsdmetaError("only a run into a file, on one machine, can be resumed.", remedy)
@@ -271,6 +270,7 @@ class Disambiguator:
             on_error=on_error,
             on_result=overview.add if overview else None,
             report=report,
+            other_outputs=[] if html is None else [Path(html)],
         )
         if ray:
             summary = annotate_on_ray(run, self._tagger, self._options, ray)
@@ -331,7 +331,7 @@ class Disambiguator:
         corpus = open_documents(source, encoding, text_column, sheet=sheet)
         starter = None
         if output is not None:
-            ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
+            ProtectedFiles([*corpus.files, *corpus.companions, *self._example_files]).check(output)
             starter = open_starter_file(Path(output), force)
         words = word_list(word)
         return discover(self._lexicon.snapshot(), corpus, words, groups, sample, starter, report)
@@ -372,7 +372,7 @@ class Disambiguator:
         from wsdmeta.lexicography.concordance import open_documents
 
         corpus = open_documents(source, encoding, text_column, sheet=sheet)
-        ProtectedFiles([*corpus.files, *self._example_files]).check(Path(output))
+        ProtectedFiles([*corpus.files, *corpus.companions, *self._example_files]).check(output)
         return Audit(self._lexicon, corpus, Path(output), size, report)
 
     @checked

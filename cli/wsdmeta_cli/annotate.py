@@ -4,13 +4,20 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import complain, count, print_table, say, until_pipe_closes
+from wsdmeta_cli.terminal import (
+    complain,
+    count,
+    exit_if_any_failed,
+    print_table,
+    say,
+    until_pipe_closes,
+)
 
 EXAMPLES = """\b
 Examples:
@@ -22,7 +29,7 @@ Examples:
   wsdmeta annotate shards -e glossary.wsd -o tagged --ray local
   producer | wsdmeta annotate - -e glossary.wsd | consumer
 \b
-Exit 0: all done. 1: the output is complete, but some rows failed. 2: nothing was written."""
+Exit 0: all done. 1: done, but some rows or a folder's files failed. 2: nothing was written."""
 MOST_SENSES_LISTED = 60
 
 
@@ -112,9 +119,7 @@ def annotate(
     if resume:
         say(f"Took {count(summary.resumed, 'answer')} from the interrupted run.")
     _print_counts(summary)
-    if summary.failed:
-        say(f"{count(summary.failed, 'row')} failed, and went to the output untagged.")
-        raise Exit(1)
+    exit_if_any_failed(summary.failed, len(summary.failed_files), "untagged")
 
 
 def _print_counts(summary: "wsdmeta.Summary") -> None:

@@ -3,12 +3,19 @@
 import sys
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.terminal import complain, count, print_table, say, until_pipe_closes
+from wsdmeta_cli.terminal import (
+    complain,
+    count,
+    exit_if_any_failed,
+    print_table,
+    say,
+    until_pipe_closes,
+)
 
 EXAMPLES = """\b
 Examples:
@@ -93,6 +100,4 @@ def classify(
         print_table([("", label, f"{n:,}") for label, n in counts], sys.stderr)
     if summary.flags["none"]:
         say(f"Flagged {count(summary.flags['none'], 'row')} `none`, as fitting no label well.")
-    if summary.failed:
-        say(f"{count(summary.failed, 'row')} failed, and went to the output unlabelled.")
-        raise Exit(1)
+    exit_if_any_failed(summary.failed, len(summary.failed_files), "unlabelled")

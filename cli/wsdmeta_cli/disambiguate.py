@@ -1,6 +1,5 @@
 """wsdmeta disambiguate"""
 
-import codecs
 import json
 import sys
 from collections.abc import Iterator
@@ -89,7 +88,8 @@ def disambiguate(
         )
         teach_files(wsd, examples, encoding, sheet, text_column)
     wsd.teach_lines(example or (), definitions=definition or (), word=word)
-    for text in texts or _standard_input(encoding):
+    lines = texts or (_prompted() if sys.stdin.isatty() else wsdmeta.piped_lines(encoding=encoding))
+    for text in lines:
         predictions = wsd.predict(text)
         if as_json:
             senses = [found.as_dict(probabilities=probabilities) for found in predictions]
@@ -97,10 +97,6 @@ def disambiguate(
         else:
             _print_answers(text, predictions, wordnet, probabilities)
         sys.stdout.flush()
-
-
-def _standard_input(encoding: str | None) -> Iterator[str]:
-    return _prompted() if sys.stdin.isatty() else _piped(encoding)
 
 
 def _prompted() -> Iterator[str]:
@@ -111,21 +107,6 @@ def _prompted() -> Iterator[str]:
         while True:
             yield input("> " if sys.stdout.isatty() else "")
     say("")
-
-
-def _piped(encoding: str | None) -> Iterator[str]:
-    """Read line by line, so that a program at the other end gets each answer before it goes on."""
-    remedy = "Send UTF-8, or name the encoding, as in --encoding cp1252."
-    number = 1
-    try:
-        for line in codecs.iterdecode(sys.stdin.buffer, encoding or "utf-8-sig"):
-            yield line.rstrip("\r\n")
-            number += 1
-    except LookupError as error:
-        raise wsdmeta.WsdmetaError(f"there is no encoding {encoding}.", remedy) from error
-    except UnicodeError as error:
-        cause = f"this is not {encoding or 'UTF-8'}."
-        raise wsdmeta.WsdmetaError(cause, remedy, f"standard input, line {number}") from error
 
 
 def _print_answers(

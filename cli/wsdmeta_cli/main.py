@@ -30,9 +30,10 @@ from wsdmeta_cli import (
     teach,
     train,
 )
-from wsdmeta_cli.terminal import WarningPrinter, complain, discard_standard_output
+from wsdmeta_cli.terminal import WarningPrinter, complain, discard_standard_output, say
 
 FAILED = 2
+INTERRUPTED = 130  # what Typer makes of Ctrl-C
 
 app = typer.Typer(
     add_completion=False,
@@ -89,6 +90,8 @@ def _prepare_process() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Unwinding, as Ctrl-C does, removes a half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # After a full disk or Ctrl-C, a library's half-written files fail again as they are collected.
+    sys.unraisablehook = lambda _: None
     atexit.register(gc.freeze)  # or exit would take a tenth of a second to look for garbage
 
 
@@ -101,6 +104,10 @@ def main() -> None:
             warnings.simplefilter("always", wsdmeta.WsdmetaWarning)
             warnings.showwarning = printer
             app(prog_name="wsdmeta")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            say("Interrupted.")
+        raise
     except wsdmeta.WsdmetaError as error:
         complain("error", str(error))
         sys.exit(FAILED)

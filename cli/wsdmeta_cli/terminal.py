@@ -46,6 +46,16 @@ def count(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def exit_if_any_failed(failed: int, files: int, state: str) -> None:
+    """`failed` counts rows and whole `files`. `state` is how such a row went to the output."""
+    if failed > files:
+        say(f"{count(failed - files, 'row')} failed, and went to the output {state}.")
+    if files:
+        say(f"{count(files, 'file')} failed, and got no output.")
+    if failed:
+        raise typer.Exit(1)
+
+
 def _line_width() -> int:
     return (
         min(shutil.get_terminal_size().columns, WIDEST_LINE) if sys.stdout.isatty() else WIDEST_LINE

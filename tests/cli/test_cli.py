@@ -36,8 +36,15 @@ def test_without_a_text_each_line_of_standard_input_gets_a_row(cli):
     assert [(r["text"], len(r["senses"])) for r in rows] == [(MOORED, 1), ("", 0), ("Nothing.", 0)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_standard_input_is_decoded_as_a_file_is(cli, encoding):
+    texts = ["The café’s bank.", MOORED]
+    run = cli("disambiguate", "-e", BANK, "--json", stdin="\r\n".join(texts).encode(encoding))
+    assert [json.loads(line)["text"] for line in run.out.splitlines()] == texts
+
+
 def test_undecodable_standard_input_names_its_line(cli):
-    run = cli("disambiguate", "-e", BANK, stdin=b"fine\n\xff bank\n")
+    run = cli("disambiguate", "-e", BANK, "--encoding", "utf-8", stdin=b"fine\n\xff bank\n")
     assert run.code == 2
     assert "standard input, line 2" in run.err
 

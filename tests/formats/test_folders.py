@@ -54,6 +54,17 @@ def test_a_file_that_is_reached_twice_counts_once(cli, folder):
     assert "1 link to a folder" in run.err
 
 
+def test_files_on_a_drive_that_numbers_none_are_not_taken_for_one(cli, folder, monkeypatch):
+    stat = os.stat
+
+    def unnumbered(*arguments, **options):
+        mode, _, *rest = stat(*arguments, **options)
+        return os.stat_result((mode, 0, *rest))
+
+    monkeypatch.setattr(os, "stat", unnumbered)
+    assert files(cli("concordance", "in", "in/a.md", "-w", "bank")) == ["a.md", "b.txt", "c.xml"]
+
+
 def test_a_subfolder_that_cannot_be_read_is_reported(cli, folder, monkeypatch):
     (folder / "locked").mkdir()
     scandir = os.scandir

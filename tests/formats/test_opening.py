@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import os
+import sys
 
 import pytest
 from hypothesis import given
@@ -40,6 +42,26 @@ def test_a_folder_goes_to_one_file_or_to_a_folder_like_it(cli, tag, tmp_path, wr
     assert json.loads((copy / "deep/b.jsonl").read_text())["senses"] == second["senses"]
     for output in ("in", "in/a.txt"):
         assert cli("annotate", tmp_path / "in", "-e", BANK, "-o", tmp_path / output).code == 2
+
+
+@pytest.mark.parametrize("options", [{}, {"input_format": "csv"}])
+def test_a_pipe_that_claims_to_be_seekable_is_read_whole(tag, monkeypatch, options):
+    class AsOnWindows(io.FileIO):
+        def seekable(self):
+            return True
+
+        def tell(self):
+            return 0
+
+        def seek(self, *_):
+            return 0
+
+    reading, writing = os.pipe()
+    with open(writing, "w") as file:
+        file.write(f"text\n{RIVER}\n{MONEY}\n")
+    with io.TextIOWrapper(io.BufferedReader(AsOnWindows(reading))) as pipe:
+        monkeypatch.setattr(sys, "stdin", pipe)
+        assert found(tag("-", **options))[-2:] == [[("bank", "river")], [("bank", "money")]]
 
 
 @given(st.text("aé🏦\r\n ", max_size=30), st.integers(1, 5))

@@ -90,10 +90,13 @@ def test_the_cluster_is_on_loopback_and_starts_no_reporter(ray):
 
 def test_a_folder_of_shards_comes_out_as_from_one_process(ray, toy, shards, tmp_path):
     errors = [], []
+    (shards / "a.csv").write_text("author,year\nLee,1990\n")
+    (shards / "a.parquet").write_text("not Parquet")
     alone = toy.annotate(shards, tmp_path / "alone", on_error=errors[0].append)
     assert toy.annotate(shards, tmp_path / "ray", ray="local", on_error=errors[1].append) == alone
     assert list(map(str, errors[1])) == list(map(str, errors[0])) != []
-    for shard in shards.iterdir():
+    assert len(alone.failed_files) == 2
+    for shard in (shards / name for name in ("a.jsonl", "b.jsonl", "c.parquet")):
         assert (tmp_path / "ray" / shard.name).read_bytes() == (
             tmp_path / "alone" / shard.name
         ).read_bytes()

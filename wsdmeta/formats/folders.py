@@ -80,10 +80,11 @@ def list_files(paths: Sequence[str], *, documents: bool) -> Listing:
     return listing
 
 
-def identity(path: str | Path) -> tuple[int, int]:
+def identity(path: str | Path) -> tuple[int, int] | str:
     """What is the same for every name of a file."""
     status = os.stat(path)
-    return status.st_dev, status.st_ino
+    # Some of Windows' network drives give every file the number 0.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
 def companions(files: Sequence[str], kind: str | None = None) -> Iterator[str]:

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +16,7 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.pipe import CHUNK_BYTES, Pipe
 from wsdmeta.formats.source import Source, Text, decompressed, is_gzip
 from wsdmeta.system.files import atomic_file
+from wsdmeta.system.terminal import safe_for_terminal
 
 STANDARD_INPUT = "-"
 
@@ -33,7 +36,7 @@ def open_source(path: str, encoding: str | None, *, streaming: bool = False) -> 
         source: Text
         with _explaining(path):
             file, head = _open(path, stack)
-            if streaming and not file.seekable() and not is_gzip(head):
+            if streaming and head is not None and not is_gzip(head):
                 source = Pipe(file, head, _name(path), encoding)
             else:
                 source = Source(_seekable(file, head, stack), _name(path), encoding)
@@ -50,19 +53,26 @@ def open_bytes(path: str) -> Iterator[IO[bytes]]:
         yield content
 
 
-def _open(path: str, stack: ExitStack) -> tuple[io.BufferedReader, bytes]:
+def _open(path: str, stack: ExitStack) -> tuple[io.BufferedReader, bytes | None]:
     """The file, and if it is a pipe, the first bytes to arrive."""
     if path == STANDARD_INPUT:
         file = cast(io.BufferedReader, sys.stdin.buffer)
     else:
         file = stack.enter_context(open(path, "rb"))  # noqa: SIM115
-    head = b"" if file.seekable() else file.read1(CHUNK_BYTES)
-    return file, head
+    return file, None if _can_rewind(file) else file.read1(CHUNK_BYTES)
 
 
-def _seekable(file: IO[bytes], head: bytes, stack: ExitStack) -> IO[bytes]:
+def _can_rewind(file: IO[bytes]) -> bool:
+    """On Windows a pipe claims to be seekable, so only a file on a disk is believed."""
+    try:
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode) and file.tell() == 0
+    except OSError:  # it has no descriptor
+        return False
+
+
+def _seekable(file: IO[bytes], head: bytes | None, stack: ExitStack) -> IO[bytes]:
     """The file itself, or a temporary copy of a pipe from which `head` has been read."""
-    if file.seekable():
+    if head is None:
         return file
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     copy.write(head)
@@ -99,11 +109,11 @@ def binary_output(path: Path) -> Iterator[IO[bytes]]:
 def text_output(path: Path | None) -> Iterator[IO[str]]:
     """As `binary_output`, for UTF-8 text. Without a path, it is standard output."""
     if path is None:
-        yield sys.stdout
+        yield safe_for_terminal(sys.stdout)
         sys.stdout.flush()
         return
     with (
         binary_output(path) as raw,
         io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="") as file,
     ):
-        yield file
+        yield safe_for_terminal(file)

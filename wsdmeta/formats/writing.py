@@ -23,13 +23,11 @@ class Output:
     how: Writing
 
     @property
-    def files(self) -> list[Path]:
-        """Every file that `write` will replace."""
-        if self.how.path is None:
+    def companions(self) -> list[Path]:
+        """The files that `write` will replace besides the output itself."""
+        if self.how.path is None or self.format.companions is None:
             return []
-        if self.format.companions is None:
-            return [self.how.path]
-        return [self.how.path, *self.format.companions(self.how.path)]
+        return self.format.companions(self.how.path)
 
     def write(self, results: Iterable[Result]) -> None:
         """Write every result. If that fails, existing files are left as they were."""

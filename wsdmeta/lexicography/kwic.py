@@ -66,8 +66,7 @@ class Concordance:
     def write(self, output: AnyPath | None = None, *, output_format: str | None = None) -> None:
         """Write a file in the format that its extension says, or JSONL to standard output."""
         path = None if output is None else Path(output)
-        if path:
-            ProtectedFiles(self._inputs).check(path)
+        ProtectedFiles(self._inputs).check(path)
         write_flat_rows(self, self.columns, path, output_format)
 
     def _row(self, passage: Passage, hit: Hit) -> FlatRow:

@@ -3,13 +3,15 @@
 import hashlib
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
 
 AnyPath = str | os.PathLike[str]
+MOST_LINKS = 40  # in a chain of symbolic links
 
 
 def cache_folder() -> Path:
@@ -45,12 +47,63 @@ def writing(path: Path) -> Iterator[None]:
         ) from error
 
 
+def _descriptor_of(path: Path) -> int | None:
+    """The number of the open file that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(MOST_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not os.path.islink(path):
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a device, a pipe or an open file, which is written to and never replaced."""
+    is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    return is_special or _descriptor_of(path) is not None
+
+
+def _refuse_folder(path: Path) -> None:
+    if os.path.isdir(path):
+        raise WsdmetaError("this is a folder.", "Name a file to write.", path)
+
+
+def require_writable(path: Path) -> None:
+    """Raise now what `atomic_file` would raise later, and leave nothing behind."""
+    _refuse_folder(path)
+    if is_stream(path):
+        return
+    with writing(path):
+        with suppress(FileNotFoundError):
+            path.stat()  # which finds a name that is too long, or a file in a folder's place
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        trial = _scratch_beside(folder / path.name)
+        trial.touch()
+        trial.unlink()
+
+
+@contextmanager
+def _appended_to(descriptor: int) -> Iterator[Path]:
+    """Opening its name anew would empty a file that the shell has opened with >>."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "output")
+        scratch.touch()
+        yield scratch
+        with scratch.open("rb") as source, open(descriptor, "wb", closefd=False) as file:
+            shutil.copyfileobj(source, file)
+
+
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block succeeds."""
-    if path.is_dir():
-        raise WsdmetaError("this is a folder.", "Name a file to write.", path)
-    if path.exists() and not path.is_file():
+    _refuse_folder(path)
+    descriptor = _descriptor_of(path)
+    if descriptor is not None and path.is_file():
+        with writing(path), _appended_to(descriptor) as scratch:
+            yield scratch
+        return
+    if is_stream(path):
         # A device or a pipe has no half-written state, and a rename would replace it.
         with writing(path):
             yield path

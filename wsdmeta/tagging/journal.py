@@ -15,7 +15,7 @@ from wsdmeta.errors import warn
 from wsdmeta.inference.scoring import Verdict
 from wsdmeta.lexicon.sources import Target
 from wsdmeta.prediction import PROBABILITIES, Prediction
-from wsdmeta.system.files import writing
+from wsdmeta.system.files import is_stream, writing
 from wsdmeta.tagging.tagger import Tagger
 
 FORMAT = "wsdmeta-journal"
@@ -121,7 +121,7 @@ def journal_for(
     output: Path | None, tagger: Tagger, resume: bool, probabilities: bool
 ) -> Iterator[Journal | None]:
     """Open a journal that is deleted if the block succeeds. A pipe or a device gets none."""
-    if output is None or (output.exists() and not output.is_file() and not output.is_dir()):
+    if output is None or is_stream(output):
         yield None
         return
     output = output.resolve()

@@ -7,8 +7,9 @@ worker that dies, and passes on each block once. The driver encodes nothing.
 import logging
 import os
 import pickle
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -46,9 +47,14 @@ class RayEngine:
 
     def __init__(self, blocks: Iterator[Block]) -> None:
         self._blocks = blocks
+        self._unfinished_shards = 0
 
     @contextmanager
     def tag(self, corpus: Corpus) -> Iterator[tuple[Opened, Iterator[Tagged]]]:
+        while self._unfinished_shards:  # of a file that failed
+            with suppress(WsdmetaError):
+                deque(self._next_shard(), maxlen=0)
+        self._unfinished_shards = len(corpus.files)
         with corpus.open() as opened:  # only to learn its format and its columns
             yield opened, self._results(corpus.files)
 
@@ -63,10 +69,11 @@ class RayEngine:
         for block in self._blocks:
             content = _unpack(block)
             if content is None:
-                return
+                break
             if isinstance(content, WsdmetaError):
                 raise content
             yield from content
+        self._unfinished_shards -= 1
 
 
 @contextmanager
@@ -176,9 +183,9 @@ class _Worker:
             self.job = error
 
     def __call__(self, block: Block) -> Block:
-        if isinstance(self.job, WsdmetaError):
-            return _pack(self.job)
         content = _unpack(block)
         if not isinstance(content, Rows):
             return block
+        if isinstance(self.job, WsdmetaError):
+            return _pack(self.job)
         return _pack(list(tag_rows(content.rows, content, self.job)))

@@ -19,6 +19,7 @@ SPAN_LINE = re.compile(
     r"T\S*\t(?P<label>\S+) (?P<offsets>\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(?P<words>.*)"
 )
 SPAN_OR_NOTE_NUMBER = re.compile(r"[T#](\d{1,9})\t")
+OUR_NOTE = "wsdmeta: "
 WITHIN_A_LINE = re.compile(r"[^\r\n]+")
 
 
@@ -66,6 +67,7 @@ def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
     assert how.path
     offset = 0
     number = 0
+    kept = _text_to_keep(how.path)
     with text_output(_text_file(how.path)) as texts:
         for result in results:
             if how.same_format:
@@ -75,8 +77,28 @@ def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
                 number += 1
                 file.write(_span_and_note(number, prediction, result.text, offset))
             text = result.text if how.same_format else f"{result.text}\n"
+            if kept and not kept.startswith(text, offset):
+                raise _would_replace(how.path)
             texts.write(text)
             offset += len(text)
+        if kept and len(kept) != offset:
+            raise _would_replace(how.path)
+
+
+def _text_to_keep(output: Path) -> str:
+    """The text beside an existing .ann that we did not write. The user did not name that file."""
+    if not (output.is_file() and _text_file(output).is_file()):
+        return ""
+    with open_source(str(output), "utf-8") as source:
+        if f"\t{OUR_NOTE}" in source.whole():
+            return ""
+    with open_source(str(_text_file(output)), "utf-8") as source:
+        return source.whole()
+
+
+def _would_replace(output: Path) -> WsdmetaError:
+    cause = f"writing {output.name} would replace this file with another text."
+    return WsdmetaError(cause, "Give the output another name or folder.", _text_file(output))
 
 
 def _last_number(lines: Sequence[str]) -> int:
@@ -90,7 +112,7 @@ def _span_and_note(number: int, found: Prediction, text: str, offset: int) -> st
     offsets = ";".join(f"{offset + part.start()} {offset + part.end()}" for part in fragments)
     words = " ".join(part[0] for part in fragments)
     label = "_".join(found.sense.split())
-    note = f"wsdmeta: {found.flag}, confidence {found.confidence}, fit {found.fit}"
+    note = f"{OUR_NOTE}{found.flag}, confidence {found.confidence}, fit {found.fit}"
     return f"T{number}\t{label} {offsets}\t{words}\n#{number}\tAnnotatorNotes T{number}\t{note}\n"
 
 

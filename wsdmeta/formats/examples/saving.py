@@ -18,6 +18,7 @@ from wsdmeta.formats.examples.editor import (
 from wsdmeta.formats.format import Format, Reading
 from wsdmeta.formats.opening import binary_output
 from wsdmeta.formats.reading import open_document
+from wsdmeta.system.files import require_writable
 
 EXAMPLES = Template(("word", "sense", "text"), byte_order_mark=True, sheet="Sheet")
 GLOSSARY = Template(("word", "sense", "definition", "text"), byte_order_mark=False, sheet="senses")
@@ -36,6 +37,7 @@ class AnswerFile:
         format = catalog.by_extension(path, catalog.readable())
         if format is None or format.edit_examples is None or path.suffix.lower() == ".gz":
             raise _cannot_save(path)
+        require_writable(path)
         self._stamp = _size_and_time(path)
         file = ExamplesFile(path, EXAMPLES, how.text_column or "text")
         if not fresh and path.exists() and path.stat().st_size:

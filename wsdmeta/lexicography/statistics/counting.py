@@ -63,7 +63,10 @@ def count_senses(tagger: Tagger, request: Request, on_error: OnError, report: Re
 
 
 def _protect_inputs(request: Request) -> None:
-    inputs = ProtectedFiles([*request.corpus.files, *request.example_files, request.audit or ""])
+    corpus = request.corpus
+    inputs = ProtectedFiles(
+        [*corpus.files, *corpus.companions, *request.example_files, request.audit or ""]
+    )
     for path in filter(None, (request.output, request.html)):
         inputs.check(path)
 
