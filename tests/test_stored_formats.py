@@ -61,6 +61,12 @@ def test_stored_examples_still_teach(stored, wsd, name):
     assert wsd.senses == {"bank": ["money", "river"]}
 
 
+@pytest.mark.filterwarnings("ignore:.*another model")
+def test_a_stored_checksum_still_holds(wsd):
+    wsd.teach_file(ROOT / "tests/stored/checksum/examples.wsd")
+    assert wsd.senses == {"bank": ["money", "river"]}
+
+
 def stored_pipeline(version):
     """The samples leave out what is spaCy's own."""
     return spacy.load(ROOT / "tests/stored" / version / "pipeline", exclude=["tokenizer", "vocab"])

@@ -28,7 +28,7 @@ from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.annotation import annotate_here, annotate_on_ray
 from wsdmeta.tagging.disambiguator_state import from_state, to_state
 from wsdmeta.tagging.in_memory import embed_uses, predict_texts
-from wsdmeta.tagging.options import Options, open_tagger
+from wsdmeta.tagging.options import Options, open_tagger, teach_saved
 from wsdmeta.tagging.protection import ProtectedFiles
 from wsdmeta.tagging.run import OnError, Run, Summary
 from wsdmeta.tagging.tagger import Tagger
@@ -84,7 +84,7 @@ class Disambiguator:
 
         Args:
             language: whose inflections to find, as an ISO code, or "none" for exact forms.
-                By default English, or a saved lexicon's own.
+                By default English, or that of a saved lexicon which is opened or taught first.
             threads: by default, one for each available core.
             doubtful_below: the confidence under which a use is flagged `doubtful`.
             none_below: the fit under which it is flagged `none`.
@@ -164,7 +164,7 @@ class Disambiguator:
         """Add an examples file, a folder, a DataFrame or a saved lexicon. A fault adds nothing."""
         (name,) = path_list(path)
         if is_saved(name):
-            read_saved(name).add_to(self._lexicon)
+            teach_saved(read_saved(name), self._lexicon, self._options)
         else:
             self._teach(read_examples(name, examples_reading(encoding, text_column, sheet)))
         self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))

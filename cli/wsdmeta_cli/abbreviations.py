@@ -56,7 +56,7 @@ def abbreviations(
             min_documents=min_documents,
             max_examples=max_examples,
             force=force,
-            language=language,
+            language="en" if language is None else language,
             encoding=encoding,
             sheet=sheet,
             text_column=text_column,

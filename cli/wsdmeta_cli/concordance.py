@@ -96,6 +96,7 @@ def concordance(
             wanted = () if wordnet_words else words
             lines = wsd.concordance(sources, wanted, probabilities=probabilities, **reading)
         else:
+            language = "en" if language is None else language
             lines = wsdmeta.concordance(
                 sources, words, language=language, match_case=match_case, **reading
             )

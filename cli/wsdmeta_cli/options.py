@@ -3,9 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 STANDARD_OUTPUT = Path("-")
+
+
+def _language_if_given(context: Context, language: str) -> str | None:
+    """None leaves a saved lexicon its own."""
+    source = context.get_parameter_source("language")
+    return language if source and source.name != "DEFAULT" else None
+
 
 Model = Annotated[
     str,
@@ -26,7 +33,13 @@ Inputs = Annotated[
 ]
 Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
 Language = Annotated[
-    str, Option(metavar="CODE", help="Whose inflections to find: en, de, zh, ..., or none.")
+    str | None,
+    Option(
+        metavar="CODE",
+        callback=_language_if_given,
+        show_default="en, or a .wsd file's own",
+        help="Whose inflections to find: en, de, zh, ..., or none.",
+    ),
 ]
 MatchCase = Annotated[
     bool, Option("--match-case", help='Find a word only with its own capitals: "US", not "us".')

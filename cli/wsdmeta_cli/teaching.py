@@ -14,7 +14,8 @@ def teach_files(
     sheet: list[str] | None,
     text_column: str | None,
 ) -> None:
-    for path in paths or ():
+    """Saved lexicons go first, since the other files are read in their language."""
+    for path in sorted(paths or (), key=lambda path: not path.lower().endswith(".wsd")):
         wsd.teach_file(path, encoding=encoding, sheet=sheet, text_column=text_column)
 
 

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import spacy
+from spacy.cli.package import get_meta
 from spacy.tokens import Doc, DocBin
 
 import wsdmeta
@@ -44,6 +45,26 @@ def test_the_component_survives_processes_docbin_pickle_and_disk(nlp, tmp_path):
     (tmp_path / "bank.txt").unlink()
     for again in (spacy.load(tmp_path / "pipeline"), pickle.loads(pickled)):
         assert spans(again.pipe(TEXTS)) == spans(docs)
+
+
+def test_a_packaged_pipeline_requires_wsdmeta_once(nlp, tmp_path):
+    nlp.to_disk(tmp_path / "pipeline")
+    requirements = get_meta(tmp_path / "pipeline", {})["requirements"]
+    assert requirements == [f"wsdmeta>={wsdmeta.__version__}"]
+
+
+@pytest.mark.filterwarnings("ignore:.*knows only English")
+@pytest.mark.parametrize("key", ["examples", "model"])
+def test_a_saved_lexicon_brings_its_language_to_a_pipeline(tmp_path, key):
+    german = wsdmeta.Disambiguator.load(language="de")
+    german.teach("Schloss", {"castle": "Der König wohnt im [Schloss]."})
+    german.save(tmp_path / "german.wsd")
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("wsdmeta", config={key: str(tmp_path / "german.wsd")})
+    nlp.to_disk(tmp_path / "pipeline")
+    for pipeline in (nlp, spacy.load(tmp_path / "pipeline")):
+        doc = pipeline("Alte Schlösser.")
+        assert [span.text for span in doc.spans["senses"]] == ["Schlösser"]
 
 
 def test_what_is_taught_through_the_component_is_used_and_saved():

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.inference.recent import Recent
 from wsdmeta.inference.vector_cache import VectorCache, open_cache
@@ -95,6 +96,13 @@ class Model(ABC):
             known |= self.cache.get(window for window in windows if window not in known)
         return known
 
+    def finite(self, values: Vectors) -> Vectors:
+        """Return what the model has computed, unless that would make an answer NaN."""
+        if np.isfinite(values).all():
+            return values
+        cause = "this model gives values that are not numbers; its training may have diverged."
+        raise WsdmetaError(cause, "Use another, or train it with lower learning rates.", self.name)
+
     @abstractmethod
     def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
         """Run the encoder on every window."""
@@ -115,7 +123,7 @@ class Embedding:
 
     def result(self) -> Vectors:
         """Wait for the vectors, which are (examples, width). Call this once."""
-        new = dict(self.encoding)
+        new = {window: self.model.finite(vector) for window, vector in self.encoding}
         if self.model.cache:
             self.model.cache.put(new)
         vectors = self.known | new

@@ -60,7 +60,7 @@ class AdaptingModel(TorchModel):
     @torch.no_grad()
     def own_logits(self, support: Sequence[Example], use: Example) -> Vectors:
         with _threads(1):  # sums vary with the threads, and an inner loop would magnify that
-            return self._adapted(tuple(support)).logits([use])[0].cpu().numpy()
+            return self.finite(self._adapted(tuple(support)).logits([use])[0].cpu().numpy())
 
 
 class TorchSentenceModel(SentenceModel):

@@ -1,5 +1,6 @@
 """`nlp.add_pipe("wsdmeta")`. spaCy finds this module through an entry point."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,14 +25,19 @@ class SenseTagger:
 
     Args:
         options: arguments of `Disambiguator.load`.
+        language: the pipeline's, which holds unless `options` or a saved lexicon have another.
     """
 
     _opened: "tuple[wsdmeta.Disambiguator, Tagger] | None" = None
+    language = "en"  # for a pickle of release 0.1.0
 
-    def __init__(self, examples: list[str], spans_key: str, options: dict[str, Any]) -> None:
+    def __init__(
+        self, examples: list[str], spans_key: str, options: dict[str, Any], language: str = "en"
+    ) -> None:
         self.examples = examples
         self.spans_key = spans_key
         self.options = options
+        self.language = language
         self._saved: bytes | None = None
 
     @property
@@ -43,16 +49,16 @@ class SenseTagger:
     def _open(self) -> "tuple[wsdmeta.Disambiguator, Tagger]":
         """The disambiguator that users see, and the tagger inside it, which can take tokens."""
         if self._opened is None:
-            from wsdmeta.lexicon.saving import from_bytes
-            from wsdmeta.tagging.options import Options, open_tagger
+            from wsdmeta.lexicon.saving import from_bytes, is_saved
+            from wsdmeta.tagging.options import Options, open_tagger, teach_saved
 
             options = Options(**self.options)
-            tagger = open_tagger(options)
+            tagger = open_tagger(options, usual_language=self.language)
             wsd = wsdmeta.Disambiguator(tagger, options)
             if self._saved:
-                from_bytes(self._saved, "the saved pipeline").add_to(tagger.lexicon)
+                teach_saved(from_bytes(self._saved, "the saved pipeline"), tagger.lexicon, options)
             else:
-                for path in self.examples:
+                for path in sorted(self.examples, key=is_saved, reverse=True):
                     wsd.teach_file(path)
             self._opened = wsd, tagger
         return self._opened
@@ -160,10 +166,10 @@ def make_tagger(
     cache: bool,
     match_case: bool = False,
 ) -> SenseTagger:
-    """The language is the pipeline's, unless the config names another."""
+    _list_as_requirement(nlp)
     options = {
         "model": model,
-        "language": language or ("none" if nlp.lang == "xx" else nlp.lang),
+        "language": language or None,
         "threads": threads,
         "doubtful_below": doubtful_below,
         "none_below": none_below,
@@ -173,4 +179,11 @@ def make_tagger(
         "match_case": match_case,
     }
     files = [examples] if isinstance(examples, str) else examples
-    return SenseTagger(files or [], spans_key, options)
+    return SenseTagger(files or [], spans_key, options, "none" if nlp.lang == "xx" else nlp.lang)
+
+
+def _list_as_requirement(nlp: Language) -> None:
+    """`spacy package` finds a factory's package by its top_level.txt, which our wheel lacks."""
+    listed = nlp.meta.get("requirements", [])
+    if not any(re.match(r"wsdmeta(?![\w.-])", line) for line in listed):
+        nlp.meta["requirements"] = [*listed, f"wsdmeta>={wsdmeta.__version__}"]

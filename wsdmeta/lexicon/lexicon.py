@@ -40,6 +40,14 @@ class Lexicon:
     def empty_copy(self) -> "Lexicon":
         return Lexicon(self.model, self.language, self.thresholds, self.match_case)
 
+    def set_language_if_empty(self, language: str) -> bool:
+        """Returns whether it was. Taught words were found by the old language's inflections."""
+        with self._lock:
+            if not self._words:
+                self.language = language
+                self._snapshot = None
+            return not self._words
+
     def snapshot(self) -> TaughtWords:
         with self._lock:
             if self._snapshot is None:

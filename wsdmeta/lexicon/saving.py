@@ -1,5 +1,6 @@
 """A taught lexicon as one file, with its examples' vectors so that none is encoded again."""
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -26,6 +27,7 @@ FORMAT_VERSION = 2
 VERSION_BEFORE_RULES = 1
 EXTENSION = ".wsd"
 BATCH_WORDS = 64  # between reports of progress
+LARGEST_VALUE = 1e6  # far above any in an encoder's vector
 
 
 class StoredExample(msgspec.Struct):
@@ -38,7 +40,10 @@ class StoredExample(msgspec.Struct):
 
 
 class Header(msgspec.Struct, omit_defaults=True):
-    """The file's `about` tensor, as JSON. Its `vectors` tensor has a row for each example."""
+    """The file's `about` tensor, as JSON. Its `vectors` tensor has a row for each example.
+
+    Its `sha256` tensor is a checksum of both. Release 0.1.0 neither writes nor looks at that.
+    """
 
     format: str
     format_version: int
@@ -129,7 +134,13 @@ def to_bytes(lexicon: Lexicon, report: Report = silent) -> bytes:
     )
     about = np.frombuffer(json.dumps(msgspec.to_builtins(header)).encode(), np.uint8)
     vectors = np.stack([saved.vectors[taught.example] for taught in saved.examples])
-    return save({"about": about, "vectors": vectors})
+    return save({"about": about, "vectors": vectors, "sha256": _checksum(about, vectors)})
+
+
+def _checksum(about: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    checksum = hashlib.sha256(about.tobytes())
+    checksum.update(np.ascontiguousarray(vectors, "<f4").data)
+    return np.frombuffer(checksum.digest(), np.uint8)
 
 
 def _encode_all(words: TaughtWords, report: Report) -> None:
@@ -149,11 +160,13 @@ def from_bytes(data: bytes, place: str) -> SavedLexicon:
         check_version(values, FORMAT_VERSION, place)
         header = msgspec.convert(values, Header)
         vectors = tensors["vectors"]
-        if header.format != FORMAT or vectors.shape[:-1] != (len(header.examples),):
+        if header.format != FORMAT or not _is_intact(header, tensors):
             raise ValueError(header.format)
     except (SafetensorError, LookupError, ValueError, RecursionError) as error:
         remedy = "Save it again from its examples, with `wsdmeta teach`."
-        raise WsdmetaError("this is not a whole saved lexicon.", remedy, place) from error
+        raise WsdmetaError(
+            "this is damaged, or not a whole saved lexicon.", remedy, place
+        ) from error
     examples = [
         TaughtExample(x.place, x.word, Example(x.text, x.span, x.sense), x.is_definition)
         for x in header.examples
@@ -161,4 +174,18 @@ def from_bytes(data: bytes, place: str) -> SavedLexicon:
     known = {taught.example: vector for taught, vector in zip(examples, vectors, strict=True)}
     return SavedLexicon(
         header.model, header.model_sha256, header.language, examples, known, place, header.rules
+    )
+
+
+def _is_intact(header: Header, tensors: Mapping[str, np.ndarray]) -> bool:
+    """A file without a checksum must at least hold nothing that saving could not have written."""
+    vectors = tensors["vectors"]
+    if vectors.dtype != np.float32 or vectors.shape[:-1] != (len(header.examples),):
+        return False
+    if len(tensors) > 2:
+        return np.array_equal(tensors["sha256"], _checksum(tensors["about"], vectors))
+    return bool(
+        (np.abs(vectors) < LARGEST_VALUE).all()  # which NaN is not
+        and vectors.any(axis=1).all()
+        and all(0 <= x.span[0] <= x.span[1] <= len(x.text) for x in header.examples)
     )

@@ -63,7 +63,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / CONFIG
     try:
         source = path.read_text(encoding="utf-8-sig")
-        values = json.loads(source)
+        values = json.loads(source, parse_constant=int)  # which refuses NaN and Infinity
     except OSError as error:
         raise WsdmetaError(
             f"this is not a model folder: it has no readable {CONFIG}.",

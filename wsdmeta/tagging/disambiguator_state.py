@@ -17,7 +17,7 @@ from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.saving import SavedLexicon, StoredExample
 from wsdmeta.spec.manifest import check_version
-from wsdmeta.tagging.options import Options, open_tagger
+from wsdmeta.tagging.options import USUAL_LANGUAGE, Options, open_tagger
 from wsdmeta.tagging.tagger import Tagger
 
 FORMAT_VERSION = 1
@@ -40,11 +40,13 @@ class State(msgspec.Struct):
 
 def to_state(tagger: Tagger, options: Options, example_files: Sequence[str], release: str) -> str:
     saved = SavedLexicon.of(tagger.lexicon.snapshot(), tagger.lexicon.language)
+    # If none was named, the copy too can still take a saved lexicon's language.
+    language = options.language if saved.language == USUAL_LANGUAGE else saved.language
     state = State(
         format_version=FORMAT_VERSION,
         release=release,
         checksum=tagger.checksum(),
-        options=asdict(replace(options, model=saved.model, language=saved.language)),
+        options=asdict(replace(options, model=saved.model, language=language)),
         model_sha256=saved.model_identity,
         examples=[
             StoredExample(x.place, x.word, x.sense, x.example.text, x.span, x.is_definition)

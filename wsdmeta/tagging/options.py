@@ -7,13 +7,14 @@ from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.inference.loading import open_model
 from wsdmeta.lexicon.inflections import NO_INFLECTION, language_code, lemmatizer
 from wsdmeta.lexicon.lexicon import Lexicon
-from wsdmeta.lexicon.saving import is_saved, read_saved
+from wsdmeta.lexicon.saving import SavedLexicon, is_saved, read_saved
 from wsdmeta.lexicon.sources import SenseSource
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Thresholds
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.tagger import Tagger
 
+USUAL_LANGUAGE = "en"
 ENGLISH_MODELS = ("default", "accurate")
 
 
@@ -33,19 +34,38 @@ class Options:
     match_case: bool = False
 
 
-def open_tagger(options: Options, report: Report = silent) -> Tagger:
+def open_tagger(
+    options: Options, report: Report = silent, usual_language: str = USUAL_LANGUAGE
+) -> Tagger:
     """Open the model. If it is a saved lexicon, open that lexicon's model, and teach it."""
     if not is_saved(options.model):
-        return _open_untaught(options, report)
+        language = usual_language if options.language is None else options.language
+        return _open_untaught(options, language, report)
     saved = read_saved(options.model)
-    options = replace(options, model=saved.model, language=options.language or saved.language)
-    tagger = _open_untaught(options, report)
+    language = options.language or saved.language
+    tagger = _open_untaught(replace(options, model=saved.model), language, report)
     saved.add_to(tagger.lexicon)
     return tagger
 
 
-def _open_untaught(options: Options, report: Report) -> Tagger:
-    language = "en" if options.language is None else options.language
+def teach_saved(saved: SavedLexicon, lexicon: Lexicon, options: Options) -> None:
+    """Add a saved lexicon. It brings its language, unless `options` name one or it is too late."""
+    if options.language is None and language_code(saved.language) != language_code(
+        lexicon.language
+    ):
+        lemmatizer(saved.language)  # raises if it is unknown
+        if not options.wordnet and lexicon.set_language_if_empty(saved.language):
+            _check_language(saved.language, replace(options, model=lexicon.model.name))
+        else:
+            warn(
+                f"{saved.place} was saved with the language {saved.language}, but is used with "
+                f"{lexicon.language}, which the other words have.\n"
+                "  Use it in a run of its own, or choose a language with --language."
+            )
+    saved.add_to(lexicon)
+
+
+def _open_untaught(options: Options, language: str, report: Report) -> Tagger:
     _check_language(language, options)
     thresholds = Thresholds(options.doubtful_below, options.none_below)
     device = "cpu" if options.for_ray else options.device
