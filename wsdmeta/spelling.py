@@ -17,13 +17,21 @@ SHORTEST_PART = 3  # of a compound; many syllables, such as "em", are listed as 
 def is_one_word(first: str, second: str) -> bool:
     """Whether the letters on the two sides of a hyphen at a line's end make one word.
 
-    "ban-ks" and "over-charge" do. "bank-owned" and "anti-Semitic" keep their hyphens.
+    "ban-ks" and "over-charge" do. "bank-owned", "anti-Semitic", "US-based" and "T-cell" keep
+    their hyphens.
     """
     if second[0].isupper() and not first.isupper():
         return False
     if is_listed(first + second):
         return True
-    return not all(len(part) >= SHORTEST_PART and is_listed(part) for part in (first, second))
+    if len(first) == 1:  # a word is not broken after its first letter
+        return False
+    is_acronym = second.islower() and any(map(str.isupper, first[1:]))
+    return not ((is_acronym or _stands_alone(first)) and _stands_alone(second))
+
+
+def _stands_alone(part: str) -> bool:
+    return len(part) >= SHORTEST_PART and is_listed(part)
 
 
 def is_listed(word: str) -> bool:

@@ -25,6 +25,8 @@ def found(word, text, language="en"):
         ("CTA", "two CTAs, a cta, and OCTANE", ["CTAs", "cta"]),
         ("bank", "two ban-\nks, ban\u00ad\r\n  ks", ["ban-\nks", "ban\u00ad\r\n  ks"]),
         ("bank", "em-\nbank-\nment, bank-\nrupt, bank\u00ad\ner, a bank-\nowned house", ["bank"]),
+        ("US", "US-\nbased, but not US-\nUALLY", ["US"]),
+        ("cell", "a T-\ncell, an mRNA-\ncell, a Pur-\ncell", ["cell", "cell"]),
         ("hot dog", "a hot-\ndog", ["hot-\ndog"]),
         ("mouse", "three mice", ["mice"]),
         ("leaf", "leaves", ["leaves"]),
