@@ -10,6 +10,11 @@ COMPARED = 200  # characters on each side
 UNSTABLE = re.compile(r"[\s\[\]'\u00ad-]")
 
 
+def stable(text: str) -> str:
+    """The characters of a text that stay the same however it is saved."""
+    return UNSTABLE.sub("", text)
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
     """The characters before a use, and those from its start onwards."""
@@ -20,8 +25,8 @@ class Context:
     @classmethod
     def of(cls, text: str, span: Span) -> "Context":
         start = span[0]
-        left = UNSTABLE.sub("", text[max(0, start - 3 * COMPARED) : start])
-        right = UNSTABLE.sub("", text[start : start + 3 * COMPARED])
+        left = stable(text[max(0, start - 3 * COMPARED) : start])
+        right = stable(text[start : start + 3 * COMPARED])
         return cls(left[-COMPARED:], right[:COMPARED])
 
     def includes(self, other: "Context") -> bool:

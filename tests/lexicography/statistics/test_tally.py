@@ -12,6 +12,7 @@ from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.tagging.options import Options, open_tagger
 
 TAUGHT = "The bank froze my account without any warning at all on that day."
+TWO_USES = "Every bank in the valley had to borrow from a larger [bank] that winter."
 
 
 def passage(text, sense=None, file="a/x.txt", flag="ok", **columns):
@@ -31,6 +32,7 @@ def count():
         return lexicon.resolve([RawExample("line 1", s, "bank", text) for s, text in pairs])
 
     lexicon.add(examples([("money", TAUGHT), ("river", "Reeds lined both banks.")]))
+    lexicon.add(examples([("money", f"Times were hard. {TWO_USES}")]))
 
     def count(passages, by=None, audit=None):
         words = lexicon.snapshot()
@@ -100,6 +102,7 @@ def test_quotations_are_whole_varied_and_never_taught(count):
     ]
     bad = [
         TAUGHT,
+        TWO_USES.replace("[", "").replace("]", ""),
         "Savers queued outside the bank all afternoon to take out their money.",
         "The bank closed.",
         "and so the bank refused them a loan for the second time.",

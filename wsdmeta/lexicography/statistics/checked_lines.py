@@ -64,7 +64,7 @@ class CheckedLines:
     def _refuse_if_taught(self, words: TaughtWords) -> None:
         """A random sample may have some taught lines by chance, but hardly nothing else."""
         for word, contexts in self._contexts.items():
-            taught = taught_contexts(words, word)
+            taught = [Context.of(x.example.text, x.span) for x in taught_lines(words, word)]
             if all(any(map(context.agrees_with, taught)) for context in contexts.values()):
                 cause = f"every line for {quoted(word)} was also taught, so none can show an error."
                 raise WsdmetaError(cause, DRAW_AN_AUDIT, self._path)
@@ -80,7 +80,7 @@ class CheckedLines:
             warn(f"{place}: {cause}, so its share rests on the audit alone.")
 
 
-def taught_contexts(words: TaughtWords, word: str) -> list[Context]:
-    """Those of a word's examples. A word that has WordNet's senses has none."""
+def taught_lines(words: TaughtWords, word: str) -> list[TaughtExample]:
+    """A word's examples, without its definitions. A word that has WordNet's senses has none."""
     examples = words[word].examples if word in words else ()
-    return [Context.of(x.example.text, x.span) for x in examples if not x.is_definition]
+    return [x for x in examples if not x.is_definition]

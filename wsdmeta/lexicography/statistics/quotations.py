@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import regex
 
-from wsdmeta.lexicography.contexts import Context
+from wsdmeta.lexicography.contexts import Context, stable
 from wsdmeta.lexicography.statistics.collocates import FUNCTION_WORDS, words_in
 from wsdmeta.lexicography.statistics.results import Quotation
+from wsdmeta.lexicon.examples import TaughtExample
 
 QUOTATIONS_A_SENSE = 3
 CANDIDATES = 50  # kept for each sense
@@ -30,8 +31,9 @@ LEANING = regex.compile(
 class Candidates:
     """The most quotable sentences so far for one sense, leaving out those that were `taught`."""
 
-    def __init__(self, taught: Sequence[Context]) -> None:
-        self._taught = taught
+    def __init__(self, taught: Sequence[TaughtExample]) -> None:
+        self._taught_texts = [stable(x.example.text) for x in taught]
+        self._taught_uses = [Context.of(x.example.text, x.span) for x in taught]
         self._best: list[tuple[float, Quotation]] = []
 
     def add(self, quotation: Quotation, sureness: float) -> None:
@@ -41,11 +43,18 @@ class Candidates:
             return
         if any(sentence == other.sentence for _, other in self._best):
             return
-        context = Context.of(sentence, (quotation.start, quotation.end))
-        if not any(map(context.agrees_with, self._taught)):
+        if not self._was_taught(quotation):
             score = sureness * BLEMISH ** _blemishes(sentence)
             insort(self._best, (score, quotation), key=lambda pair: -pair[0])
             del self._best[CANDIDATES:]
+
+    def _was_taught(self, quotation: Quotation) -> bool:
+        """A sentence may have been taught for another use in it, or as part of a paragraph."""
+        own = stable(quotation.sentence)
+        if any(own in text or text in own for text in self._taught_texts):
+            return True
+        context = Context.of(quotation.sentence, (quotation.start, quotation.end))
+        return any(map(context.agrees_with, self._taught_uses))
 
     def chosen(self) -> list[Quotation]:
         """The best that are unlike each other. A file that was quoted already is a blemish."""

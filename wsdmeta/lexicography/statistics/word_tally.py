@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from wsdmeta.errors import where
 from wsdmeta.lexicography import NO_SENSE, counted_sense
 from wsdmeta.lexicography.concordance import Hit, Passage
-from wsdmeta.lexicography.statistics.checked_lines import CheckedUse, taught_contexts
+from wsdmeta.lexicography.statistics.checked_lines import CheckedUse, taught_lines
 from wsdmeta.lexicography.statistics.collocates import Neighbours
 from wsdmeta.lexicography.statistics.groups import natural_order
 from wsdmeta.lexicography.statistics.intervals import prediction_powered, wilson
@@ -37,7 +37,7 @@ class WordTally:
         self._by_group: Counter[tuple[str, str]] = Counter()
         self._definitions: dict[str, str | None] = {}
         self._neighbours = Neighbours(word)
-        examples = taught_contexts(taught, word)
+        examples = taught_lines(taught, word)
         self._candidates: dict[str, Candidates] = defaultdict(lambda: Candidates(examples))
 
     def add(self, passage: Passage, hit: Hit, found: Prediction, group: str) -> None:
