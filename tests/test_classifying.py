@@ -175,6 +175,11 @@ def classifier(tiny_base):
     return classifier
 
 
+def test_a_blank_text_fits_no_label(classifier):
+    answers = [(label.fit, label.flag) for label in classifier.predict_many(["", " \n"])]
+    assert answers == [(0.0, "none"), (0.0, "none")]
+
+
 def test_the_end_of_a_long_text_counts(classifier):
     texts = ["filler4 " * 300 + f"{cue} " * 600 for cue in CUES[:3]]
     assert [label.predicted for label in classifier.predict_many(texts)] == CUES[:3]

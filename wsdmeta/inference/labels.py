@@ -79,7 +79,12 @@ class Labels:
         """`vectors` are what `start_embedding` gave for these queries."""
         if not self._support:
             return [self._by_own_logits(self.examples, query) for query in queries]
-        return list(map(self._by_verdict, map(self._support.judge, queries, vectors)))
+        labels = []
+        for query, vector in zip(queries, vectors, strict=True):
+            verdict = self._support.judge(query, vector)
+            is_blank = not query.text.strip()
+            labels.append(self._by_verdict(replace(verdict, fit=0.0) if is_blank else verdict))
+        return labels
 
     def judge_left_out(self, index: int) -> Label | None:
         """Judge one of `examples` by all the others. None if it is its label's only one."""
