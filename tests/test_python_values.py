@@ -98,6 +98,17 @@ def test_a_classifier_takes_frames_and_series(tiny_base):
         classifier.teach(rows.text)
 
 
+def test_an_audit_may_be_a_frame(bank):
+    rows = pd.DataFrame({"text": [f"The bank lent me {n} pounds." for n in range(20)]})
+    shares = bank.stats(rows, audit=rows.assign(word="bank", sense="river")).shares
+    assert [(x.sense, x.checked) for x in shares if x.share] == [("river", 20)]
+
+
+def test_numpy_booleans_are_switches(wsd):
+    wsd.teach("US", {"country": "The US imposed tariffs."}, match_case=np.True_)
+    assert [use.start for use in wsd.predict("Tell us about the US.")] == [18]
+
+
 def test_numpy_integers_are_offsets(bank):
     expected = bank.predict_span(TEXTS[2], "bank", (3, 7))
     for span in (np.array([3, 7]), (np.int32(3), np.uint8(7)), [3, 7]):
@@ -148,6 +159,13 @@ def test_vectors_are_closer_within_a_sense_and_the_same_in_a_batch(wsd):
         (lambda wsd: wsd.teach_file(None), "path is of type NoneType"),
         (lambda wsd: wsd.forget(5), "word is of type int"),
         (lambda wsd: wsd.concordance(BANK, [5]), "a word is of type int"),
+        (lambda wsd: wsd.concordance(BANK).write(5), "output is of type int"),
+        (lambda wsd: wsd.audit(BANK, "unused.csv").answer(None), "sense is of type NoneType"),
+        (lambda wsd: wsd.review(pd.Series(TEXTS), "unused.csv").answer(1), "sense is of type int"),
+        (lambda wsd: wsd.teach("bank", match_case="maybe"), "Write true or false"),
+        (lambda _: wsdmeta.abbreviations(BANK, min_documents="2"), "min_documents is of type str"),
+        (lambda _: wsdmeta.wordnet_senses(5), "word is of type int"),
+        (lambda _: wsdmeta.score_keys(5, 6), "gold is of type int"),
     ],
 )
 def test_a_wrong_type_is_named(bank, call, message):

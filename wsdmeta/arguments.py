@@ -17,6 +17,7 @@ SheetNames = str | Sequence[str] | None
 
 # What will do in the place of a type. NumPy's numbers are `Integral` or `Real`.
 ACCEPTED: dict[type, type] = {int: Integral, float: Real, Sequence: Iterable, tuple: Iterable}
+SWITCHES = (bool, bool | None)  # any value is true or false, so these are not checked
 CONVERTED: dict[type, Callable[[Any], object]] = {int: int, float: float}
 NAMES: dict[type, str] = {
     str: "a string",
@@ -45,7 +46,7 @@ def checked(
     types = {
         name: _alternatives(parameter.annotation)
         for name, parameter in signature.parameters.items()
-        if parameter.annotation not in (parameter.empty, bool)  # any value is true or false
+        if parameter.annotation not in (parameter.empty, *SWITCHES)
     }
 
     @wraps(function)

@@ -6,6 +6,7 @@ from heapq import heappush, heappushpop
 from pathlib import Path
 from random import Random
 
+from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import AnswerFile
@@ -66,6 +67,7 @@ class Audit:
         """The text that comes before the present question's, and the text after it."""
         return surroundings(self._present(), self._how)
 
+    @checked
     def answer(self, sense: str) -> None:
         """Give the present question a sense, which may be a new one."""
         target = self._present().target

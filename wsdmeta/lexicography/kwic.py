@@ -63,6 +63,7 @@ class Concordance:
                 self.uses += 1
                 yield self._row(passage, hit)
 
+    @checked
     def write(self, output: AnyPath | None = None, *, output_format: str | None = None) -> None:
         """Write a file in the format that its extension says, or JSONL to standard output."""
         path = None if output is None else Path(output)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.formats.examples.editor import Answer
@@ -83,6 +84,7 @@ class Review:
         word, index = self._present()
         return surroundings(self._uses[word][index], self._how)
 
+    @checked
     def answer(self, sense: str) -> None:
         """Give the present question a sense, which may be a new one."""
         word, index = self._present()

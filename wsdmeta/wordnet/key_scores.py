@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 
+from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.formats.builtin.keys import read_keys
 from wsdmeta.progress import Report, silent
@@ -30,6 +31,7 @@ class KeyScore:
     f1: float
 
 
+@checked
 def score_keys(gold: AnyPath, answers: AnyPath, *, report: Report = silent) -> list[KeyScore]:
     """Score all instances, then each data set, each part of speech, and the rare senses.
 

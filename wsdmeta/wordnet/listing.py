@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example
 from wsdmeta.formats.examples.editor import Answer
@@ -39,6 +40,7 @@ class WordNetSense:
     examples: list[str]
 
 
+@checked
 def wordnet_senses(
     word: str,
     *,

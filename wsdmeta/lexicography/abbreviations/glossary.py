@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
-from wsdmeta.arguments import SheetNames
+from wsdmeta.arguments import SheetNames, checked
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Example
 from wsdmeta.formats.examples.editor import Answer
 from wsdmeta.formats.examples.saving import TERMS, check_glossary, save_glossary
-from wsdmeta.formats.reading import Corpus
+from wsdmeta.formats.reading import Corpus, Sources
 from wsdmeta.formats.rows import Row
 from wsdmeta.lexicography.abbreviations.definitions import Definition
 from wsdmeta.lexicography.abbreviations.documents import DocumentReader
@@ -93,8 +93,9 @@ class Evidence:
         return sorted(self.documents, key=lambda x: (-self.documents[x], len(capitals_in(x)), x))
 
 
+@checked
 def abbreviations(
-    source: AnyPath | Sequence[AnyPath],
+    source: Sources,
     output: AnyPath | None = None,
     *,
     min_documents: int = 1,
