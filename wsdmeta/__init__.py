@@ -16,6 +16,8 @@ from wsdmeta.progress import Report
 # ONNX Runtime and the Hub client report usage unless these are set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# For a model without safetensors, transformers would ask an outside service to convert it.
+os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
 
 if TYPE_CHECKING:
     from wsdmeta.classifier import Classified, TextClassifier

@@ -1,5 +1,7 @@
 """What makes an exported model fast must change no answer."""
 
+import tempfile
+
 import numpy as np
 import onnx
 import onnxruntime
@@ -47,6 +49,30 @@ def test_the_integer_kernels_agree_with_the_gpus_floats_and_cannot_saturate(mode
     for example in probe()[:4]:
         found = floats.run(None, graph_inputs([model.cut(example)]))[0]
         np.testing.assert_allclose(found, model.embed([example]), atol=1e-4)
+
+
+def test_a_runtime_that_reads_weights_only_from_files_gives_the_same_vectors(
+    model, monkeypatch, tmp_path
+):
+    monkeypatch.delattr(
+        onnxruntime.SessionOptions, "add_external_initializers_from_files_in_memory"
+    )
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    older = open_model("default", 1, silent)
+    assert list(tmp_path.iterdir()) == []
+    np.testing.assert_array_equal(older.embed(probe()[:2]), model.embed(probe()[:2]))
+
+
+def test_missing_cuda_libraries_get_advice_and_nothing_among_the_results(cli, monkeypatch):
+    def without_libraries(graph, options, providers):
+        raise RuntimeError("libcudnn.so.9: cannot open shared object file")
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [sessions.CUDA])
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: print("Failed to load libcudnn"))
+    monkeypatch.setattr(sessions, "_start", without_libraries)
+    run = cli("disambiguate", "A bank.", "-e", BANK, "--device", "cuda")
+    assert (run.code, run.out) == (2, "")
+    assert '"onnxruntime-gpu[cuda,cudnn]"' in run.err
 
 
 @pytest.mark.skipif(sessions.CUDA in onnxruntime.get_available_providers(), reason="has CUDA")

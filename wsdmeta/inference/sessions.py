@@ -1,21 +1,27 @@
 """Load an exported graph into ONNX Runtime, on the CPU or a CUDA GPU."""
 
 import re
+import sys
+import tempfile
+from contextlib import redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.inference.codes import Codes
 from wsdmeta.spec.manifest import CODES, COMPRESSED, GRAPH, RESTORE, Manifest, require_same
+from wsdmeta.system.files import writing
 
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
+GPU_BUILD = '"onnxruntime-gpu[cuda,cudnn]"'  # the extras bring NVIDIA's libraries
 GET_CUDA = (
     "Use --device cpu. With an NVIDIA GPU, run: "
-    "pip uninstall onnxruntime && pip install onnxruntime-gpu onnx"
+    f"pip uninstall onnxruntime && pip install {GPU_BUILD} onnx"
 )
 
 
@@ -23,26 +29,48 @@ def open_session(
     folder: Path, manifest: Manifest, device: str, read_codes: Codes
 ) -> onnxruntime.InferenceSession:
     providers = _providers(device)
-    options = session_options()
     try:
-        graph: Path | bytes = folder / GRAPH
         if device != "cpu":
             from wsdmeta.inference.float_graph import without_integer_kernels
 
-            graph = without_integer_kernels(folder / GRAPH)
-        if CODES + COMPRESSED in manifest.files or device != "cpu":
-            codes = read_codes()
-            options.add_external_initializers_from_files_in_memory([CODES], [codes], [len(codes)])
-        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
+            session = _from_memory(without_integer_kernels(folder / GRAPH), read_codes(), providers)
+        elif CODES + COMPRESSED in manifest.files:
+            session = _from_memory(folder / GRAPH, read_codes(), providers)
+        else:
+            session = _start(folder / GRAPH, session_options(), providers)
+    except WsdmetaError:
+        raise
     except Exception as error:  # ONNX Runtime's errors have no common base
         cause = f"ONNX Runtime {onnxruntime.__version__} cannot load it: {quoted(str(error), 200)}"
         remedy = f"Upgrade onnxruntime. If that fails: {RESTORE}" if device == "cpu" else GET_CUDA
         raise WsdmetaError(cause, remedy, folder) from error
     if device != "cpu" and CUDA not in session.get_providers():
-        remedy = "Use --device cpu, or check the GPU's driver and the CUDA libraries."
+        remedy = f"Use --device cpu, or check the GPU's driver and run: pip install {GPU_BUILD}"
         raise WsdmetaError(f"ONNX Runtime could not start on {device}.", remedy)
     _check_notes(session.get_modelmeta().custom_metadata_map, manifest, folder)
     return session
+
+
+def _from_memory(
+    graph: Path | bytes, codes: np.ndarray, providers: list[Any]
+) -> onnxruntime.InferenceSession:
+    """Load a graph whose weights are not in a file beside it."""
+    options = session_options()
+    if hasattr(options, "add_external_initializers_from_files_in_memory"):
+        options.add_external_initializers_from_files_in_memory([CODES], [codes], [len(codes)])
+        return _start(graph, options, providers)
+    # 1.23, the last release for Intel Macs and macOS 13, reads them only from a file. It maps the
+    # file into memory, so except on Windows the file can be deleted at once.
+    with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, GRAPH).write_bytes(graph if isinstance(graph, bytes) else graph.read_bytes())
+        Path(scratch, CODES).write_bytes(codes.data)
+        return _start(Path(scratch, GRAPH), options, providers)
+
+
+def _start(
+    graph: Path | bytes, options: onnxruntime.SessionOptions, providers: list[Any]
+) -> onnxruntime.InferenceSession:
+    return onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
 
 
 def session_options() -> onnxruntime.SessionOptions:
@@ -63,7 +91,8 @@ def _providers(device: str) -> list[Any]:
         raise WsdmetaError(f"there is no device {quoted(device)}.", "Use cpu, cuda or cuda:1.")
     if CUDA not in onnxruntime.get_available_providers() or not find_spec("onnx"):
         raise WsdmetaError("there is no GPU that this install can use for CUDA.", GET_CUDA)
-    onnxruntime.preload_dlls()
+    with redirect_stdout(sys.stderr):  # or its advice would be among the results
+        onnxruntime.preload_dlls()
     return [(CUDA, {"device_id": int(gpu[1] or 0), "use_tf32": 0}), CPU]
 
 

@@ -1,0 +1,64 @@
+"""The base install does its jobs with the oldest release of each library that it allows."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import venv
+
+from standins import BANK, ROOT
+
+# In one process, since nothing here is compiled and imports are slow.
+PROGRAM = """
+import shlex, sys
+from wsdmeta_cli.main import main
+for command in sys.argv[1:]:
+    sys.argv[1:] = shlex.split(command)
+    try:
+        main()
+    except SystemExit as stop:
+        assert not stop.code, command
+"""
+COMMANDS = [
+    "annotate --help",
+    "teach bank.txt --output bank.wsd",
+    "concordance notes.md windows.txt --word bank --output lines.xlsx",
+    "annotate lines.xlsx --examples bank.wsd --output tagged.csv --report page.html",
+    "concordance german.txt --word Schloss --language de",
+    "check bank.txt",
+    "disambiguate 'We moored by the muddy banks.' --examples bank.txt --json",
+]
+
+
+def oldest_requirements():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pins = [re.sub(r">=([\d.]+)(,<[\d.]+)?", r"==\1", line) for line in project["dependencies"]]
+    assert all(re.match(r"[\w.-]+==", pin) for pin in pins)
+    return pins
+
+
+def test_the_main_job_runs_on_the_lower_bounds(tmp_path, write):
+    def run(*command, cwd=tmp_path):
+        own = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        done = subprocess.run(command, cwd=cwd, env=own, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    venv.create(tmp_path / "venv")
+    python = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    pip = sys.executable, "-m", "pip", "--python", python
+    run(*pip, "install", "--no-compile", wheel, *oldest_requirements())
+    write("bank.txt", BANK.read_bytes())
+    write("notes.md", "We moored the boat by the muddy *bank*. It was late.\n")
+    write("windows.txt", "The café’s bank charges high fees.\n", "cp1252")
+    write("german.txt", "Die Schlösser sind alt.\n")
+    printed = run(python, "-c", PROGRAM, *COMMANDS)
+    assert '"hit": "Schlösser"' in printed
+    assert '"sense": "river"' in printed.splitlines()[-1]
+    _, river, money = (tmp_path / "tagged.csv").read_text("utf-8").splitlines()
+    assert ",river,money," in river
+    assert "café’s" in money
+    assert ",money,river," in money
