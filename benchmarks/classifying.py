@@ -1,6 +1,6 @@
 """The accuracy of `classify` on LEOPARD's tasks.
 
-    python benchmarks/classifying.py [--model NAME] [--data DIR] [--answers FILE]
+    python benchmarks/classifying.py [--model NAME] [--shots K ...] [--texts N] [--data DIR]
 
 It calls only what release 0.1.0 had, so it can measure that release too.
 """
@@ -37,6 +37,8 @@ def answers(model: str | None, support: Sequence[Example], test: Sequence[Exampl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model")
+    parser.add_argument("--shots", type=int, nargs="+", default=SHOTS, choices=(4, 8, 16))
+    parser.add_argument("--texts", type=int, default=TEST_TEXTS, help="To test on, of each task.")
     parser.add_argument("--data", type=Path)
     parser.add_argument("--answers", type=Path, help="Keep every answer, to compare two runs.")
     options = parser.parse_args()
@@ -47,8 +49,8 @@ def main() -> None:
             test = read_part(options.data, task, "eval")
         except Unavailable:
             continue
-        test = Random(0).sample(test, min(len(test), TEST_TEXTS))
-        for shots in SHOTS:
+        test = Random(0).sample(test, min(len(test), options.texts))
+        for shots in options.shots:
             right = []
             for sample in SAMPLES:
                 support = read_part(options.data, task, f"train_{sample}_{shots}")
