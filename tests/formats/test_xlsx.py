@@ -138,6 +138,17 @@ def test_a_corpus_and_its_examples_may_be_on_different_sheets(cli, tmp_path):
     assert "warning" not in run.err
 
 
+def test_a_note_beside_the_table_fails_no_row_and_is_kept(cli, tmp_path):
+    rows = [SENSES[0], [*SENSES[1], None, "ask Kim"], SENSES[2]]
+    path = workbook(tmp_path / "a.xlsx", {"uses": rows})
+    run = cli("annotate", path, "-e", path)
+    assert texts_in(run) == [MONEY, RIVER]
+    assert json.loads(run.out.splitlines()[0])["surplus"] == ["", "ask Kim"]
+    assert cli("annotate", path, "-e", path, "-o", tmp_path / "b.xlsx").code == 0
+    sheet = openpyxl.load_workbook(tmp_path / "b.xlsx")["uses"]
+    assert (sheet["E2"].value, sheet["F2"].value) == ("ask Kim", "bank")
+
+
 def test_a_merged_value_holds_for_each_of_its_rows(wsd, tmp_path):
     rows = [
         ["word", "sense", "text"],

@@ -116,6 +116,8 @@ def _row(record: Record, layout: Layout) -> Row:
     row = Row(record.line, {name: cells[i] for name, i in layout.positions.items()}, record.error)
     if any(cell.strip() for cell in cells[layout.width :]):
         row.surplus = cells[layout.width :]
+    # In a workbook they are notes in the margin, since no delimiter can have shifted a cell.
+    if row.surplus and layout.delimited:
         row.error = row.error or WsdmetaError(
             f"this row has {len(cells)} cells, but the header has {layout.width}.",
             f"Give every column a heading, and quote any cell that contains {layout.delimiter!r}.",
