@@ -91,7 +91,7 @@ def test_its_companions_count_among_the_files_read_and_written(write, tmp_path):
     with corpus.open() as opened:
         output = plan_output(corpus, opened, tmp_path / "b.toy", None, shape)
     assert corpus.companions == [str(tmp_path / "a.csv")]
-    assert output.files == [tmp_path / "b.toy", tmp_path / "b.csv"]
+    assert output.companions == [tmp_path / "b.csv"]
 
 
 def test_a_binary_format_may_be_read_only_and_take_an_extension_that_was_refused(cli, write):
