@@ -9,7 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 import wsdmeta
-from wsdmeta.arguments import SheetNames, checked, sheet_names
+from wsdmeta.arguments import SheetNames, checked
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
@@ -115,15 +115,16 @@ class TextClassifier:
         *,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         second_column: str | None = None,
         label_column: str | None = None,
     ) -> None:
         """Add a labelled file, a folder of them or a DataFrame."""
         (name,) = path_list(path)
-        columns = Columns(text_column, second_column, label_column, sheet_names(sheet))
+        named = Columns.of(columns, sheet, text_column, second_column, label_column)
         try:
-            self._add(read_placed(name, columns, encoding))
+            self._add(read_placed(name, named, encoding))
         except WsdmetaError as error:
             raise error.at(name) from None
         self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))
@@ -170,6 +171,7 @@ class TextClassifier:
         *,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         second_column: str | None = None,
         input_format: str | None = None,
@@ -179,8 +181,8 @@ class TextClassifier:
         report: Report = silent,
     ) -> Classified:
         """As `Disambiguator.annotate`, with one label for each row. A blank text gets none."""
-        columns = Columns(text_column, second_column, sheets=sheet_names(sheet))
-        corpus = Corpus(path_list(source), columns.reading(encoding, input_format))
+        named = Columns.of(columns, sheet, text_column, second_column)
+        corpus = Corpus(path_list(source), named.reading(encoding, input_format))
         fields = answer_fields(CLASS_FIELDS, probabilities)
         labels: Counter[str] = Counter()
         flags: Counter[str] = Counter()
@@ -201,7 +203,7 @@ class TextClassifier:
             on_result=count_label,
             report=report,
         )
-        summary = run.write(LocalEngine(LabelJob(self._labels(), columns, fields)))
+        summary = run.write(LocalEngine(LabelJob(self._labels(), named, fields)))
         return Classified(summary.rows, summary.failed, labels, flags, summary.failed_files)
 
     @checked
@@ -221,6 +223,7 @@ class TextClassifier:
         mistakes: AnyPath | None = None,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         second_column: str | None = None,
         label_column: str | None = None,
@@ -237,9 +240,8 @@ class TextClassifier:
         output = None if mistakes is None else Path(mistakes)
         if output:
             ProtectedFiles([*files_in(name), *self._example_files]).check(output)
-        texts = read_placed(
-            name, Columns(text_column, second_column, label_column, sheet_names(sheet)), encoding
-        )
+        named = Columns.of(columns, sheet, text_column, second_column, label_column)
+        texts = read_placed(name, named, encoding)
         if self._examples:
             return evaluate_labels(self._labels(), self._examples, texts, name, output, report)
         model = self._model

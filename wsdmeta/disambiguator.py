@@ -159,6 +159,7 @@ class Disambiguator:
         *,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
     ) -> None:
         """Add an examples file, a folder, a DataFrame or a saved lexicon. A fault adds nothing."""
@@ -166,7 +167,8 @@ class Disambiguator:
         if is_saved(name):
             teach_saved(read_saved(name), self._lexicon, self._options)
         else:
-            self._teach(read_examples(name, examples_reading(encoding, text_column, sheet)))
+            how = examples_reading(encoding, text_column, sheet, columns)
+            self._teach(read_examples(name, how))
         self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))
 
     def _teach(self, examples: Sequence[RawExample]) -> None:
@@ -222,6 +224,7 @@ class Disambiguator:
         *,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         input_format: str | None = None,
         output_format: str | None = None,
@@ -248,7 +251,7 @@ class Disambiguator:
         how = Reading(
             encoding, text_column, input_format, unit=unit or "line", sheets=sheet_names(sheet)
         )
-        corpus = Corpus(path_list(source), how)
+        corpus = Corpus(path_list(source), how.with_columns(columns))
         if unit is None:
             suggest_paragraphs(corpus)
         overview = None
@@ -290,6 +293,7 @@ class Disambiguator:
         probabilities: bool = False,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         input_format: str | None = None,
         on_error: OnError | None = None,
@@ -301,7 +305,7 @@ class Disambiguator:
 
         wanted = word_list(words)
         tagger = self._tagger.restricted(wanted) if wanted else self._tagger
-        corpus = open_documents(source, encoding, text_column, input_format, sheet)
+        corpus = open_documents(source, encoding, text_column, input_format, sheet, columns)
         passages = partial(tagged_passages, corpus, tagger, report)
         fields = answer_fields(tagger.fields, probabilities)
         return Concordance(corpus, passages, context, on_error, fields, self._example_files)
@@ -318,6 +322,7 @@ class Disambiguator:
         force: bool = False,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "list[Group]":
@@ -328,7 +333,7 @@ class Disambiguator:
         from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.discovery import discover, open_starter_file
 
-        corpus = open_documents(source, encoding, text_column, sheet=sheet)
+        corpus = open_documents(source, encoding, text_column, sheet=sheet, columns=columns)
         starter = None
         if output is not None:
             ProtectedFiles([*corpus.files, *corpus.companions, *self._example_files]).check(output)
@@ -345,6 +350,7 @@ class Disambiguator:
         sample: int = DEFAULT_SAMPLE,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "Review":
@@ -352,7 +358,7 @@ class Disambiguator:
         from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.reviewing import Review
 
-        corpus = open_documents(source, encoding, text_column, sheet=sheet)
+        corpus = open_documents(source, encoding, text_column, sheet=sheet, columns=columns)
         return Review(self._lexicon, corpus, Path(examples), sample, report)
 
     @checked
@@ -364,6 +370,7 @@ class Disambiguator:
         size: int = 100,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "Audit":
@@ -371,7 +378,7 @@ class Disambiguator:
         from wsdmeta.lexicography.auditing import Audit
         from wsdmeta.lexicography.concordance import open_documents
 
-        corpus = open_documents(source, encoding, text_column, sheet=sheet)
+        corpus = open_documents(source, encoding, text_column, sheet=sheet, columns=columns)
         ProtectedFiles([*corpus.files, *corpus.companions, *self._example_files]).check(output)
         return Audit(self._lexicon, corpus, Path(output), size, report)
 
@@ -387,6 +394,7 @@ class Disambiguator:
         html: AnyPath | None = None,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         input_format: str | None = None,
         on_error: OnError = lambda error: None,
@@ -404,7 +412,7 @@ class Disambiguator:
         from wsdmeta.lexicography.statistics.counting import Request, count_senses
 
         request = Request(
-            corpus=open_documents(source, encoding, text_column, input_format, sheet),
+            corpus=open_documents(source, encoding, text_column, input_format, sheet, columns),
             words=word_list(word),
             by=by,
             audit=None if audit is None else path_list(audit)[0],
@@ -429,6 +437,7 @@ class Disambiguator:
         mistakes: AnyPath | None = None,
         encoding: str | None = None,
         sheet: SheetNames = None,
+        columns: Mapping[str, str] | None = None,
         text_column: str | None = None,
         report: Report = silent,
     ) -> "Evaluation":
@@ -441,7 +450,7 @@ class Disambiguator:
         """
         from wsdmeta.lexicography.evaluation import evaluate
 
-        how = examples_reading(encoding, text_column, sheet)
+        how = examples_reading(encoding, text_column, sheet, columns)
         (name,) = path_list(gold)
         output = None if mistakes is None else Path(mistakes)
         if output:

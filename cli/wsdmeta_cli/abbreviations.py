@@ -38,6 +38,7 @@ def abbreviations(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
 ) -> None:
     """Make examples from the abbreviations that documents define.
 
@@ -59,6 +60,7 @@ def abbreviations(
             language="en" if language is None else language,
             encoding=encoding,
             sheet=sheet,
+            columns=options.by_role(column),
             text_column=text_column,
             input_format=input_format,
             on_error=on_error,

@@ -59,8 +59,8 @@ def annotate(
         Option(
             "--to",
             metavar="FORMAT",
-            help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, doccano, prodigy, "
-            "labelstudio, brat or key.",
+            help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, doccano, "
+            "doccano-relations, prodigy, labelstudio, brat or key.",
         ),
     ] = None,
     model: options.Model = "default",
@@ -72,6 +72,7 @@ def annotate(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     no_cache: options.NoCache = False,
@@ -98,13 +99,14 @@ def annotate(
             for_ray=bool(ray),
             report=report,
         )
-        teach_files(wsd, examples, encoding, sheet, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column, column)
         with until_pipe_closes():
             summary = wsd.annotate(
                 sources,
                 output,
                 encoding=encoding,
                 sheet=sheet,
+                columns=options.by_role(column),
                 text_column=text_column,
                 input_format=input_format,
                 output_format=output_format,

@@ -29,6 +29,7 @@ def check(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     second_column: options.SecondColumn = None,
     label_column: options.LabelColumn = None,
     threads: options.Threads = None,
@@ -47,6 +48,7 @@ def check(
                     path,
                     encoding=encoding,
                     sheet=sheet,
+                    columns=options.by_role(column),
                     text_column=text_column,
                     second_column=second_column,
                     label_column=label_column,
@@ -57,7 +59,7 @@ def check(
             wsd = wsdmeta.Disambiguator.load(
                 model, language=language, threads=threads, report=report
             )
-            teach_files(wsd, examples, encoding, sheet, text_column)
+            teach_files(wsd, examples, encoding, sheet, text_column, column)
             words = wsd.check(report=report)
     for word in words:
         if as_json:

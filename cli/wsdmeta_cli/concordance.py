@@ -51,6 +51,7 @@ def concordance(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     no_cache: options.NoCache = False,
@@ -72,6 +73,7 @@ def concordance(
             "context": context,
             "encoding": encoding,
             "sheet": sheet,
+            "columns": options.by_role(column),
             "text_column": text_column,
             "input_format": input_format,
             "on_error": lambda error: complain("error", str(error)),
@@ -92,7 +94,7 @@ def concordance(
                 cache=not no_cache,
                 report=report,
             )
-            teach_files(wsd, examples, encoding, sheet, text_column)
+            teach_files(wsd, examples, encoding, sheet, text_column, column)
             wanted = () if wordnet_words else words
             lines = wsd.concordance(sources, wanted, probabilities=probabilities, **reading)
         else:

@@ -60,6 +60,7 @@ def disambiguate(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     no_cache: options.NoCache = False,
@@ -86,7 +87,7 @@ def disambiguate(
             cache=not no_cache,
             report=report,
         )
-        teach_files(wsd, examples, encoding, sheet, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column, column)
     wsd.teach_lines(example or (), definitions=definition or (), word=word)
     lines = texts or (_prompted() if sys.stdin.isatty() else wsdmeta.piped_lines(encoding=encoding))
     for text in lines:

@@ -44,6 +44,7 @@ def discover(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
 ) -> None:
     """Sort a word's uses into groups, for you to name as senses.
@@ -59,7 +60,7 @@ def discover(
             none_below=none_below,
             report=report,
         )
-        teach_files(wsd, examples, encoding, sheet, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column, column)
         found = wsd.discover(
             sources,
             output,
@@ -69,6 +70,7 @@ def discover(
             force=force,
             encoding=encoding,
             sheet=sheet,
+            columns=options.by_role(column),
             text_column=text_column,
             report=report,
         )

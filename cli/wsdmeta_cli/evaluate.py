@@ -50,6 +50,7 @@ def evaluate(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     second_column: options.SecondColumn = None,
     label_column: options.LabelColumn = None,
     threads: options.Threads = None,
@@ -76,7 +77,12 @@ def evaluate(
         )
         raise wsdmeta.WsdmetaError("there are no answers to score.", remedy, gold)
     with progress() as report:
-        reading: dict[str, Any] = {"encoding": encoding, "sheet": sheet, "text_column": text_column}
+        reading: dict[str, Any] = {
+            "encoding": encoding,
+            "sheet": sheet,
+            "columns": options.by_role(column),
+            "text_column": text_column,
+        }
         if classify:
             reading |= {"second_column": second_column, "label_column": label_column}
             classifier = wsdmeta.TextClassifier.load(
@@ -90,7 +96,7 @@ def evaluate(
             wsd = wsdmeta.Disambiguator.load(
                 model, language=language, threads=threads, none_below=none_below, report=report
             )
-            teach_files(wsd, examples, encoding, sheet, text_column)
+            teach_files(wsd, examples, encoding, sheet, text_column, column)
             score = wsd.evaluate(gold, mistakes=mistakes, report=report, **reading)
     if as_json:
         print(json.dumps(asdict(score)))

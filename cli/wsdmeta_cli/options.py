@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+import wsdmeta
+
 STANDARD_OUTPUT = Path("-")
 
 
@@ -66,6 +68,13 @@ Sheet = Annotated[
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column or field that holds the texts.")
 ]
+Column = Annotated[
+    list[str] | None,
+    Option(
+        metavar="ROLE=NAME",
+        help="The column that plays a role, as in sense=meaning or hit=Key. Repeatable.",
+    ),
+]
 SecondColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column of a pair's second texts, or mentions.")
 ]
@@ -93,8 +102,8 @@ InputFormat = Annotated[
     Option(
         "--from",
         metavar="FORMAT",
-        help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, xml, markdown, html, tei, "
-        "subtitles, vertical, tagged, docx, epub or pdf.",
+        help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, brat, webanno, xml, markdown, "
+        "html, tei, subtitles, vertical, tagged, docx, epub or pdf.",
     ),
 ]
 Overlap = Annotated[
@@ -103,3 +112,17 @@ Overlap = Annotated[
 Data = Annotated[
     Path | None, Option(metavar="DIR", help="A folder of corpora, instead of the cache's.")
 ]
+
+
+def by_role(column: list[str] | None) -> dict[str, str]:
+    """What each --column says."""
+    columns: dict[str, str] = {}
+    for given in column or ():
+        role, equals, name = given.partition("=")
+        if not equals:
+            remedy = "Give a role and a column's name, as in --column sense=meaning."
+            raise wsdmeta.WsdmetaError(f'--column "{given}" has no "=".', remedy)
+        if columns.setdefault(role.strip().lower(), name) != name:
+            cause = f"two columns are named as the {role}."
+            raise wsdmeta.WsdmetaError(cause, "Name one column for each role.")
+    return columns

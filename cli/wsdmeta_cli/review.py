@@ -45,6 +45,7 @@ def review(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
 ) -> None:
     """Label the most informative lines, one keystroke each.
@@ -60,7 +61,7 @@ def review(
         wsd = wsdmeta.Disambiguator.load(
             model, language=language, match_case=match_case, threads=threads, report=report
         )
-        teach_files(wsd, known, encoding, sheet, text_column)
+        teach_files(wsd, known, encoding, sheet, text_column, column)
         if audit is None:
             session = wsd.review(
                 sources,
@@ -68,6 +69,7 @@ def review(
                 sample=sample,
                 encoding=encoding,
                 sheet=sheet,
+                columns=options.by_role(column),
                 text_column=text_column,
                 report=report,
             )
@@ -78,6 +80,7 @@ def review(
                 size=audit,
                 encoding=encoding,
                 sheet=sheet,
+                columns=options.by_role(column),
                 text_column=text_column,
                 report=report,
             )

@@ -56,6 +56,7 @@ def stats(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     no_cache: options.NoCache = False,
@@ -76,7 +77,7 @@ def stats(
             cache=not no_cache,
             report=report,
         )
-        teach_files(wsd, examples, encoding, sheet, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column, column)
         statistics = wsd.stats(
             sources,
             output,
@@ -86,6 +87,7 @@ def stats(
             html=page,
             encoding=encoding,
             sheet=sheet,
+            columns=options.by_role(column),
             text_column=text_column,
             input_format=input_format,
             on_error=lambda error: complain("error", str(error)),

@@ -26,6 +26,7 @@ def teach(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     text_column: options.TextColumn = None,
+    column: options.Column = None,
     threads: options.Threads = None,
 ) -> None:
     """Encode examples once, and save them as a lexicon."""
@@ -33,6 +34,6 @@ def teach(
         wsd = wsdmeta.Disambiguator.load(
             model, language=language, match_case=match_case, threads=threads, report=report
         )
-        teach_files(wsd, examples, encoding, sheet, text_column)
+        teach_files(wsd, examples, encoding, sheet, text_column, column)
         wsd.save(output, report=report)
     say(f"Saved {count(len(wsd.senses), 'word')} to {output}.")

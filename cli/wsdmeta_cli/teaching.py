@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typer import Context
 
 import wsdmeta
+from wsdmeta_cli.options import by_role
 
 
 def teach_files(
@@ -13,10 +14,14 @@ def teach_files(
     encoding: str | None,
     sheet: list[str] | None,
     text_column: str | None,
+    column: list[str] | None,
 ) -> None:
     """Saved lexicons go first, since the other files are read in their language."""
+    columns = by_role(column)
     for path in sorted(paths or (), key=lambda path: not path.lower().endswith(".wsd")):
-        wsd.teach_file(path, encoding=encoding, sheet=sheet, text_column=text_column)
+        wsd.teach_file(
+            path, encoding=encoding, sheet=sheet, columns=columns, text_column=text_column
+        )
 
 
 def classifier_model(context: Context) -> str | None:

@@ -1,8 +1,9 @@
-"""Concordances from Sketch Engine and AntConc."""
+"""Concordances from other programs."""
 
 import openpyxl
 import pytest
 
+import wsdmeta
 from sheets import as_csv, cells, save_sheet
 from tagged_rows import found
 
@@ -69,3 +70,53 @@ def test_several_exports_become_one_table_that_names_their_files(tag, write):
         (str(paths[0]), "money"),
         (str(paths[1]), "river"),
     ]
+
+
+LINES = [
+    ("we moored by the muddy", "bank", "and waded to another bank"),
+    ("the manager of the", "bank", "turned down my mortgage"),
+]
+ONLY_THE_HITS = [[("bank", "river")], [("bank", "money")]]
+CQPWEB = ["Number of hit", "Text ID", "Context before", "Query item", "Context after"]
+LISTED = "".join(f"{number}. {heading}\n" for number, heading in enumerate(CQPWEB, 1))
+DOWNLOADS = {
+    "CQPweb": ("\t".join(CQPWEB) + "\n", "{n}\tT0{n}\t{0}\t{1}\t{2}\n"),
+    "CQPweb, with a list": (
+        f'Your query "bank" returned 2 matches\n\nOrder of tab-delimited text:\n{LISTED}\n',
+        "{n}\tT0{n}\t{0}\t<<< {1} >>>\t{2}\n",
+    ),
+    "CQPweb, with no header": ("", "{n}\tT0{n}\t{0}\t{1}\t{2}\tfiction\n"),
+    "CQPweb, by line": (
+        "Number of hit\tText ID\tConcordance line\n",
+        "{n}\tT0{n}\t{0} <<< {1} >>> {2}\n",
+    ),
+    "AntConc 4, with no header": ("", "doc{n}.txt\t{0} \t{1} \t{2}\n"),
+}
+
+
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_only_the_hits_of_a_download_are_tagged(tag, write, layout):
+    header, line = DOWNLOADS[layout]
+    path = write("in.txt", header + "".join(line.format(*x, n=n) for n, x in enumerate(LINES, 1)))
+    assert found(tag(path)) == ONLY_THE_HITS
+    assert found(tag(tag(path, "again.tsv"))) == ONLY_THE_HITS
+
+
+def test_a_first_hit_that_spells_a_heading_is_no_header(write):
+    path = write("in.tsv", "1\the served a long\tsentence\tin jail\ta.txt\n" * 2)
+    assert [line["right"] for line in wsdmeta.concordance(path, "sentence")] == ["in jail"] * 2
+
+
+def test_a_tab_in_a_context_does_not_move_the_hit(tag, write):
+    lines = [f"{n}\t{a} \t{hit} {b}\tdoc.txt\t0\t{n}\n" for n, (a, hit, b) in enumerate(LINES * 2)]
+    lines[2] = lines[2].replace("waded ", "waded\t")
+    lines[3] = lines[3].replace("manager ", "manager\t")
+    assert found(tag(write("in.txt", "".join(lines)))) == ONLY_THE_HITS * 2
+
+
+def test_dwug_asks_for_the_use_at_its_offsets_in_its_own_sentence(tag, write, embedded):
+    text = "The bank froze my account . We moored by the muddy bank ."
+    header = "lemma\tpos\tcontext\tindexes_target_token\tindexes_target_sentence"
+    (row,) = tag(write("uses.csv", f"{header}\nbank_nn\tnn1\t{text}\t51:55\t28:57\n"))
+    assert [(x["word"], x["start"], x["end"]) for x in row["senses"]] == [("bank", 51, 55)]
+    assert "We moored by the muddy bank ." in [x.text.strip() for x in embedded]

@@ -1,6 +1,7 @@
 """From bytes to text."""
 
 import gzip
+import io
 import json
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from standins import BANK
 from wsdmeta import WsdmetaError, WsdmetaWarning
 from wsdmeta.formats.encoding import BLOCK_BYTES, SAMPLE_BYTES
 from wsdmeta.formats.opening import open_source
+from wsdmeta.formats.pipe import Pipe
 
 ITALIAN = (
     "La città è più bella di così, perché la banca è lì. Però non può andare più in là. "
@@ -148,3 +150,39 @@ def test_ascii_does_not_wait_for_the_detector(write):
         return subprocess.check_output(command, text=True).strip()
 
     assert [imports_it(ASCII_LINE), imports_it(TEXT)] == ["False", "True"]
+
+
+@pytest.mark.parametrize("named", ["cp1251", "mac-roman", "gbk", "utf-16", "utf-32-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("text", [ASCII_LINE, TEXT, ASCII_LINE * 1000 + "замок"], ids=len)
+def test_a_named_encoding_never_garbles_utf8(write, text, encoding, named):
+    assert text_of(write("a.txt", text, encoding), named) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Voilà", "cp1252"),
+        ("Ні\n" + ASCII_LINE * 1000 + "замок", "cp1251"),  # its first two bytes are UTF-8 too
+        ("замок\n", "utf-16-le"),
+        ("銀行", "iso2022_jp"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_a_file_that_only_resembles_utf8_is_read_as_named(write, text, encoding):
+    assert text_of(write("a.txt", text, encoding), encoding) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+@pytest.mark.parametrize("cut", [0, 1, 2, 5])
+def test_a_pipe_that_starts_in_ascii_may_turn_out_to_be_either(encoding, cut):
+    later = "замок\n".encode(encoding)
+    pipe = Pipe(io.BytesIO(later[cut:]), ASCII_LINE.encode() + later[:cut], "-", "cp1251")
+    assert pipe.whole() == f"{ASCII_LINE}замок\n"
+
+
+def test_one_option_serves_a_corpus_in_a_code_page_and_examples_in_utf8(cli, write):
+    corpus = write("a.csv", "text\nКороль построил замок.", "cp1251")
+    examples = write("a.txt", "дворец: На горе стоит [замок].")
+    run = cli("annotate", corpus, "-e", examples, "--encoding", "cp1251", "--language", "none")
+    assert "замок,16,21,дворец" in run.out

@@ -31,8 +31,8 @@ GLOSSARY_CSV = (
     ("name", "expected"),
     [
         ("a.txt", "-side: =a [bank]\n"),
-        ("a.csv", "\ufeffword,sense,text\r\nbank,-side,'=a [bank]\r\n"),
-        ("a.tsv", "word\tsense\ttext\r\nbank\t-side\t'=a [bank]\r\n"),
+        ("a.csv", "\ufeffword,sense,text\r\nbank,'-side,'=a [bank]\r\n"),
+        ("a.tsv", "word\tsense\ttext\r\nbank\t'-side\t'=a [bank]\r\n"),
         (
             "a.jsonl",
             '{"word": "bank", "sense": "-side", "text": "=a bank", "start": 3, "end": 7}\n',
@@ -50,7 +50,7 @@ def test_a_table_keeps_its_layout_and_encoding_and_gets_senses_in_its_own_rows(w
     file = AnswerFile(path, Reading(encoding="cp1252"))
     own_rows = [Answer("bank", Example("", label=sense), n) for sense, n in [("é", 2), ("b", 4)]]
     file.save([*own_rows, ANSWER])
-    after = 'text;sense\r\n"a café\r\nbank";é\r\nmy bank;b\r\n\'=a [bank];-side\r\n'
+    after = "text;sense\r\n\"a café\r\nbank\";é\r\nmy bank;b\r\n'=a [bank];'-side\r\n"
     assert path.read_bytes() == after.encode("cp1252")
     file.save([])
     assert path.read_bytes() == before.encode("cp1252")

@@ -1,11 +1,16 @@
 """Labelled spans, as brat, doccano, Prodigy and Label Studio keep them."""
 
 import json
+import re
 
 import pytest
 
+from sheets import as_csv
 from standins import BANK
 from tagged_rows import MONEY, RIVER
+from wsdmeta import WsdmetaWarning
+from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.lexicon.resolving import resolve
 
 
 @pytest.mark.parametrize(
@@ -71,3 +76,85 @@ def test_several_brat_documents_cannot_become_one(cli, write, tmp_path):
     run = cli("annotate", *documents, "-e", BANK, "-o", tmp_path / "both.ann")
     assert run.code == 2
     assert "several brat documents cannot become one" in run.err
+
+
+def taught_by(path, **columns):
+    examples = read_examples(str(path), examples_reading(None, None, columns=columns))
+    return [(x.example.target, x.sense) for x in resolve(examples, "en", {}).examples]
+
+
+def region(start, end, label="river"):
+    return {"start": start, "end": end, "text": "bank", "labels": [label]}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"text": "🎣🎣 off the bank all day", "label": [[13, 17, "river"]]},
+        {"text": "🎣🎣 off the bank all day", "label": [[11, 15, "river"]]},
+        {"text": "🎣 bank", "entities": [{"start_offset": 3, "end_offset": 7, "label": "river"}]},
+        {"text": "a\r\nb\r\nthe bank", "label": [[8, 12, "river"]]},
+        {"text": "the bank", "any tag": [region(4, 8)]},
+        {"data": {"text": "a\r\n🎣 bank"}, "annotations": [{"result": [{"value": region(5, 9)}]}]},
+        {"text": "a bank", "word": "bank", "accept": ["river"], "answer": "accept"},
+        {"text": "a bank", "spans": [{"start": 2, "end": 6}], "label": "river", "answer": "accept"},
+    ],
+)
+def test_each_tools_way_to_mark_a_use_gives_the_whole_word(write, row):
+    assert taught_by(write("a.jsonl", json.dumps(row))) == [("bank", "river")]
+
+
+def test_label_studios_csv_has_its_spans_in_a_cell(write):
+    rows = [["text", "label", "topic"], ["the bank", [region(4, 8)], [region(4, 8, "nature")]]]
+    rows[1][1:] = map(json.dumps, rows[1][1:])
+    assert taught_by(write("a.csv", as_csv(rows)), sense="label") == [("bank", "river")]
+
+
+@pytest.mark.parametrize("answer", ["reject", "ignore"])
+def test_a_task_that_was_turned_down_teaches_no_sense(write, answer):
+    task = {"text": "my bank", "word": "bank", "label": "money", "answer": "accept"}
+    path = write("a.json", json.dumps([task, task | {"label": "river", "answer": answer}]))
+    assert taught_by(path) == [("bank", "money")]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"text": "the bank", "label": [[5, 8, "a"]]},
+        {"text": "the bank", "sense": "a", "start": 5, "end": 8},
+        {"text": "the b[ank]", "sense": "a"},
+    ],
+)
+def test_a_span_that_cuts_a_word_is_pointed_out(write, row):
+    with pytest.warns(WsdmetaWarning, match=r'line 1: .* a part of a word: "the b\[ank\]"'):
+        taught_by(write("a.jsonl", json.dumps(row)))
+
+
+@pytest.mark.parametrize(
+    "text", ["去[银行]取钱", "[은행]에", "the [bank]'s", "[did]n't", "_[bank]_"]
+)
+def test_a_word_need_not_end_at_a_space(write, text):
+    assert len(taught_by(write("a.txt", f"a: {text}"))) == 1
+
+
+def test_doccano_gets_offsets_as_a_browser_counts_and_the_same_fields_in_every_row(tag, write):
+    source = write("in.jsonl", json.dumps({"text": f"🏦 {RIVER}"}) + '\n{"id": 2}')
+    good, failed = tag(source, output_format="doccano")
+    ((start, end, _),) = good["label"]
+    assert good["text"].encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le") == "bank"
+    assert failed["error"]
+    assert good.keys() == failed.keys()
+    task, _ = tag(source, output_format="doccano-relations")
+    entity = {"id": 1, "label": "river", "start_offset": start, "end_offset": end}
+    assert (task["entities"], task["relations"]) == ([entity], [])
+
+
+@pytest.mark.parametrize("offsets", ["4 8", "5 9"])
+def test_brat_may_have_counted_a_byte_order_mark(tag, write, offsets):
+    write("d.txt", "The bank by the muddy bank", "utf-8-sig")
+    source = write("d.ann", f"T1\tmoney {offsets}\tbank\n")
+    assert taught_by(source) == [("bank", "money")]
+    output = tag(source, "out.ann")
+    as_brat_reads = output.with_suffix(".txt").read_text("utf-8")
+    spans = re.findall(r"^T.* (\d+) (\d+)\t", output.read_text(), re.MULTILINE)
+    assert [as_brat_reads[int(start) : int(end)] for start, end in spans] == ["bank", "bank"]

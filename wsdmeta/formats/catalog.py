@@ -22,7 +22,7 @@ def writable() -> list[Format]:
 def by_name(name: str, formats: Sequence[Format]) -> Format:
     """The format of this name, whatever its case and hyphens."""
     for format in formats:
-        if format.name == name.lower().replace("-", ""):
+        if format.name.replace("-", "") == name.lower().replace("-", ""):
             return format
     names = ", ".join(format.name for format in formats)
     raise WsdmetaError(f"there is no format {quoted(name)}.", f"Use {names}.")

@@ -1,25 +1,20 @@
-"""Concordances, whether ours, Sketch Engine's or AntConc's: a hit between two contexts."""
+"""Concordances, whether ours or another program's: a hit between two contexts."""
 
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from wsdmeta.formats.formulas import without_guard
-from wsdmeta.formats.rows import Row, find_field
+from wsdmeta.formats.roles import Named, find_field
+from wsdmeta.formats.rows import Row
 
 OUR_COLUMNS = ("file", "line", "word", "left", "hit", "right", "sentence")
 # Such as <s> or <doc id="1">, which Sketch Engine leaves in the contexts.
 STRUCTURE_TAG = re.compile(r"""</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=(?:"[^"<>]*"|[^\s<>]*))*\s*/?>""")
-FILE_NAME = re.compile(r".*\w\.[A-Za-z]\w{0,5}")
 FIRST_WORD = re.compile(r"\w+|\S")
-NOT_A_NUMBER = re.compile(r"[^\d\s]")
-HIT_AND_RIGHT = "Hit and right context"
-# AntConc 3 writes no header. These are our headings for the ways in which it lays out a line.
-ANTCONC_LAYOUTS = (
-    ["Number", "Left", HIT_AND_RIGHT, "File"],
-    ["Number", "Left", "Hit", "Right", "File"],
-    ["Number", "Left", "", "Hit", "Right", "File"],
-)
+HIT_AND_RIGHT = "Hit and right context"  # our heading for a column of AntConc 3's
+# CQPweb's heading for a line in one column, and the marks that it may put around a hit.
+WHOLE_LINE = "Concordance line"
+MARKED_HIT = re.compile(r"<<<([^<>]*)>>>")
 
 
 @dataclass(frozen=True)
@@ -33,16 +28,24 @@ class Kwic:
     def join(self, row: Row) -> Row:
         """Give the row a passage, which the model reads, and leave its cells as they are."""
         if is_ours(row.fields):
-            return join_if_ours(row)
-        left = _plain(row.fields[self.left])
-        hit = _plain(row.fields[self.hit])
-        right = _plain(row.fields[self.right]) if self.right else ""
-        row.passage = " ".join(part for part in (left, hit, right) if part)
+            return _join_ours(row)
+        left, hit, right = (_plain(_cell(row, name)) for name in (self.left, self.hit, self.right))
         if self.right is None and (word := FIRST_WORD.match(hit)):
-            hit = word[0]
-        start = len(left) + 1 if left else 0
-        row.hit = start, start + len(hit)
+            _set_passage(row, left, word[0], hit[word.end() :], gap="")
+        else:
+            _set_passage(row, left, hit, right)
         return row
+
+
+def _cell(row: Row, name: str | None) -> str:
+    value = None if name is None else row.fields[name]
+    return "" if value is None else row.unguarded(str(value))
+
+
+def _set_passage(row: Row, left: str, hit: str, right: str, gap: str = " ") -> None:
+    before = f"{left} " if left and (hit or right) else left
+    row.passage = before + gap.join(filter(None, (hit, right)))
+    row.hit = len(before), len(before) + len(hit)
 
 
 def is_ours(names: Container[str]) -> bool:
@@ -50,12 +53,10 @@ def is_ours(names: Container[str]) -> bool:
     return "hit" in names and all(name in names for name in OUR_COLUMNS)
 
 
-def join_if_ours(row: Row) -> Row:
+def _join_ours(row: Row) -> Row:
     """Give a row of our own concordance its passage, spaced as its `sentence` shows."""
-    if row.hit or not is_ours(row.fields):
-        return row
-    cells = (row.fields[name] for name in ("left", "hit", "right", "sentence"))
-    left, hit, right, sentence = (without_guard("" if c is None else str(c)).strip() for c in cells)
+    names = "left", "hit", "right", "sentence"
+    left, hit, right, sentence = (_cell(row, name).strip() for name in names)
     if left and not _is_unspaced(left[-1], hit, sentence):
         left += " "
     if right and not _is_unspaced(hit, right[0], sentence):
@@ -70,39 +71,35 @@ def _is_unspaced(first: str, second: str, sentence: str) -> bool:
 
 
 def _plain(cell: str) -> str:
-    return " ".join(STRUCTURE_TAG.sub(" ", cell).split())
+    return " ".join(STRUCTURE_TAG.sub(" ", MARKED_HIT.sub(r"\1", cell)).split())
 
 
-def columns(headings: Sequence[str]) -> Kwic | None:
+def columns(headings: Sequence[str], named: Named = ()) -> Kwic | None:
     """A concordance's columns, or None if these are not the headings of one."""
-    left = find_field(headings, "left")
-    hit = find_field(headings, "hit")
-    right = find_field(headings, "right")
-    if left and hit and right:
+    left = find_field(headings, "left", named)
+    right = find_field(headings, "right", named)
+    if left and right and (hit := _hit_between(left, right, headings, named)):
         return Kwic(left, hit, right)
     if left and HIT_AND_RIGHT in headings:
         return Kwic(left, HIT_AND_RIGHT, None)
     return None
 
 
-def antconc_header(sample: Sequence[Sequence[str]]) -> list[str] | None:
-    """Headings for these rows if they are AntConc 3's, which have a number and a file's name."""
-    rows = [[cell.strip(' "\r\n') for cell in cells] for cells in sample if "".join(cells).strip()]
-    for headings in ANTCONC_LAYOUTS:
-        file = headings.index("File")
-        wide = [cells for cells in rows if len(cells) > file]  # which leaves out any titles
-        hits = [row for row in wide if row[0][:1].isdigit() and FILE_NAME.fullmatch(row[file])]
-        if hits and len(hits) >= len(wide) / 2 and len(hits) >= len(rows) / 3:
-            return _with_further_columns(headings, hits)
-    return None
+def _hit_between(left: str, right: str, headings: Sequence[str], named: Named) -> str | None:
+    """The column with a name for a hit, or else the only one between the two contexts."""
+    first, last = sorted(map(headings.index, (left, right)))
+    between = headings[first + 1 : last]
+    hit = find_field(headings, "hit", named)
+    if hit and hit not in between and "hit" not in dict(named):  # "Hit" may be its number
+        hit = find_field(between, "hit") or hit
+    if hit is None and len(between) == 1 and not find_field(headings, "text", named):
+        return between[0]
+    return hit
 
 
-def _with_further_columns(headings: list[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    """The headings, and a blank for each further column. The first that has words is the sense."""
-    width = max(map(len, rows))
-    header = headings + [""] * (width - len(headings))
-    for i in range(len(headings), width):
-        if any(NOT_A_NUMBER.search(cells[i]) for cells in rows if i < len(cells)):
-            header[i] = "sense"
-            break
-    return header
+def with_marked_hit(row: Row) -> Row:
+    """Give a line of CQPweb's that is not cut into columns its passage, if it marks the hit."""
+    line = _cell(row, WHOLE_LINE)
+    if hit := MARKED_HIT.search(line):
+        _set_passage(row, *map(_plain, (line[: hit.start()], hit[1], line[hit.end() :])))
+    return row

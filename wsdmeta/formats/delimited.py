@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from wsdmeta.errors import WsdmetaError, where
-from wsdmeta.formats.concordance import antconc_header
+from wsdmeta.formats import headerless
 from wsdmeta.formats.document import Document, Layout
 from wsdmeta.formats.format import InputFile, Reading
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Text, too_long
@@ -31,6 +31,7 @@ class _Start:
     line: int
     delimiter: str
     headings: list[str] | None = None
+    realigner: headerless.Realigner | None = None
 
 
 def read_delimited(file: InputFile, usual_delimiter: str) -> Document:
@@ -53,15 +54,21 @@ def read_delimited(file: InputFile, usual_delimiter: str) -> Document:
 
 
 def _find_start(source: Text, head: list[str], usual_delimiter: str, how: Reading) -> _Start:
-    """The first line that is a header. Only AntConc's concordances may have none."""
+    """The first line that is a header. Only a concordance may have none."""
     delimiters = list(dict.fromkeys(usual_delimiter + DELIMITERS))
+    above: dict[str, list[list[str]]] = {delimiter: [] for delimiter in delimiters}
     for number, line in enumerate(head, 1):
         for delimiter in delimiters:
-            if is_header(_split(line, delimiter), how):
+            cells = _split(line, delimiter)
+            if is_header(cells, how, above[delimiter]):
                 return _Start(number, delimiter)
+            above[delimiter].append(cells)
+    if listed := headerless.listed_headings(head):
+        headings, lines = listed
+        return _Start(lines + 1, "\t", headings)
     for delimiter in delimiters:
-        if headings := _antconc_headings(source, head, delimiter):
-            return _Start(1, delimiter, headings)
+        if start := _start_without_header(source, head, delimiter):
+            return start
     first = next((line.strip() for line in head if line.strip()), "")
     raise no_header(source.name, first, how)
 
@@ -72,16 +79,27 @@ def _titles(lines: list[str], delimiter: str) -> list[list[str]]:
     return [_split(line, delimiter) for line in filled if not line.startswith("sep=")]
 
 
-def _antconc_headings(source: Text, head: list[str], delimiter: str) -> list[str] | None:
+def _start_without_header(source: Text, head: list[str], delimiter: str) -> _Start | None:
     split = str.split if delimiter == "\t" else _split
     sample = [split(line, delimiter) for line in head]
-    headings = antconc_header(sample)
+    headings = headerless.headings_for(sample)
     if headings is None:
         return None
+    start = _Start(1, delimiter, headings, headerless.Realigner.of(headings, sample))
     # A sense may have been typed on any line, however far down.
-    rows = (split(line, delimiter) for _, line in islice(source.lines(), SENSE_LINES))
-    widest = max(rows, key=_last_filled)
-    return antconc_header([*sample, widest]) or headings
+    lines = islice(source.lines(), SENSE_LINES)
+    records = (Record(number, split(line, delimiter)) for number, line in lines)
+    widest = max((_realigned(record, start).cells for record in records), key=_last_filled)
+    return replace(start, headings=headerless.headings_for([*sample, widest]) or headings)
+
+
+def _realigned(record: Record, start: _Start) -> Record:
+    if start.realigner is None or record.error:
+        return record
+    try:
+        return replace(record, cells=start.realigner.realigned(record.cells))
+    except WsdmetaError as error:
+        return replace(record, error=error)
 
 
 def _last_filled(cells: list[str]) -> int:
@@ -95,7 +113,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 def _tabs_are_quoted(source: Text, first: int) -> bool:
     """Whether a quote wraps a cell, as in a spreadsheet's TSV. In a corpus tool's it is text."""
     lines = [line for _, line in islice(source.lines(), first - 1, QUOTING_LINES) if line.strip()]
-    if lines[0].startswith('"') or '\t"' in lines[0]:
+    if not lines or lines[0].startswith('"') or '\t"' in lines[0]:
         return True
     if not any('"' in line for line in lines):
         return True
@@ -128,7 +146,10 @@ def _records(source: Text, start: _Start, is_quoted: bool) -> Iterator[Record]:
         records = _unquoted_records(lines, start.delimiter)
     for record in records:
         fault = source.fault("".join(record.cells))
-        yield replace(record, error=fault) if fault and not record.error else record
+        if fault and not record.error:
+            yield replace(record, error=fault)
+        else:
+            yield _realigned(record, start)
 
 
 def _unquoted_records(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Record]:

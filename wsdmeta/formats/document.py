@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from wsdmeta.formats.roles import Named
 from wsdmeta.formats.rows import Row
 
 
@@ -18,6 +19,8 @@ class Layout:
         header_line: 0 if the file has no header, and the headings are ours.
         answers_at: the first column of earlier answers, if new ones replace them.
         holds_answers: whether its only senses are our earlier answers.
+        answer_names: if so, and a row may have several, the name of each field's column.
+        named: the columns to which the user gave a role.
         preamble: the rows above a concordance's header.
         delimited: whether it is CSV or TSV.
         quoted: whether a quote wraps a cell, rather than being part of its text.
@@ -31,6 +34,8 @@ class Layout:
     header_line: int = 0
     answers_at: int | None = None
     holds_answers: bool = False
+    answer_names: Mapping[str, str] = field(default_factory=dict)
+    named: Named = ()
     preamble: Sequence[Sequence[str]] = ()
     delimited: bool = False
     delimiter: str = ","

@@ -27,6 +27,8 @@ BYTES_FOR_OTHER_SCRIPTS = 16
 """With fewer bytes beyond ASCII to go by, chardet takes "città è più" for Russian."""
 BLOCK_BYTES = 2048
 SEARCHED_BYTES = 64 << 20
+CHECKED_BYTES = 1 << 20
+ASCII = b"Any text.\n"
 SAMPLE_BYTES = 2 * BLOCK_BYTES
 """chardet rules out UTF-8 for one damaged byte, so it is shown only a little of a file."""
 
@@ -39,6 +41,28 @@ def named_encoding(name: str) -> str:
     except (LookupError, ValueError) as error:
         remedy = "Use a name such as utf-8, utf-16, cp1252 or cp1251."
         raise WsdmetaError(f"there is no encoding {quoted(name)}.", remedy) from error
+
+
+def is_utf8_despite(encoding: str, file: IO[bytes]) -> bool:
+    """Whether a seekable file is valid UTF-8, which the encoding that was named would garble.
+
+    One option serves the corpus and the examples, so it may have been meant for another file.
+    """
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    keeps_ascii = ASCII.decode(encoding, "replace") == ASCII.decode()
+    differs = not keeps_ascii
+    file.seek(0)
+    while file.tell() < SEARCHED_BYTES and (block := file.read(CHECKED_BYTES)):
+        try:
+            decoder.decode(block)
+        except UnicodeDecodeError:
+            return False
+        if not keeps_ascii and b"\0" in block:  # as in UTF-16
+            return False
+        differs |= not block.isascii()
+    unfinished_character, _ = decoder.getstate()
+    ends_badly = bool(unfinished_character) and not file.read(1)
+    return differs and not ends_badly
 
 
 def detect_encoding(file: IO[bytes], name: str) -> str:

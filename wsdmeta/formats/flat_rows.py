@@ -1,14 +1,16 @@
 """Write rows that we make ourselves, such as a concordance's, as a table or as JSON."""
 
-import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from wsdmeta.formats.formulas import as_text
 from wsdmeta.formats.json_rows import safe_json
+from wsdmeta.formats.json_values import WrittenNumber, from_json, to_json
 from wsdmeta.formats.results import FlatRow
 from wsdmeta.formats.table_writer import delimited_line
+
+DIGITS_IN_A_SHEET = 15  # a spreadsheet rounds a longer number
 
 
 def flat_lines(rows: Iterable[FlatRow], columns: Sequence[str]) -> Iterator[list[object]]:
@@ -19,15 +21,15 @@ def flat_lines(rows: Iterable[FlatRow], columns: Sequence[str]) -> Iterator[list
     """
     names = list(columns)
     known = set(names)
-    with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
         for row in rows:
             if not known.issuperset(row):
                 _add_names(names, list(row))
                 known.update(row)
-            print(json.dumps(row), file=waiting)
+            print(as_json(row), file=waiting)
         waiting.seek(0)
         yield list(names)
-        for row in map(json.loads, waiting):
+        for row in map(from_json, waiting):
             yield [_cell(row.get(name)) for name in names]
 
 
@@ -41,8 +43,9 @@ def _add_names(names: list[str], of_row: Sequence[str]) -> None:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False)
+    is_too_long = isinstance(value, int) and abs(value) >= 10**DIGITS_IN_A_SHEET
+    if is_too_long or isinstance(value, list | dict | bool | WrittenNumber):
+        return to_json(value)
     return "" if value is None else value
 
 
@@ -54,4 +57,4 @@ def write_flat_table(
 
 
 def as_json(row: FlatRow) -> str:
-    return safe_json(json.dumps(row, ensure_ascii=False))
+    return safe_json(to_json(row))

@@ -1,8 +1,8 @@
 """The record that describes a format, and what its reader and its writer are given."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,6 +11,7 @@ from wsdmeta.formats.document import Document
 from wsdmeta.formats.examples.editor import Editor, ExamplesFile
 from wsdmeta.formats.opening import open_bytes, open_source
 from wsdmeta.formats.results import AnswerShape, FlatRow, Result
+from wsdmeta.formats.roles import CORPUS_ROLES, ROLES, Named, named_columns
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.source import Text
 
@@ -25,7 +26,9 @@ class Reading:
         replacing: whether to leave out an earlier `annotate`'s columns beside a user's own senses.
         unit: whether a row of prose is a line or a paragraph.
         sheets: the names of those to choose from, in a workbook.
-        for_examples: whether a sheet that has senses or labels is preferred.
+        for_examples: whether its senses or labels are wanted.
+        roles: those whose columns may be read, such as text and sense.
+        named: the columns to which the user gave a role. `with_columns` sets it.
     """
 
     encoding: str | None = None
@@ -36,10 +39,17 @@ class Reading:
     unit: str = "line"
     sheets: tuple[str, ...] = ()
     for_examples: bool = False
+    roles: tuple[str, ...] = CORPUS_ROLES
+    named: Named = ()
 
     def __post_init__(self) -> None:
         if self.unit not in ("line", "paragraph"):
             raise WsdmetaError(f"there is no unit {quoted(self.unit)}.", "Use line or paragraph.")
+
+    def with_columns(self, columns: Mapping[str, str] | None) -> "Reading":
+        """The same, with a column for each of some roles."""
+        named = named_columns(columns, ROLES, text=self.text_column)
+        return replace(self, text_column=named.get("text"), named=tuple(named.items()))
 
     @property
     def by_paragraph(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.formats.json_values import from_json, to_json
 from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Row, extend_object, unused_name
 from wsdmeta.formats.source import Text
@@ -34,7 +35,7 @@ def invalid_json(error: json.JSONDecodeError) -> str:
 def _parse(line: str) -> dict[str, Any]:
     too_deep = WsdmetaError(f"this row nests more than {MAX_DEPTH} deep.", "Flatten it.")
     try:
-        value = json.loads(line)
+        value = from_json(line)
     except json.JSONDecodeError as error:
         raise WsdmetaError(invalid_json(error), ONE_OBJECT) from error
     except ValueError as error:
@@ -75,7 +76,7 @@ def json_line(result: Result) -> str:
         unused_name(name, row.fields, "input_") if name in added else name: value
         for name, value in row.fields.items()
     }
-    return safe_json(json.dumps(kept | added, ensure_ascii=False))
+    return safe_json(to_json(kept | added))
 
 
 def safe_json(line: str) -> str:

@@ -54,7 +54,7 @@ def _split(line: str, separator: str | None) -> LabelledLine:
 
 def sense_line(sense: str, example: str) -> str:
     """The line that `parse_sense_line` reads back as this sense and example."""
-    if ": " in sense or sense.startswith(COMMENT):
+    if any(part in sense for part in (": ", "\n", "\r")) or sense.startswith(COMMENT):
         cause = f"{quoted(sense)} cannot name a sense in a text file."
-        raise WsdmetaError(cause, 'Leave out ": ", and do not start with "#".')
+        raise WsdmetaError(cause, 'Leave out ": " and line breaks, and do not start with "#".')
     return f"{sense}: {' '.join(example.split())}"

@@ -1,16 +1,18 @@
 """Users' tables of texts, text pairs or entity mentions, with or without labels."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from wsdmeta.arguments import SheetNames, sheet_names
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.example import Example
-from wsdmeta.formats.class_labels import label_of
+from wsdmeta.formats.class_labels import label_of, warn_of_label_columns
 from wsdmeta.formats.labelled_lines import holds_example, parse_label_line
 from wsdmeta.formats.reading import Corpus, Reading
-from wsdmeta.formats.rows import Row, find_field
+from wsdmeta.formats.roles import CLASSIFIER_ROLES, TEXT_ROLES, Named, find_field, named_columns
+from wsdmeta.formats.rows import Row
 
 # The names under which the two texts of a pair are recognised, best first.
 PAIRS = (
@@ -39,12 +41,28 @@ class Columns:
     second: str | None = None
     label: str | None = None
     sheets: tuple[str, ...] = ()
+    others: Named = ()
+
+    @classmethod
+    def of(
+        cls,
+        columns: Mapping[str, str] | None,
+        sheet: SheetNames,
+        text: str | None,
+        second: str | None,
+        label: str | None = None,
+    ) -> "Columns":
+        """From a column for each of some roles, and the options that each name one."""
+        named = named_columns(columns, CLASSIFIER_ROLES, text=text, second=second, label=label)
+        text, second, label = (named.pop(role, None) for role in ("text", "second", "label"))
+        return cls(text, second, label, sheet_names(sheet), tuple(named.items()))
 
     def reading(self, encoding: str | None, kind: str | None = None) -> Reading:
         headings = () if self.text else FIRST_TEXTS
-        return Reading(
+        how = Reading(
             encoding, self.text, kind, headings=headings, replacing=False, sheets=self.sheets
         )
+        return replace(how, roles=TEXT_ROLES).with_columns(dict(self.others))
 
     def example(self, row: Row) -> Example:
         """The row's text or pair of texts, without its label."""
@@ -57,7 +75,8 @@ class Columns:
             raise WsdmetaError(f"this row has no {quoted(first)}.", remedy)
         if self.second and not find_field(row.fields, self.second):
             raise WsdmetaError(f"this row has no {quoted(self.second)}.", "Check --second-column.")
-        return Example(text, second_text=row.name(second) if second else None)
+        by_heading = replace(row, named=())  # the second text's column may be headed `text`
+        return Example(text, second_text=by_heading.name(second) if second else None)
 
     def _recognised(self, row: Row) -> tuple[str, str | None]:
         """The fields of the first text and of any second one, going by their names."""
@@ -90,13 +109,14 @@ def read_placed(path: str, columns: Columns, encoding: str | None) -> list[tuple
         with suppress(WsdmetaError):  # `start` and `end` may be anything: a subtitle's times, say
             labelled = [(row, mention_of(row, example)) for row, example in labelled]
     _require_alike(labelled)
-    return [(example, row.place) for row, example in labelled]
+    return [(replace(x, text=row.unguarded(x.text)), row.place) for row, x in labelled]
 
 
 def _labelled_rows(
     path: str, columns: Columns, encoding: str | None
 ) -> Iterator[tuple[Row, Example]]:
     unlabelled = []
+    shapes: set[tuple[str, ...]] = set()
     how = replace(columns.reading(encoding), for_examples=True)
     with Corpus([path], how).open() as opened:
         in_lines = opened.format.labels_in_lines
@@ -108,6 +128,9 @@ def _labelled_rows(
             except WsdmetaError as error:
                 raise error.at(row.place) from None
             if example:
+                if not columns.label and (names := tuple(row.fields)) not in shapes:
+                    shapes.add(names)
+                    warn_of_label_columns(names, row.file)
                 yield row, example
             elif not in_lines and any(row.fields.values()):
                 unlabelled.append(row.place)

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from wsdmeta.errors import where
+from wsdmeta.formats.encoding import is_utf8_despite
 from wsdmeta.formats.source import MAX_ROW_CHARACTERS, Source, Text, too_long
 
 CHUNK_BYTES = 1 << 18
@@ -25,8 +26,9 @@ class Pipe(Text):
         whole_lines = head[: _end_of_lines(head)] or head
         self.name = name
         self.encoding = Source(io.BytesIO(whole_lines), name, encoding).encoding
-        decoder = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
-        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=False)
+        self._decoder = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
+        self._newlines = io.IncrementalNewlineDecoder(None, translate=False)
+        self._may_be_utf8 = bool(encoding) and whole_lines.isascii() and b"\0" not in whole_lines
         self._file = file
         self._ready: deque[tuple[int, str]] = deque()
         self._unfinished_line = ""
@@ -58,8 +60,10 @@ class Pipe(Text):
     def _add(self, chunk: bytes) -> None:
         """Queue the lines that a chunk completes. An empty chunk ends the stream."""
         self._ended = not chunk
+        if self._may_be_utf8 and not chunk.isascii():
+            chunk = self._settle_encoding(chunk)
         with self._explaining():
-            text = self._decoder.decode(chunk, final=self._ended)
+            text = self._newlines.decode(self._decoder.decode(chunk, self._ended), self._ended)
         for part in io.StringIO(text, newline=""):
             self._unfinished_line += part
             if len(self._unfinished_line) > MAX_ROW_CHARACTERS + len("\r\n"):
@@ -68,6 +72,19 @@ class Pipe(Text):
                 self._finish_line()
         if self._ended and self._unfinished_line:
             self._finish_line()
+
+    def _settle_encoding(self, chunk: bytes) -> bytes:
+        """ASCII did not show whether the named encoding is this stream's, but this chunk does."""
+        self._may_be_utf8 = False
+        if chunk[: _end_of_lines(chunk)].isascii():
+            chunk += _with_a_whole_line(b"", self._file)
+        whole_lines = chunk[: _end_of_lines(chunk)]
+        if is_utf8_despite(
+            self.encoding, io.BytesIO(chunk if whole_lines.isascii() else whole_lines)
+        ):
+            self.encoding = "utf-8"
+            self._decoder = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
+        return chunk
 
     def _finish_line(self) -> None:
         self._line_count += 1

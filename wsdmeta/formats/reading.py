@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 from wsdmeta.arguments import wrong_type
 from wsdmeta.errors import WsdmetaError, warn
-from wsdmeta.formats import catalog, concordance
+from wsdmeta.formats import catalog
 from wsdmeta.formats.builtin import jsonl, text
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.folders import companions, list_files
 from wsdmeta.formats.format import Format, InputFile, Reading
 from wsdmeta.formats.frames import Frame, FrameFile
+from wsdmeta.formats.loose_rows import with_roles
 from wsdmeta.formats.opening import STANDARD_INPUT, extension
 from wsdmeta.formats.pipe import Pipe
 from wsdmeta.formats.rows import Row, file_field
@@ -53,7 +54,7 @@ class Opened:
 def open_document(path: str, how: Reading) -> Iterator[Opened]:
     """Open one file, in the format that the user, its name or its content says."""
     if isinstance(path, FrameFile):
-        yield Opened(jsonl.FORMAT, Document(map(concordance.join_if_ours, path.rows())))
+        yield Opened(jsonl.FORMAT, Document(with_roles(path.rows(), path, how)))
         return
     format = _format_by_name(path, how)
     with ExitStack() as stack:
@@ -64,8 +65,9 @@ def open_document(path: str, how: Reading) -> Iterator[Opened]:
             format = _format_by_content(file, format)
         assert format.read
         document = format.read(file)
-        if document.layout is None and how.needed[0] == "text":
-            document = replace(document, rows=map(concordance.join_if_ours, document.rows))
+        if document.layout is None:
+            name = file.source.name if file.source else path
+            document = replace(document, rows=with_roles(document.rows, name, how))
         yield Opened(format, document, file.source)
 
 

@@ -1,6 +1,7 @@
 """What every format is written from."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +13,21 @@ from wsdmeta.prediction import PROBABILITIES, Prediction
 PREFIX = "wsd_"
 # Separates the answers that share a table's cell.
 BETWEEN_OCCURRENCES = " | "
+# A bar that stands alone within such an answer gets a backslash, or one more than it has.
+LONE_BAR = re.compile(r"(?<![^ ])\\*+\|(?![^ ])")
 FlatRow = dict[str, Any]
 """A row that we make ourselves, such as a line of a concordance: a value for each column."""
+
+
+def shared_cell(answers: Iterable[str]) -> str:
+    """One cell for the answers of several occurrences."""
+    return BETWEEN_OCCURRENCES.join(LONE_BAR.sub(r"\\\g<0>", answer) for answer in answers)
+
+
+def answers_in_cell(cell: str) -> list[str]:
+    """What `shared_cell` was given."""
+    parts = cell.split(BETWEEN_OCCURRENCES)
+    return [LONE_BAR.sub(lambda bar: bar[0].removeprefix("\\"), part) for part in parts]
 
 
 def label_field(name: str, users_fields: Collection[str]) -> str:

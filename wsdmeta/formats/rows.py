@@ -1,52 +1,21 @@
-"""The row that every format is read into, and how its fields are recognised by name."""
+"""The row that every format is read into."""
 
 import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError, quoted, where
 from wsdmeta.example import Span
+from wsdmeta.formats.formulas import has_guard, without_guard
+from wsdmeta.formats.offsets import likeliest
+from wsdmeta.formats.roles import Named, find_field, plain_name
 from wsdmeta.tokens import Token
 
-# The names under which each field is recognised, best first.
-SYNONYMS = {
-    "text": ("text", "sentence", "context", "example", "content", "sentences"),
-    "word": ("word", "lemma", "term", "headword"),
-    "sense": ("sense", "label", "meaning", "class"),
-    "definition": ("definition", "gloss"),
-    "start": ("start", "begin", "startchar", "charstart", "startoffset"),
-    "end": ("end", "endchar", "charend", "endoffset"),
-    "left": ("left", "leftcontext", "contextleft", "pre"),
-    "hit": ("kwic", "hit", "node", "keyword", "match"),
-    "right": ("right", "rightcontext", "contextright", "post"),
-}
 # A spreadsheet may write 7 as 7.0 or 7,0.
 WHOLE_NUMBER = re.compile(r"-?\d{1,12}(?:[.,]0+)?")
-
-
-@lru_cache(maxsize=4096)
-def plain_name(name: str) -> str:
-    """A field's name without its case, spaces, underscores and hyphens."""
-    return re.sub(r"[\s_\-\ufeff]", "", name).casefold()
-
-
-def find_field(names: Iterable[str], role: str) -> str | None:
-    """The one of `names` that plays `role`, whatever its case and spacing."""
-    names = tuple(names)
-    return role if role in names else _by_synonym(names, role)
-
-
-@lru_cache(maxsize=256)
-def _by_synonym(names: tuple[str, ...], role: str) -> str | None:
-    for synonym in SYNONYMS.get(role, [plain_name(role)]):
-        for name in names:
-            if plain_name(name) == synonym:
-                return name
-    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +38,7 @@ class Row:
         surplus: the cells of a table row that have no column.
         passage: its text, where that is put together from several fields.
         hit: the only part of the passage to tag.
+        sentence: where the sentence of its one use is in its text, in a format that says so.
         marks: the labelled spans, in a format that has its own notation for them.
         lines: the row as written, in such a format.
         tokens: in a format that has them.
@@ -76,6 +46,9 @@ class Row:
         batch, index_in_batch: where a Parquet row's Arrow data is.
         line_starts: if its text spans lines, where each starts in the text, and its number.
         line_label: what a reader is told before such a number: "page" in a PDF, for example.
+        named: the columns to which the user gave a role.
+        implied: the values of roles that no field holds by itself.
+        delimited: whether it is a row of CSV or TSV, whose cells may be guarded against formulas.
     """
 
     line: int
@@ -85,6 +58,7 @@ class Row:
     surplus: list[str] = field(default_factory=list)
     passage: str | None = None
     hit: Span | None = None
+    sentence: Span | None = None
     marks: Sequence[Mark] | None = None
     lines: Sequence[str] = ()
     tokens: Sequence[Token] | None = None
@@ -94,6 +68,9 @@ class Row:
     file: str = ""
     line_starts: Sequence[tuple[int, int]] = ()
     line_label: str = "line"
+    named: Named = ()
+    implied: dict[str, str] | None = None
+    delimited: bool = False
 
     @property
     def place(self) -> str:
@@ -112,12 +89,21 @@ class Row:
 
     def get(self, role: str) -> Any:
         """The value of the field that plays `role`, or None."""
-        name = find_field(self.fields, role)
+        if self.implied and role in self.implied:
+            return self.implied[role]
+        name = find_field(self.fields, role, self.named)
         return None if name is None else self.fields[name]
+
+    def unguarded(self, cell: str) -> str:
+        """One of its cells, without any apostrophe that keeps a spreadsheet from running it."""
+        return without_guard(cell) if self.delimited else cell
 
     def text(self, role: str = "text") -> str | None:
         """The text exactly as given, or None if the row has no such field."""
-        value = self.get(role) if self.passage is None else self.passage
+        value: Any = self.passage
+        if value is None:
+            name = find_field(self.fields, role, self.named if role == "text" else ())
+            value = None if name is None else self.fields[name]
         data = self.fields.get("data")  # where Label Studio keeps a task's fields
         if value is None and isinstance(data, dict):
             value = data.get(find_field(data, role))
@@ -132,7 +118,8 @@ class Row:
             raise WsdmetaError(f"{role} holds several values.", "Give a single string.")
         if value is None:
             return None
-        return str(value).strip() or None
+        is_a_cell = not self.implied or role not in self.implied
+        return (self.unguarded(str(value)) if is_a_cell else value).strip() or None
 
     def span(self, text: str) -> Span | None:
         """`start` and `end`, checked against the text; None if both are blank."""
@@ -142,8 +129,22 @@ class Row:
         if start and "|" in start:  # a cell that we wrote for several occurrences
             return None
         span = offset("start", start), offset("end", end)
+        if self.delimited and has_guard(text):
+            span = self._beside_a_guard(text, span)
         check_span(text, span)
         return span
+
+    def context(self, text: str, span: Span) -> Span:
+        """The part of the text by which a span is judged."""
+        first, last = self.sentence or (0, 0)
+        return (first, last) if first <= span[0] and span[1] <= last else (0, len(text))
+
+    def _beside_a_guard(self, text: str, span: Span) -> Span:
+        """The offsets leave out a guard that we added, but count one that the input had."""
+        options = [(span[0] + 1, span[1] + 1), span]
+        word = (self.name("word") or "").casefold()
+        spelling_it = [x for x in options if word and text[slice(*x)].casefold() == word]
+        return likeliest(text, spelling_it or options)
 
 
 def extend_object(first: str, second: str) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
-from wsdmeta.formats import concordance
+from wsdmeta.formats import headerless
 from wsdmeta.formats.format import Reading
-from wsdmeta.formats.rows import find_field
+from wsdmeta.formats.roles import find_field
 from wsdmeta.formats.sheets import Sheet
 from wsdmeta.formats.tables import HEADER_LINES, Record, is_header, no_header
 
@@ -22,9 +22,8 @@ class Table:
     records: Iterator[Record]
     has_rows: bool
 
-    @property
-    def has_senses(self) -> bool:
-        return find_field(self.header.cells, "sense") is not None
+    def has_senses(self, how: Reading) -> bool:
+        return find_field(self.header.cells, "sense", how.named) is not None
 
     @property
     def follows_rows(self) -> bool:
@@ -42,8 +41,9 @@ def choose_table(sheets: Sequence[Sheet], path: str, how: Reading) -> Table:
     tables = {s: table for s in heads if (table := _find_table(s, *heads[s], how))}
     candidates = [tables[sheet] for sheet in dict.fromkeys(named or sheets) if sheet in tables]
     # One --sheet goes to every file, so the name may have been meant for the corpus.
-    if how.for_examples and how.sheets and not (named and any(x.has_senses for x in candidates)):
-        with_senses = [table for table in tables.values() if table.has_senses]
+    has_senses = any(table.has_senses(how) for table in candidates)
+    if how.for_examples and how.sheets and not (named and has_senses):
+        with_senses = [table for table in tables.values() if table.has_senses(how)]
         if len(with_senses) == 1:
             title = quoted(with_senses[0].sheet.title)
             warn(f"{path}: the examples were read from {title}, its only sheet with senses.")
@@ -74,11 +74,11 @@ def _find_table(
 ) -> Table | None:
     cells = [record.cells for record in head]
     for i, record in enumerate(head[:HEADER_LINES]):
-        if is_header(record.cells, how):
+        if is_header(record.cells, how, cells[:i]):
             header = _whole_header(sheet, head[i:])
             below = [row for row in head if row.line > header.line]
             return Table(sheet, cells[:i], header, chain(below, rest), bool(below))
-    if headings := concordance.antconc_header(cells):
+    if headings := headerless.headings_for(cells):
         return Table(sheet, [], Record(0, headings), chain(head, rest), has_rows=True)
     return None
 
@@ -97,7 +97,7 @@ def _whole_header(sheet: Sheet, rows: Sequence[Record]) -> Record:
 
 def _rank(table: Table, how: Reading) -> tuple[bool, ...]:
     """Of tables that rank alike, the first is read."""
-    has_senses = how.for_examples and table.has_senses
+    has_senses = how.for_examples and table.has_senses(how)
     return has_senses, table.has_rows, not table.sheet.hidden, not table.follows_rows
 
 

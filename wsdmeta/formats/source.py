@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import IO, cast
 
 from wsdmeta.errors import WsdmetaError, where
-from wsdmeta.formats.encoding import detect_encoding, named_encoding
+from wsdmeta.formats.encoding import detect_encoding, is_utf8_despite, named_encoding
 
 MAX_ROW_CHARACTERS = 10_000_000
 MAX_WHOLE_CHARACTERS = 500_000_000
@@ -67,11 +67,12 @@ class Source(Text):
         self.name = name
         self._stored = stored
         self._file = decompressed(stored)
-        if encoding:
-            self.encoding = named_encoding(encoding)
-        else:
-            with self._explaining():
+        self.encoding = named_encoding(encoding) if encoding else "utf-8"
+        with self._explaining():
+            if not encoding:
                 self.encoding = detect_encoding(self._file, name)
+            elif not self.encoding.startswith("utf-8") and is_utf8_despite(encoding, self._file):
+                self.encoding = "utf-8"
 
     @property
     def position(self) -> int:

@@ -11,8 +11,10 @@ from typing import IO, Any
 from wsdmeta.formats.document import Layout
 from wsdmeta.formats.format import Writing
 from wsdmeta.formats.formulas import as_text
-from wsdmeta.formats.results import BETWEEN_OCCURRENCES, PREFIX, Result
-from wsdmeta.formats.rows import find_field, unused_name
+from wsdmeta.formats.json_values import to_json
+from wsdmeta.formats.results import PREFIX, Result, shared_cell
+from wsdmeta.formats.roles import find_field
+from wsdmeta.formats.rows import unused_name
 
 TAB_OR_BREAK = re.compile(r"[\t\r\n]")
 
@@ -85,7 +87,7 @@ def _lines_without_layout(
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else to_json(value)
 
 
 def added_headings(headings: Sequence[str], fields: Sequence[str]) -> list[str]:
@@ -103,7 +105,7 @@ def added_cells(result: Result, fields: Sequence[str]) -> list[Any]:
     cells = []
     for name in fields:
         values = [_answer_cell(answer.get(name)) for answer in answers]
-        cells.append(values[0] if len(values) == 1 else BETWEEN_OCCURRENCES.join(map(str, values)))
+        cells.append(values[0] if len(values) == 1 else shared_cell(map(str, values)))
     return [*cells, result.message]
 
 

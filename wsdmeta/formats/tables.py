@@ -1,19 +1,30 @@
 """From a header and records of cells to rows, for CSV, TSV and XLSX alike."""
 
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted, where
-from wsdmeta.formats import concordance
+from wsdmeta.errors import WsdmetaError, quoted, warn, where
+from wsdmeta.formats import concordance, dwug, headerless
 from wsdmeta.formats.document import Document, Layout
 from wsdmeta.formats.format import Reading
 from wsdmeta.formats.results import PREFIX
-from wsdmeta.formats.rows import SYNONYMS, Row, file_field, find_field, plain_name
+from wsdmeta.formats.roles import (
+    SYNONYMS,
+    Named,
+    find_field,
+    plain_name,
+    warn_of_absent,
+    warn_of_guesses,
+)
+from wsdmeta.formats.rows import Row, file_field
 from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, answer_fields
 
 # How far down a file its header is looked for.
 HEADER_LINES = 50
+# A number, a date or a sentence.
+NO_HEADING = re.compile(r"\d[\d.,:/-]*|\S+(?:\s+\S+){2,}(?<=[.!])|\S+(?:\s+\S+){5,}")
 
 
 @dataclass(frozen=True)
@@ -25,15 +36,38 @@ class Record:
     error: WsdmetaError | None = None
 
 
-def is_header(cells: Sequence[str], how: Reading) -> bool:
-    """Whether the cells have one of the headings needed, or those of a concordance."""
-    return any(find_field(cells, role) for role in how.needed) or bool(concordance.columns(cells))
+def is_header(cells: Sequence[str], how: Reading, above: Sequence[Sequence[str]] = ()) -> bool:
+    """Whether the cells have one of the headings needed, or those of a concordance.
+
+    A row of data may have such a word in a cell too. `above` are the rows before this one.
+    """
+    chosen = [name for role, name in how.named if role in how.needed]
+    is_named = any(find_field(cells, name) for name in (*how.needed, *chosen))
+    if not is_named and not concordance.columns(cells, how.named):
+        return False
+    return not _goes_on_a_table(cells, above) and not headerless.headings_for([cells])
+
+
+def _goes_on_a_table(cells: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
+    """Whether the rows above are as full as this one, which a table's titles seldom are."""
+    width = _filled(cells)
+    filled = [row for row in above if _filled(row)]
+    alike = list(takewhile(lambda row: _filled(row) >= width, reversed(filled)))
+    if width < 2 or not alike:
+        return False
+    has_data = any(NO_HEADING.fullmatch(cell.strip()) for cell in cells)
+    return has_data or (width > 2 and len(alike) > 1)
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def no_header(file: str, start: str, how: Reading) -> WsdmetaError:
     return WsdmetaError(
         f"no column is headed {quoted(how.needed[0])}; the file starts {quoted(start)}.",
-        "Add a header row, or name the column of texts with --text-column.",
+        "Add a header row, or name the column of texts with --text-column. For a concordance, "
+        "use --column left=NAME --column hit=NAME --column right=NAME.",
         where(file, 1),
     )
 
@@ -43,14 +77,16 @@ def read_table(
 ) -> Document:
     """Name the cells of each record. `layout` is completed with what the header says."""
     earlier = _earlier_answers(header.cells)
-    users_headings = [cell for i, cell in enumerate(header.cells) if i not in earlier]
     # Beside the user's own senses, our last answers are only in the way.
-    replaced = earlier if how.replacing and find_field(users_headings, "sense") else range(0)
+    is_replaced = how.replacing and _has_own_senses(header.cells, earlier.values(), how.named)
+    replaced = list(earlier.values()) if is_replaced else []
     positions = _name_columns(header, replaced, file, how)
-    kwic = concordance.columns(list(positions)) if how.needed[0] == "text" else None
+    names = list(positions)
+    kwic = concordance.columns(names, how.named) if how.needed[0] == "text" else None
     if layout.preamble and not kwic:
-        message = f"{where(file, header.line)}: skipped the lines above this header."
-        warnings.warn(message, WsdmetaWarning, stacklevel=1)
+        warn(f"{where(file, header.line)}: skipped the lines above this header.")
+    warn_of_absent(names, how.roles, how.named, file)
+    warn_of_guesses(names, roles_to_guess(names, kwic, how), how.named, file)
     layout = replace(
         layout,
         columns={name: header.cells[i] for name, i in positions.items()},
@@ -59,10 +95,34 @@ def read_table(
         width=len(header.cells),
         answers_at=replaced[0] if replaced else None,
         holds_answers=bool(earlier and not replaced) or _is_tagged_concordance(header.cells),
+        answer_names={} if replaced else {field: names[i] for field, i in earlier.items()},
+        named=how.named,
         preamble=layout.preamble if kwic else (),
     )
     rows = (_row(record, layout) for record in records)
-    return Document(map(kwic.join, rows) if kwic else rows, layout)
+    if kwic:
+        return Document(map(kwic.join, rows), layout)
+    if find_field(names, "text", how.named) == concordance.WHOLE_LINE:
+        return Document(map(concordance.with_marked_hit, rows), layout)
+    if dwug.TARGET in names and "start" not in dict(how.named):
+        return Document(map(dwug.with_target, rows), layout)
+    return Document(rows, layout)
+
+
+def roles_to_guess(names: Sequence[str], kwic: concordance.Kwic | None, how: Reading) -> list[str]:
+    """The roles that will be read from a row with these fields."""
+    unread = {"text", "start", "end", "hit"} if kwic else {"left", "hit", "right"}
+    if not how.for_examples and not find_field(names, "start", how.named):
+        unread |= {"word", "end"}
+    return [role for role in how.roles if role not in unread]
+
+
+def _has_own_senses(headings: Sequence[str], answers: Collection[int], named: Named) -> bool:
+    """Whether the senses are in a column that is not one of those with our answers."""
+    if any(headings[i] == dict(named).get("sense") for i in answers):
+        return False
+    own = [heading for i, heading in enumerate(headings) if i not in answers]
+    return find_field(own, "sense", named) is not None
 
 
 def combine_tables(rows: Iterator[Row], tables: Sequence[Document]) -> Document:
@@ -76,33 +136,34 @@ def combine_tables(rows: Iterator[Row], tables: Sequence[Document]) -> Document:
     return Document(rows, layout)
 
 
-def _earlier_answers(headings: Sequence[str]) -> range:
-    """The columns that the last `annotate` added, if the table has any."""
+def _earlier_answers(headings: Sequence[str]) -> dict[str, int]:
+    """The column of each field that the last `annotate` added, if the table has any."""
     names = [plain_name(heading.replace(PREFIX, "")) for heading in headings]
     added = [
-        [plain_name(name) for name in (*answer_fields(fields, probabilities), "error")]
+        (*answer_fields(fields, probabilities), "error")
         for fields in (OUTPUT_FIELDS, WORDNET_FIELDS)
         for probabilities in (False, True)
     ]
     for start in reversed(range(len(names))):
         for ours in added:
-            if names[start : start + len(ours)] == ours:
-                return range(start, start + len(ours))
-    return range(0)
+            if names[start : start + len(ours)] == list(map(plain_name, ours)):
+                return {field: column for column, field in enumerate(ours, start)}
+    return {}
 
 
 def _is_tagged_concordance(headings: Sequence[str]) -> bool:
     return concordance.is_ours(headings) and set(headings).issuperset(OUTPUT_FIELDS)
 
 
-def _name_columns(header: Record, skipped: range, file: str, how: Reading) -> dict[str, int]:
+def _name_columns(header: Record, skipped: list[int], file: str, how: Reading) -> dict[str, int]:
     """Each column's position, under a unique name."""
+    wanted = (*how.needed, *SYNONYMS, *dict(how.named).values())
     positions: dict[str, int] = {}
     for i, heading in enumerate(header.cells):
         if i in skipped:
             continue
         name = heading if heading.strip() else f"column_{i + 1}"
-        if name in positions and any(find_field([name], role) for role in (*how.needed, *SYNONYMS)):
+        if name in positions and any(find_field([name], role) for role in wanted):
             cause = f"two columns are headed {quoted(name)}."
             raise WsdmetaError(cause, "Rename one of them.", where(file, header.line))
         while name in positions:
@@ -114,6 +175,8 @@ def _name_columns(header: Record, skipped: range, file: str, how: Reading) -> di
 def _row(record: Record, layout: Layout) -> Row:
     cells = record.cells + [""] * (layout.width - len(record.cells))
     row = Row(record.line, {name: cells[i] for name, i in layout.positions.items()}, record.error)
+    row.named = layout.named
+    row.delimited = layout.delimited
     if any(cell.strip() for cell in cells[layout.width :]):
         row.surplus = cells[layout.width :]
     # In a workbook they are notes in the margin, since no delimiter can have shifted a cell.

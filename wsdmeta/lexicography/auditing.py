@@ -16,7 +16,7 @@ from wsdmeta.lexicography.contexts import Context
 from wsdmeta.lexicography.reviewing import Question, sense_name
 from wsdmeta.lexicography.sampling import Use, uses_in
 from wsdmeta.lexicography.surroundings import surroundings
-from wsdmeta.lexicon.example_files import examples_in_file, examples_reading
+from wsdmeta.lexicon.example_files import examples_beside, examples_in_file
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.lexicon import Lexicon
@@ -36,7 +36,7 @@ class Audit:
     ) -> None:
         if size < 1:
             raise WsdmetaError(f"cannot check {size} uses.", "Ask for 1 or more, such as 100.")
-        how = examples_reading(corpus.how.encoding, corpus.how.text_column)
+        how = replace(examples_beside(corpus), sheets=())
         self._words = lexicon.snapshot()
         self._file = AnswerFile(path, how)
         self._earlier = lexicon.resolve(examples_in_file(str(path), how) if path.exists() else [])

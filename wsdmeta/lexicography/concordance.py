@@ -8,7 +8,7 @@
             print(passage.file, hit.line, hit.prediction.sense, passage.sentence(hit))
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,9 +17,9 @@ from wsdmeta.arguments import SheetNames, sheet_names
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.concordance import is_ours
-from wsdmeta.formats.formulas import without_guard
 from wsdmeta.formats.reading import Corpus, Reading, Sources, path_list
-from wsdmeta.formats.rows import Row, find_field
+from wsdmeta.formats.roles import find_field
+from wsdmeta.formats.rows import Row
 from wsdmeta.lexicography.sampling import ROWS_BETWEEN_REPORTS
 from wsdmeta.lexicography.sentences import sentences_around
 from wsdmeta.lexicon.targets import WordFinder, no_text_error, targets_of
@@ -30,7 +30,7 @@ from wsdmeta.tagging.sense_job import SenseJob
 from wsdmeta.tagging.tagger import Tagger
 
 # What our readers add to a row of a format that has no columns of its own.
-OUR_FIELDS = ("line", "conllu", "ann", "tagged", "instances")
+OUR_FIELDS = ("line", "conllu", "ann", "webanno", "tagged", "instances")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +83,11 @@ def open_documents(
     text_column: str | None = None,
     input_format: str | None = None,
     sheet: SheetNames = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Corpus:
     """Files and folders, to be read as a person reads them: by paragraph, and without markup."""
     how = Reading(encoding, text_column, input_format, unit="paragraph", sheets=sheet_names(sheet))
-    return Corpus(path_list(source), how)
+    return Corpus(path_list(source), how.with_columns(columns))
 
 
 def tagged_passages(corpus: Corpus, tagger: Tagger, report: Report = silent) -> Iterator[Passage]:
@@ -135,7 +136,7 @@ def _passage(
     error = row.error.at(row.place) if row.error else None
     if is_ours(row.fields) and (line := str(row.fields["line"])).isdecimal():
         # A line of our own concordance says where it came from.
-        file = without_guard(str(row.fields["file"]))
+        file = row.unguarded(str(row.fields["file"]))
         label = "page" if str(row.fields.get("page")) == line else "line"
         row = replace(row, file=file, line=int(line), line_label=label)
     sentences = sentences_around(text, [span for _, span, _ in uses], language)

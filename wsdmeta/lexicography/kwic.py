@@ -1,16 +1,18 @@
 """A concordance: one row for each use, with the key word in its context."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wsdmeta.arguments import SheetNames, checked, word_list
 from wsdmeta.errors import WsdmetaError, warn
-from wsdmeta.formats.concordance import OUR_COLUMNS, columns
+from wsdmeta.formats.concordance import OUR_COLUMNS
+from wsdmeta.formats.concordance import columns as kwic_columns
 from wsdmeta.formats.reading import Corpus, Sources
 from wsdmeta.formats.results import FlatRow
-from wsdmeta.formats.rows import plain_name, unused_name
+from wsdmeta.formats.roles import Named, plain_name
+from wsdmeta.formats.rows import unused_name
 from wsdmeta.formats.writing import write_flat_rows
 from wsdmeta.lexicography import DEFAULT_CONTEXT
 from wsdmeta.lexicography.concordance import Hit, Passage, open_documents, untagged_passages
@@ -48,6 +50,7 @@ class Concordance:
         self.failed = 0
         self._passages = passages
         self._context = context
+        self._named = corpus.how.named
         self._on_error = on_error or (lambda error: warn(str(error)))
         self._inputs = [*corpus.files, *corpus.companions, *example_files]
         self._taken = set(map(plain_name, self.columns))
@@ -82,7 +85,7 @@ class Concordance:
             "right": " ".join(passage.text[end:last].split()),
             "sentence": passage.sentence(hit),
         }
-        for name, value in _users_columns(passage).items():
+        for name, value in _users_columns(passage, self._named).items():
             if plain_name(name) in self._taken:
                 row[unused_name(name, [*self.columns, *passage.columns], "input_")] = value
             else:
@@ -107,6 +110,7 @@ def concordance(
     context: int = DEFAULT_CONTEXT,
     encoding: str | None = None,
     sheet: SheetNames = None,
+    columns: Mapping[str, str] | None = None,
     text_column: str | None = None,
     input_format: str | None = None,
     on_error: OnError | None = None,
@@ -121,13 +125,13 @@ def concordance(
             is a warning.
     """
     finder = WordFinder(word_list(words), language, match_case)
-    corpus = open_documents(source, encoding, text_column, input_format, sheet)
+    corpus = open_documents(source, encoding, text_column, input_format, sheet, columns)
     passages = partial(untagged_passages, corpus, finder, language, report)
     return Concordance(corpus, passages, context, on_error)
 
 
-def _users_columns(passage: Passage) -> dict[str, Any]:
+def _users_columns(passage: Passage, named: Named) -> dict[str, Any]:
     """Its columns, without the hit and the contexts that ours replace."""
-    kwic = columns(list(passage.columns)) if passage.is_kwic else None
+    kwic = kwic_columns(list(passage.columns), named) if passage.is_kwic else None
     replaced = (kwic.left, kwic.hit, kwic.right) if kwic else ()
     return {name: value for name, value in passage.columns.items() if name not in replaced}

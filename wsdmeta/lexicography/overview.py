@@ -15,7 +15,7 @@ from wsdmeta.example import Example
 from wsdmeta.formats import concordance
 from wsdmeta.formats.reading import Corpus
 from wsdmeta.formats.results import Result
-from wsdmeta.formats.rows import find_field
+from wsdmeta.formats.roles import find_field
 from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import unit_vectors
 from wsdmeta.lexicography import NO_SENSE, counted_sense
@@ -49,6 +49,7 @@ class Overview:
         self._model = model
         self._title = _title(corpus.paths)
         self._text_column = corpus.how.text_column or "text"
+        self._named = corpus.how.named
         self._lines = Reservoir[Line](MOST_LINES)
         self._points = Reservoir[tuple[Line, Vectors]](MOST_POINTS)
         self._counts: Counter[tuple[str, str, str]] = Counter()
@@ -100,8 +101,8 @@ class Overview:
 
     def _cells(self, fields: dict[str, Any], text: str) -> dict[str, str]:
         """A row's own values, other than its text."""
-        texts = {find_field(fields, self._text_column), "conllu", "ann"}
-        if kwic := concordance.columns(list(fields)):
+        texts = {find_field(fields, self._text_column), "conllu", "ann", "webanno"}
+        if kwic := concordance.columns(list(fields), self._named):
             texts |= {kwic.left, kwic.right}
         values = flattened({name: value for name, value in fields.items() if name not in texts})
         return {name: value for name, value in values.items() if value != text}

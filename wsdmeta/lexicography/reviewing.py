@@ -17,7 +17,7 @@ from wsdmeta.lexicography.contexts import Context
 from wsdmeta.lexicography.sampling import Use, embed_sample, even_sample, uses_in
 from wsdmeta.lexicography.selection import UnlabelledUses
 from wsdmeta.lexicography.surroundings import surroundings
-from wsdmeta.lexicon.example_files import examples_reading
+from wsdmeta.lexicon.example_files import examples_beside
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import predict
@@ -49,8 +49,7 @@ class Review:
             raise WsdmetaError(f"cannot look at {sample} uses.", "Ask for 1 or more.")
         self._lexicon = lexicon
         self._how = corpus.how
-        how = examples_reading(corpus.how.encoding, corpus.how.text_column, corpus.how.sheets)
-        self._file = AnswerFile(path, how)
+        self._file = AnswerFile(path, examples_beside(corpus))
         self._own_files = [x for x in corpus.files if self._file.has_rows_of(x, corpus.how)]
         self._uses = _unlabelled_uses(lexicon.snapshot(), corpus, sample, report)
         self._unlabelled = {

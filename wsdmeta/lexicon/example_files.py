@@ -1,32 +1,48 @@
 """Examples files: `sense: text` lines, rows that have a sense, or texts with labelled spans."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from wsdmeta.arguments import SheetNames, require_str, sheet_names
 from wsdmeta.errors import WsdmetaError, warn, where
+from wsdmeta.example import Span
+from wsdmeta.formats.document import Layout
 from wsdmeta.formats.labelled_lines import SENSE_FORM, holds_example, parse_sense_line
 from wsdmeta.formats.reading import Corpus, Reading, open_document
-from wsdmeta.formats.results import BETWEEN_OCCURRENCES
-from wsdmeta.formats.rows import Row, check_span, find_field
-from wsdmeta.formats.spans import marks_of
+from wsdmeta.formats.results import BETWEEN_OCCURRENCES, answers_in_cell
+from wsdmeta.formats.roles import ROLES
+from wsdmeta.formats.rows import Mark, Row, check_span
+from wsdmeta.formats.spans import answers_of, is_turned_down, marks_of
 from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.rules import MatchRules
 
 ROW_FORM = "Each example needs a `sense`, and a `text` or a `definition`."
+OUR_OWN_ANSWERS = "its senses are the model's own answers, unless you changed them."
+ANSWER_ROLES = ("word", "start", "end", "sense", "definition")
 
 
 def examples_reading(
-    encoding: str | None, text_column: str | None, sheet: SheetNames = None
+    encoding: str | None,
+    text_column: str | None,
+    sheet: SheetNames = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Reading:
     """How to read an examples file, whose table may have definitions and no texts."""
-    return Reading(
+    how = Reading(
         encoding,
         text_column,
         headings=("text", "definition"),
         sheets=sheet_names(sheet),
         for_examples=True,
+        roles=ROLES,
     )
+    return how.with_columns(columns)
+
+
+def examples_beside(corpus: Corpus) -> Reading:
+    """How to read an examples file with the options that were given for a corpus."""
+    how = corpus.how
+    return examples_reading(how.encoding, how.text_column, how.sheets, dict(how.named))
 
 
 def read_examples(path: str, how: Reading) -> list[RawExample]:
@@ -63,14 +79,14 @@ def _numbered(kind: str, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
 def examples_in_file(path: str, how: Reading) -> list[RawExample]:
     """Read one file, which may have no examples."""
     examples = []
+    answers = []  # those that `annotate` added to rows of JSON or Parquet
     labelled_rows = 0
     unlabelled_lines = []
     with open_document(path, how) as opened:
         name = opened.source.name if opened.source else path
-        layout = opened.document.layout
-        our_output = layout is not None and layout.holds_answers
-        if our_output:
-            warn(f"{name}: its senses are the model's own answers, unless you changed them.")
+        layout = opened.document.layout or Layout()
+        if layout.holds_answers:
+            warn(f"{name}: {OUR_OWN_ANSWERS}")
         for row in opened.document.rows:
             row.file = name
             try:
@@ -79,15 +95,19 @@ def examples_in_file(path: str, how: Reading) -> list[RawExample]:
                 if opened.format.labels_in_lines:
                     examples += _from_line(row)
                     continue
-                for part in _one_for_each_occurrence(row) if our_output else [row]:
+                for part in _one_for_each_occurrence(row, layout.answer_names):
                     found = _with_rules(part, _from_row(part, how.text_column))
                     if found is None:
                         unlabelled_lines.append(row.line)
+                        answers += _from_answers(part, how.text_column)
                     elif found:
                         labelled_rows += 1
                         examples += found
             except WsdmetaError as error:
                 raise error.at(row.place) from None
+    if answers and not examples:
+        warn(f"{name}: {OUR_OWN_ANSWERS}")
+        return answers
     # In a sheet that is being labelled, most rows have no sense. A few suggest a mistake.
     if 0 < len(unlabelled_lines) <= labelled_rows:
         first, *others = unlabelled_lines
@@ -104,16 +124,20 @@ def _from_line(row: Row) -> list[RawExample]:
     return [RawExample(row.place, parsed.label, text=parsed.text)]
 
 
-def _one_for_each_occurrence(row: Row) -> Iterator[Row]:
-    """Split a row of our own output, which may answer for several occurrences."""
-    names = [find_field(row.fields, role) or role for role in ("word", "start", "end", "sense")]
-    cells = [str(row.fields.get(name, "")).split(BETWEEN_OCCURRENCES) for name in names]
-    if len(set(map(len, cells))) > 1:
-        starts = cells[1]
+def _one_for_each_occurrence(row: Row, answer_names: Mapping[str, str]) -> Iterator[Row]:
+    """Split a row of a table that we wrote, which may answer for several occurrences."""
+    if not answer_names:
+        yield row
+        return
+    roles = [role for role in ANSWER_ROLES if role in answer_names]
+    cells = {role: row.unguarded(row.fields[answer_names[role]]) for role in roles}
+    count = len(answers_in_cell(cells["start"]))
+    values = [answers_in_cell(cell) if count > 1 else [cell] for cell in cells.values()]
+    if any(len(own) != count for own in values):
         remedy = f'Give one sense for each, separated by "{BETWEEN_OCCURRENCES}".'
-        raise WsdmetaError(f"this row has {len(starts)} occurrences.", remedy)
-    for values in zip(*cells, strict=True):
-        yield replace(row, fields=row.fields | dict(zip(names, values, strict=True)))
+        raise WsdmetaError(f"this row has {count} occurrences.", remedy)
+    for answer in zip(*values, strict=True):
+        yield replace(row, implied=dict(zip(roles, answer, strict=True)))
 
 
 def _with_rules(row: Row, examples: list[RawExample] | None) -> list[RawExample] | None:
@@ -129,18 +153,14 @@ def _with_rules(row: Row, examples: list[RawExample] | None) -> list[RawExample]
 
 def _from_row(row: Row, text_column: str | None) -> list[RawExample] | None:
     """A row's examples. None if it has something to label, but no sense."""
-    if all(value is None or not str(value).strip() for value in row.fields.values()):
+    is_blank = all(value is None or not str(value).strip() for value in row.fields.values())
+    if is_blank or is_turned_down(row.fields):
         return []
-    text = row.text(text_column) if text_column else None
-    if text is None:
-        text = row.text()
+    text = _text_of(row, text_column)
     marks = marks_of(row, text) if text else None
-    if marks is not None:
-        return [
-            RawExample(where(row.file, x.line or row.line), x.sense, x.word, text, x.span)
-            for x in marks
-        ]
-    sense = row.name("sense")
+    if text and marks is not None:
+        return _from_marks(row, text, marks)
+    sense = _sense_of(row)
     if not sense:
         return None
     definition = row.name("definition")
@@ -150,5 +170,41 @@ def _from_row(row: Row, text_column: str | None) -> list[RawExample] | None:
         return [RawExample(row.place, sense, row.name("word"), definition=definition)]
     if row.hit:
         check_span(text, row.hit)
-    span = row.hit or row.span(text)
+    text, span = _as_judged(row, text, row.hit or row.span(text))
     return [RawExample(row.place, sense, row.name("word"), text, span, definition)]
+
+
+def _text_of(row: Row, text_column: str | None) -> str | None:
+    text = row.text(text_column) if text_column else None
+    return row.text() if text is None else text
+
+
+def _sense_of(row: Row) -> str | None:
+    accepted = row.fields.get("accept")
+    if not isinstance(accepted, list) or "answer" not in row.fields:
+        return row.name("sense")
+    if len(accepted) > 1:  # in one of Prodigy's choice tasks
+        raise WsdmetaError(f"this task accepts {len(accepted)} senses.", "Keep one.")
+    return str(accepted[0]) if accepted else None
+
+
+def _as_judged(row: Row, text: str, span: Span | None) -> tuple[str, Span | None]:
+    """The text without any guard against formulas or other sentences, and the span in that."""
+    if span is None:
+        return row.unguarded(text), None
+    first, last = row.context(text, span)
+    if not row.hit and row.unguarded(text) != text and first == 0 < span[0]:
+        first = len("'")
+    return text[first:last], (span[0] - first, span[1] - first)
+
+
+def _from_answers(row: Row, text_column: str | None) -> list[RawExample]:
+    text = _text_of(row, text_column)
+    return _from_marks(row, text, answers_of(row, text)) if text else []
+
+
+def _from_marks(row: Row, text: str, marks: Iterable[Mark]) -> list[RawExample]:
+    return [
+        RawExample(where(row.file, mark.line or row.line), mark.sense, mark.word, text, mark.span)
+        for mark in marks
+    ]

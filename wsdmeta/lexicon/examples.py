@@ -7,8 +7,6 @@ from wsdmeta.example import Example, Span
 from wsdmeta.lexicon.rules import NO_RULES, MatchRules
 
 SHOWN_CONTEXT = 200  # characters on each side of a target
-# Its groups are the space inside the opening bracket, the target, and the space after that.
-MARK = re.compile(r"\[(\s*)([^\[\]\s](?:[^\[\]]{0,300}[^\[\]\s])?)(\s*)\]")
 # What brackets often hold in ordinary text.
 ASIDE = re.compile(r"sic|[\d\s,.\u2026-]+|citation needed")
 

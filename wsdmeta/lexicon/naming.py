@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.formats.brackets import find_brackets
 from wsdmeta.lexicon.boundaries import TOKEN
 from wsdmeta.lexicon.capitals import is_in_capitals, is_shouted
-from wsdmeta.lexicon.examples import ASIDE, MARK, RawExample
+from wsdmeta.lexicon.examples import ASIDE, RawExample
 from wsdmeta.lexicon.finder import GAP, Finder, Spelling, word_key
 from wsdmeta.lexicon.inflections import Lemmatizer, fold, lemmatizer
 from wsdmeta.lexicon.matching import spellings_of
@@ -53,7 +54,8 @@ def _marked_form(raw: RawExample, lemmas: Lemmatizer) -> str | None:
     if raw.span:
         form = text[slice(*raw.span)]
         return form.lower() if is_shouted(text) else form
-    forms = [mark[2] for mark in MARK.finditer(text) if not ASIDE.fullmatch(mark[2])]
+    _, marks = find_brackets(text)
+    forms = [mark.form for mark in marks if not ASIDE.fullmatch(mark.form)]
     if not forms:
         return None
     if not set.intersection(*(set(map(word_key, _readings(form, lemmas))) for form in forms)):

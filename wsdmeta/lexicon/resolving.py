@@ -1,13 +1,14 @@
 """Find the word and the target of each example that the user gave."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.example import Example, Span
-from wsdmeta.lexicon.examples import ASIDE, MARK, RawExample, TaughtExample, marked
+from wsdmeta.formats.brackets import Bracketed, find_brackets, without_brackets
+from wsdmeta.formats.offsets import cuts_a_word
+from wsdmeta.lexicon.examples import ASIDE, RawExample, TaughtExample, marked
 from wsdmeta.lexicon.finder import GAP, Finder, word_key
 from wsdmeta.lexicon.inflections import lemmatizer
 from wsdmeta.lexicon.matching import spellings_of
@@ -53,6 +54,7 @@ def resolve(
         if raw.definition:
             example = Example.of_definition(GAP.sub(" ", word), raw.definition, raw.sense)
             resolved.append(TaughtExample(raw.place, word, example, is_definition=True))
+    _warn_of_cut_words(resolved)
     return Resolved(resolved, given)
 
 
@@ -88,13 +90,12 @@ def _uses(raw: RawExample, word: str, finder: Finder, by_case: Finder) -> list[t
         finder: finds the word in any letter case.
         by_case: finds it only as its rules allow.
     """
-    text = raw.text
-    if not text:
+    if not raw.text:
         return []
-    marks = list(MARK.finditer(text))
-    if around_the_word := [mark for mark in marks if finder.find(mark[2])]:
-        return _without_brackets(text, around_the_word)
-    marks = [mark for mark in marks if not ASIDE.fullmatch(mark[2])]
+    text, marks = find_brackets(raw.text)
+    if around_the_word := [mark for mark in marks if finder.find(mark.form)]:
+        return _marked_uses(text, around_the_word)
+    marks = [mark for mark in marks if not ASIDE.fullmatch(mark.form)]
     if not marks:
         return [(text, _only_occurrence(text, word, by_case if by_case.find(text) else finder))]
     if GAP.search(word) and (phrases := _partly_marked(text, marks, finder)):
@@ -106,30 +107,32 @@ def _uses(raw: RawExample, word: str, finder: Finder, by_case: Finder) -> list[t
         )
     # `word` may be only a key, or the mark a form that the rules do not know.
     if finder.find(text):
-        warn(f"{raw.place}: {quoted(word)} is in this example, but {marks[0][0]} is marked.")
-    return _without_brackets(text, marks)
+        warn(f"{raw.place}: {quoted(word)} is in this example, but [{marks[0].form}] is marked.")
+    return _marked_uses(text, marks)
 
 
-def _partly_marked(text: str, marks: list[re.Match[str]], finder: Finder) -> list[tuple[str, Span]]:
+def _partly_marked(text: str, marks: list[Bracketed], finder: Finder) -> list[tuple[str, Span]]:
     """The separated phrases of which a part is marked, as in "[turned] it [down]"."""
-    parts = _without_brackets(text, marks)
-    plain, _ = parts[0]
+    plain, parts = without_brackets(text, marks)
     spans = (use.span for use in finder.find(plain))
-    return [(plain, (a, b)) for a, b in spans if any(a <= start < b for _, (start, _) in parts)]
+    return [(plain, (a, b)) for a, b in spans if any(a <= start < b for start, _ in parts)]
 
 
-def _without_brackets(text: str, marks: list[re.Match[str]]) -> list[tuple[str, Span]]:
-    plain = ""
-    spans = []
-    position = 0
-    for mark in marks:
-        space_before, target, space_after = mark.groups()
-        plain += text[position : mark.start()] + space_before
-        spans.append((len(plain), len(plain) + len(target)))
-        plain += target + space_after
-        position = mark.end()
-    plain += text[position:]
+def _marked_uses(text: str, marks: list[Bracketed]) -> list[tuple[str, Span]]:
+    plain, spans = without_brackets(text, marks)
     return [(plain, span) for span in spans]
+
+
+def _warn_of_cut_words(examples: Sequence[TaughtExample]) -> None:
+    """A part of a word may be meant, as in a compound. More often the offsets have slipped."""
+    cut = [x for x in examples if not x.is_definition and cuts_a_word(x.example.text, x.span)]
+    if cut:
+        first, *others = cut
+        more = f" So do {len(others):,} more." if others else ""
+        warn(
+            f'{first.place}: this example marks a part of a word: "{marked(first.example, 20)}".'
+            f"{more}\n  Unless that is meant, correct the brackets or the offsets."
+        )
 
 
 def _only_occurrence(text: str, word: str, finder: Finder) -> Span:

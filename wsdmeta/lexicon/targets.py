@@ -105,7 +105,9 @@ def _targets(row: Row, text: str, finder: UseFinder[T]) -> Sequence[T]:
     span = row.span(text) if word else None
     if word and span:
         finder.require(word)
-        target = finder.at(word, text, span, str(row.get("pos") or ""))
+        first, last = row.context(text, span)
+        context = " " * first + text[first:last]  # so that the offsets stay as they are
+        target = finder.at(word, context, span, str(row.get("pos") or ""))
         return [target] if target else []
     return finder.find(text, row.tokens)
 

@@ -22,6 +22,7 @@ from wsdmeta.formats.builtin import (
     tsv_file,
     unified,
     vertical,
+    webanno,
     word_tag,
     xlsx,
 )
@@ -36,6 +37,7 @@ FORMATS = (
     xlsx.FORMAT,
     conllu.FORMAT,
     brat.FORMAT,
+    webanno.FORMAT,
     parquet.FORMAT,
     unified.FORMAT,
     markdown.FORMAT,
@@ -48,6 +50,7 @@ FORMATS = (
     epub.FORMAT,
     pdf.FORMAT,
     doccano.FORMAT,
+    doccano.WITH_RELATIONS,
     prodigy.FORMAT,
     label_studio.FORMAT,
     keys.FORMAT,

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import IO
+from urllib.parse import quote, unquote
 
 from wsdmeta.errors import WsdmetaError, quoted, where
 from wsdmeta.formats.document import Document
@@ -11,7 +13,7 @@ from wsdmeta.formats.format import Format, InputFile, Writing
 from wsdmeta.formats.opening import open_source, text_output
 from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Mark, Row
-from wsdmeta.formats.source import MAX_ROW_CHARACTERS, too_long
+from wsdmeta.formats.source import BYTE_ORDER_MARK, MAX_ROW_CHARACTERS, too_long
 from wsdmeta.formats.spans import new_spans
 from wsdmeta.prediction import Prediction
 
@@ -20,6 +22,10 @@ SPAN_LINE = re.compile(
 )
 SPAN_OR_NOTE_NUMBER = re.compile(r"[T#](\d{1,9})\t")
 OUR_NOTE = "wsdmeta: "
+NOTE_OF_A_SENSE = re.compile(
+    rf"#\S*\tAnnotatorNotes (?P<id>T\S*)\t{OUR_NOTE}.*?, sense (?P<sense>.+)"
+)
+NOT_IN_A_NOTE = re.compile(r"%(?=[0-9A-Fa-f]{2})|[^\S ]")
 WITHIN_A_LINE = re.compile(r"[^\r\n]+")
 
 
@@ -34,17 +40,30 @@ def read(file: InputFile) -> Document:
         text = source.whole()
     if len(text) > MAX_ROW_CHARACTERS:
         raise too_long(source.name)
-    try:
-        marks = list(_marks(lines, text, file.path))
-    except WsdmetaError:  # the line endings may have been changed since the offsets were counted
-        text = text.replace("\r\n", "\n")
-        marks = list(_marks(lines, text, file.path))
+    text, marks = _as_counted(text, lines, file.path)
     fields = {"text": text, "ann": "".join(f"{line}\n" for line in lines)}
     row = Row(1, fields, source.fault(text), passage=text, marks=marks, lines=lines)
     return Document(iter([row]))
 
 
+def _as_counted(text: str, lines: list[str], path: str) -> tuple[str, list[Mark]]:
+    """The text as it was when the offsets were counted, and its spans.
+
+    brat counts a byte order mark as a character, and the line endings may have been changed since.
+    """
+    errors = []
+    for body, start in product((text, text.replace("\r\n", "\n")), ("", BYTE_ORDER_MARK)):
+        try:
+            return start + body, list(_marks(lines, start + body, path))
+        except WsdmetaError as error:
+            errors.append(error)
+    raise errors[0]
+
+
 def _marks(lines: list[str], text: str, path: str) -> Iterator[Mark]:
+    notes = filter(None, map(NOTE_OF_A_SENSE.fullmatch, lines))
+    senses = {note["id"]: unquote(note["sense"]) for note in notes}
+    by_label = {_label(sense): sense for sense in senses.values()}
     for number, line in enumerate(lines, 1):
         if not line.startswith("T"):
             continue
@@ -59,7 +78,14 @@ def _marks(lines: list[str], text: str, path: str) -> Iterator[Mark]:
         if found.split() != words.split():
             cause = f"the text has {quoted(found)} at {offsets}, not {quoted(words)}."
             raise WsdmetaError(cause, "Put back the .txt that was annotated.", place)
-        yield Mark((fragments[0][0], fragments[-1][1]), label, line=number)
+        noted = senses.get(line.partition("\t")[0], "")
+        sense = noted if _label(noted) == label else by_label.get(label, label)
+        yield Mark((fragments[0][0], fragments[-1][1]), sense, line=number)
+
+
+def _label(sense: str) -> str:
+    """A label in brat has no spaces."""
+    return "_".join(sense.split())
 
 
 def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
@@ -111,8 +137,10 @@ def _span_and_note(number: int, found: Prediction, text: str, offset: int) -> st
     fragments = list(WITHIN_A_LINE.finditer(text, found.start, found.end))
     offsets = ";".join(f"{offset + part.start()} {offset + part.end()}" for part in fragments)
     words = " ".join(part[0] for part in fragments)
-    label = "_".join(found.sense.split())
+    label = _label(found.sense)
     note = f"{OUR_NOTE}{found.flag}, confidence {found.confidence}, fit {found.fit}"
+    if "_" in label:
+        note += f", sense {NOT_IN_A_NOTE.sub(lambda match: quote(match[0]), found.sense)}"
     return f"T{number}\t{label} {offsets}\t{words}\n#{number}\tAnnotatorNotes T{number}\t{note}\n"
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.example import Span
@@ -28,7 +28,7 @@ EMPTY = "_"
 TOKEN_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?")
 WORD_COUNT = re.compile(r"[1-9]\d?")
 # What is percent-encoded in MISC. The % of a WordNet sense key cannot be misread, so it stays.
-RESERVED = re.compile(r"%(?!\d:)|[|=\x00-\x20]")
+RESERVED = re.compile(r"%(?!\d:)|[|=\s\x00-\x20]")
 
 
 def read(file: InputFile) -> Document:
@@ -194,7 +194,7 @@ def _tagged(line: str, prediction: Prediction, word_count: int) -> str:
 
 
 def _percent_encoded(value: str) -> str:
-    return RESERVED.sub(lambda match: f"%{ord(match[0]):02X}", value)
+    return RESERVED.sub(lambda match: quote(match[0]), value)
 
 
 FORMAT = Format(

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.formats.arrow_values import records
 from wsdmeta.formats.document import Document
 from wsdmeta.formats.flat_rows import flat_lines
 from wsdmeta.formats.format import Format, InputFile, OnlyFrom, Writing
@@ -46,7 +47,7 @@ def _rows(table: Any, path: str) -> Iterator[Row]:
     number = 0
     with _explaining(path):
         for batch in table.iter_batches(BATCH_ROWS, use_threads=False):
-            for index, values in enumerate(batch.to_pylist()):
+            for index, values in enumerate(records(batch)):
                 number += 1
                 if any(isinstance(v, str) and len(v) > MAX_ROW_CHARACTERS for v in values.values()):
                     raise too_long(f"{path}, row {number}")

@@ -1,10 +1,10 @@
-"""TSV, including the concordances that AntConc saves as .txt."""
+"""TSV, including the concordances that AntConc and CQPweb save as .txt."""
 
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from wsdmeta.formats import concordance
+from wsdmeta.formats import concordance, headerless
 from wsdmeta.formats.delimited import read_delimited
 from wsdmeta.formats.examples.text_editors import DelimitedEditor
 from wsdmeta.formats.flat_rows import write_flat_table
@@ -18,7 +18,10 @@ from wsdmeta.formats.tables import HEADER_LINES, combine_tables
 def _is_concordance(source: Text) -> bool:
     lines = (line for _, line in source.lines() if line.strip())
     sample = [line.rstrip("\r\n").split("\t") for line in islice(lines, HEADER_LINES)]
-    return any(map(concordance.columns, sample)) or bool(concordance.antconc_header(sample))
+    if any(concordance.columns(cells) or concordance.WHOLE_LINE in cells[1:] for cells in sample):
+        return True
+    first_cells = [cells[0] for cells in sample]
+    return bool(headerless.listed_headings(first_cells) or headerless.headings_for(sample))
 
 
 def _is_table_named_txt(path: Path, input_format: str) -> bool:

@@ -8,8 +8,9 @@ from typing import Protocol
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.formats import concordance
+from wsdmeta.formats.brackets import with_brackets
 from wsdmeta.formats.document import Layout
-from wsdmeta.formats.rows import find_field
+from wsdmeta.formats.roles import find_field
 
 NAME_ANOTHER_FILE = (
     "Name a .txt, .csv, .tsv, .xlsx or .jsonl file for them last; it need not exist yet."
@@ -44,8 +45,7 @@ class Answer:
         """The text with its target in [brackets], or as it is if the example has no span."""
         if self.example.span is None:
             return self.example.text
-        left, target, right = self.parts
-        return f"{left}[{target}]{right}"
+        return with_brackets(*self.parts)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Editor(Protocol):
 
 
 def column_of(layout: Layout, role: str) -> int | None:
-    name = find_field(layout.positions, role)
+    name = find_field(layout.positions, role, layout.named)
     return None if name is None else layout.positions[name]
 
 
@@ -104,23 +104,24 @@ def new_cells(answer: Answer, file: ExamplesFile, layout: Layout) -> list[object
         "definition": answer.definition,
         "match_case": "true" if answer.match_case else "",
     }
-    values |= _text_values(answer, file, layout)
     cells: list[object] = [""] * layout.width
     for role, value in values.items():
         column = column_of(layout, role)
         if column is not None:
             cells[column] = value
+    for name, text in _text_values(answer, file, layout).items():
+        cells[layout.positions[name]] = text
     return cells
 
 
 def _text_values(answer: Answer, file: ExamplesFile, layout: Layout) -> dict[str, str]:
     """The example's text, under one heading or under those of a concordance."""
-    if kwic := concordance.columns(list(layout.positions)):
+    if kwic := concordance.columns(list(layout.positions), layout.named):
         left, hit, right = answer.parts
         if kwic.right is None:
             return {kwic.left: left, kwic.hit: hit + right}
         return {kwic.left: left, kwic.hit: hit, kwic.right: right}
     for role in (file.text_column, "text"):
-        if column_of(layout, role) is not None:
-            return {role: answer.marked}
+        if name := find_field(layout.positions, role):
+            return {name: answer.marked}
     raise WsdmetaError("this table has no column of texts.", NAME_ANOTHER_FILE, file.path)

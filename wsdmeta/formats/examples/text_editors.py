@@ -10,7 +10,6 @@ from wsdmeta.formats.document import Layout
 from wsdmeta.formats.examples.editor import (
     Answer,
     ExamplesFile,
-    column_of,
     new_cells,
     sense_column,
 )
@@ -52,7 +51,8 @@ class DelimitedEditor:
             if answer.line:
                 self._fill_in(lines, answer.line - 1, answer.example.label)
             else:
-                added.append(self._line(self._guarded_cells(answer)))
+                cells = new_cells(answer, self._file, self._layout)
+                added.append(self._line(list(map(as_text, cells))))
         return _encode(self._file, lines, added)
 
     def _fill_in(self, lines: list[str], first: int, sense: str | None) -> None:
@@ -65,16 +65,10 @@ class DelimitedEditor:
         )
         cells: list[object] = [*next(reader)]
         cells += [""] * (layout.width - len(cells))
-        cells[sense_column(layout)] = sense
+        cells[sense_column(layout)] = as_text(sense)
         # A row of several lines leaves empty strings behind, so that later rows keep their places.
         lines[first : first + reader.line_num] = [""] * reader.line_num
         lines[first] = self._line(cells) + _line_ending(self._file)
-
-    def _guarded_cells(self, answer: Answer) -> list[object]:
-        """A new row that starts no formula. The word and the sense keep their spelling."""
-        exact = column_of(self._layout, "word"), column_of(self._layout, "sense")
-        cells = new_cells(answer, self._file, self._layout)
-        return [cell if i in exact else as_text(cell) for i, cell in enumerate(cells)]
 
     def _line(self, cells: Sequence[object]) -> str:
         return delimited_line(cells, self._layout.delimiter, self._layout).rstrip("\r\n")

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -20,7 +20,6 @@ from wsdmeta.lexicography.abbreviations.hiding import hidden
 from wsdmeta.lexicography.abbreviations.long_forms import Key, are_one, key_of, short_key
 from wsdmeta.lexicography.concordance import open_documents, rows_of
 from wsdmeta.lexicon.capitals import capitals_in, is_ordinary_word
-from wsdmeta.lexicon.examples import MARK
 from wsdmeta.lexicon.finder import Finder
 from wsdmeta.lexicon.inflections import fold, lemmatizer
 from wsdmeta.lexicon.targets import text_of
@@ -104,6 +103,7 @@ def abbreviations(
     language: str = "en",
     encoding: str | None = None,
     sheet: SheetNames = None,
+    columns: Mapping[str, str] | None = None,
     text_column: str | None = None,
     input_format: str | None = None,
     on_error: OnError = lambda error: warn(str(error)),
@@ -124,7 +124,7 @@ def abbreviations(
             "these numbers will not do.", "Ask for 1 or more documents and examples."
         )
     lemmatizer(language)  # raises if it is unknown
-    corpus = open_documents(source, encoding, text_column, input_format, sheet)
+    corpus = open_documents(source, encoding, text_column, input_format, sheet, columns)
     if output is not None:
         ProtectedFiles([*corpus.files, *corpus.companions]).check(Path(output))
         check_glossary(Path(output), force=force)
@@ -220,14 +220,8 @@ def _examples(word: str, meaning: Evidence, language: str) -> list[Example]:
     finder = Finder([word], lemmatizer(language))
     examples = (hidden(use, word, meaning.spellings, language) for use in meaning.uses)
     return [
-        _with_one_mark(example, finder)
+        example
         for example in dict.fromkeys(examples)
         if finder.find(example.target)
         and not any(fold(spelling) in fold(example.text) for spelling in meaning.spellings)
     ]
-
-
-def _with_one_mark(example: Example, finder: Finder) -> Example:
-    """Square brackets that the text has around the short form would be read as marks."""
-    text = MARK.sub(lambda x: f"({x[0][1:-1]})" if finder.find(x[2]) else x[0], example.text)
-    return replace(example, text=text)

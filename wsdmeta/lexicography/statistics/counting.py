@@ -14,7 +14,7 @@ from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
 from wsdmeta.lexicography.statistics.groups import Grouping
 from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.lexicography.statistics.tally import Tally
-from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.lexicon.example_files import examples_beside, read_examples
 from wsdmeta.lexicon.finder import word_key
 from wsdmeta.progress import Report
 from wsdmeta.tagging.protection import ProtectedFiles
@@ -79,7 +79,7 @@ def _for_only(words: Sequence[str], tagger: Tagger) -> Tagger:
 
 
 def _read_audit(path: str, tagger: Tagger, request: Request) -> CheckedLines:
-    how = examples_reading(request.corpus.how.encoding, request.corpus.how.text_column)
+    how = replace(examples_beside(request.corpus), sheets=())
     lines = tagger.lexicon.resolve(read_examples(path, how))
     if wanted := set(map(word_key, request.words)):
         lines = [line for line in lines if word_key(line.word) in wanted]

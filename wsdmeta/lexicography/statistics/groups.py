@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
-from wsdmeta.formats.rows import plain_name
+from wsdmeta.formats.roles import plain_name
 from wsdmeta.lexicography.concordance import Passage
 from wsdmeta.lexicography.fields import flattened
 

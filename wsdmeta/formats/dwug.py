@@ -1,0 +1,22 @@
+"""DWUG's tables of uses, which keep each target's offsets in one cell, as `75:79`."""
+
+import re
+
+from wsdmeta.formats.rows import Row
+from wsdmeta.formats.tagged_words import universal_tag
+
+TARGET = "indexes_target_token"
+SENTENCE = "indexes_target_sentence"
+OFFSETS = re.compile(r"(\d{1,9}):(\d{1,9})")
+PART_OF_SPEECH = re.compile(r"_(?:nn|vb|jj|rb)$")  # as in the lemma bank_nn
+
+
+def with_target(row: Row) -> Row:
+    """Give the row the word, the span and the sentence that its cells stand for."""
+    start, _, end = str(row.fields[TARGET]).partition(":")
+    row.implied = {"start": start, "end": end, "pos": universal_tag(str(row.get("pos") or ""))}
+    if lemma := str(row.fields.get("lemma") or row.name("word") or "").strip():
+        row.implied["word"] = PART_OF_SPEECH.sub("", lemma)
+    if sentence := OFFSETS.fullmatch(row.fields.get(SENTENCE, "").strip()):
+        row.sentence = int(sentence[1]), int(sentence[2])
+    return row
