@@ -16,7 +16,7 @@ from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
 from wsdmeta.formats.labelled_texts import Columns, read_placed
 from wsdmeta.formats.reading import Corpus, Source, Sources, files_in, path_list
 from wsdmeta.formats.results import AnswerShape, Result
-from wsdmeta.inference.labels import Label, Labels
+from wsdmeta.inference.labels import Label, Labels, warn_of_like_labels
 from wsdmeta.inference.loading import open_text_model
 from wsdmeta.inference.model import Model
 from wsdmeta.prediction import CLASS_FIELDS, DOUBTFUL_BELOW, NONE_BELOW, Thresholds, answer_fields
@@ -137,6 +137,7 @@ class TextClassifier:
             if len({example.second_text is None for example in examples}) > 1:
                 remedy = "Give only one kind."
                 raise WsdmetaError("the examples mix single texts and pairs.", remedy)
+            warn_of_like_labels(examples)
             self._examples = examples
             self._learned = None
 

@@ -116,7 +116,12 @@ def test_a_tab_in_a_context_does_not_move_the_hit(tag, write):
 
 def test_dwug_asks_for_the_use_at_its_offsets_in_its_own_sentence(tag, write, embedded):
     text = "The bank froze my account . We moored by the muddy bank ."
-    header = "lemma\tpos\tcontext\tindexes_target_token\tindexes_target_sentence"
+    header = "Lemma\tpos\tcontext\tIndexes Target Token\tindexes_target_sentence"
     (row,) = tag(write("uses.csv", f"{header}\nbank_nn\tnn1\t{text}\t51:55\t28:57\n"))
     assert [(x["word"], x["start"], x["end"]) for x in row["senses"]] == [("bank", 51, 55)]
     assert "We moored by the muddy bank ." in [x.text.strip() for x in embedded]
+
+
+def test_prose_with_a_small_table_of_sides_is_no_concordance(tag, write):
+    rows = tag(write("in.txt", "left\tcentre\tright\n1\t2\t3\nWe moored by the muddy bank."))
+    assert found(rows) == [[], [], [("bank", "river")]]

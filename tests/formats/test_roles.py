@@ -39,7 +39,8 @@ def test_two_columns_that_could_be_the_text_are_named(tag, write, name, content)
 
 
 def test_a_column_with_the_roles_own_name_leaves_no_doubt(tag, write):
-    assert found(tag(write("a.csv", f"context,Text,lemma,term\nx,{RIVER},a,b\n".lower()))) != [[]]
+    (row,) = tag(write("a.csv", f"context,Text,lemma,term\nx,{RIVER},a,b\n"))
+    assert [x["sense"] for x in row["senses"]] == ["river"]
 
 
 def test_every_role_of_an_example_can_be_named(wsd, write):
@@ -116,10 +117,14 @@ def test_a_row_of_data_is_never_taken_for_the_header(tag, write, tmp_path, table
             tag(path)
 
 
-@pytest.mark.parametrize("titles", ["My corpus", "Exported,2024", "A,B\nC,D"])
+@pytest.mark.parametrize(
+    "titles", ["My corpus", "Exported,2024", "A,B\nC,D", "# a, b, c, d\n# e, f, g, h"]
+)
 def test_titles_above_a_header_are_still_skipped(tag, write, titles):
     with pytest.warns(WsdmetaWarning, match="skipped the lines above"):
-        assert found(tag(write("a.csv", f"{titles}\nid,text\n1,{RIVER}"))) == [[("bank", "river")]]
+        assert found(tag(write("a.csv", f"{titles}\nid,n,text\n1,2,{RIVER}"))) == [
+            [("bank", "river")]
+        ]
 
 
 def test_two_columns_that_could_be_the_label_are_named(cli, write):
@@ -129,3 +134,11 @@ def test_two_columns_that_could_be_the_label_are_named(cli, write):
     run = cli("classify", texts, "-e", path, "--column", "label=category")
     assert json.loads(run.out)["predicted"] == "post"
     assert "warning" not in run.err
+
+
+@pytest.mark.parametrize("other", ["CAFÉ", "cafe\u0301", "café."])
+def test_names_that_are_nearly_the_same_are_pointed_out(wsd, write, other):
+    path = write("a.csv", f"label,text\ncafé,my [bank]\n{other},a [bank]")
+    for learner in (wsd, wsdmeta.TextClassifier.load("default")):
+        with pytest.warns(WsdmetaWarning, match="line 2 and .*line 3: .* nearly the same name"):
+            learner.teach_file(path)

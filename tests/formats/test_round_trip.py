@@ -204,6 +204,7 @@ def test_saved_examples(folder, name, rows):
 @settings(max_examples=15)
 @given(corpora)
 @example(HARD)
+@example([Tagged.of("\n", [("=", "\t")])])  # each line of this cell has one tab, as a row has
 def test_concordances_and_mistakes(folder, name, rows):
     def written(lines):
         write_flat_rows(lines, list(lines[0]), emptied(folder) / name, None)

@@ -8,7 +8,7 @@ import pytest
 from sheets import as_csv
 from standins import BANK
 from tagged_rows import MONEY, RIVER
-from wsdmeta import WsdmetaWarning
+from wsdmeta import WsdmetaError, WsdmetaWarning
 from wsdmeta.lexicon.example_files import examples_reading, read_examples
 from wsdmeta.lexicon.resolving import resolve
 
@@ -94,6 +94,8 @@ def region(start, end, label="river"):
         {"text": "🎣🎣 off the bank all day", "label": [[11, 15, "river"]]},
         {"text": "🎣 bank", "entities": [{"start_offset": 3, "end_offset": 7, "label": "river"}]},
         {"text": "a\r\nb\r\nthe bank", "label": [[8, 12, "river"]]},
+        {"text": "the bank", "label": [[4, 8, " river "]]},
+        {"text": "down by the muddy bank", "sense": "river", "start": "1.8E+01", "end": "22,0"},
         {"text": "the bank", "any tag": [region(4, 8)]},
         {"data": {"text": "a\r\n🎣 bank"}, "annotations": [{"result": [{"value": region(5, 9)}]}]},
         {"text": "a bank", "word": "bank", "accept": ["river"], "answer": "accept"},
@@ -158,3 +160,21 @@ def test_brat_may_have_counted_a_byte_order_mark(tag, write, offsets):
     as_brat_reads = output.with_suffix(".txt").read_text("utf-8")
     spans = re.findall(r"^T.* (\d+) (\d+)\t", output.read_text(), re.MULTILINE)
     assert [as_brat_reads[int(start) : int(end)] for start, end in spans] == ["bank", "bank"]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"body": "a bank", "label": [[2, 6, "river"]]}, "labelled spans, but no text"),
+        ({"text": "a bank", "label": [[2, 6, None]]}, "a span has no label"),
+        ({"text": "a bank", "sense": "a", "start": 2.5, "end": 6}, 'start is "2.5"'),
+    ],
+)
+def test_a_span_that_lacks_a_part_says_which(write, row, message):
+    with pytest.raises(WsdmetaError, match=f"line 1: .*{message}"):
+        taught_by(write("a.jsonl", json.dumps(row)))
+
+
+def test_spaces_at_the_end_of_a_line_of_conllu_are_not_in_its_sense(write):
+    path = write("a.conllu", "1\tbank\tbank\tNOUN\t_\t_\t0\troot\t_\tSense=river  \n")
+    assert taught_by(path) == [("bank", "river")]

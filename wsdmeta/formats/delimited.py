@@ -123,8 +123,9 @@ def _tabs_are_quoted(source: Text, first: int) -> bool:
         is_cut_short = len(lines) >= QUOTING_LINES - first
         return is_cut_short and _count_quoted_rows([*lines, '"']) is not None
     if rows < len(lines):
-        # If every line has all its tabs, these are quotations that span rows, not cells that do.
-        return len({line.count("\t") for line in lines}) > 1
+        # If all lines have the same tabs and endings, quotations span these rows, and cells do not.
+        endings = {line.endswith("\r\n") for line in lines[:-1]}
+        return len(endings) > 1 or len({line.count("\t") for line in lines}) > 1
     # A spreadsheet wraps every cell that holds a quote, so no bare cell of its has one.
     cells = [cell for line in lines for cell in line.split("\t") if '"' in cell]
     return any('""' in cell for cell in cells) or all(cell.startswith('"') for cell in cells[::2])

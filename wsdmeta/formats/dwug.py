@@ -13,10 +13,10 @@ PART_OF_SPEECH = re.compile(r"_(?:nn|vb|jj|rb)$")  # as in the lemma bank_nn
 
 def with_target(row: Row) -> Row:
     """Give the row the word, the span and the sentence that its cells stand for."""
-    start, _, end = str(row.fields[TARGET]).partition(":")
-    row.implied = {"start": start, "end": end, "pos": universal_tag(str(row.get("pos") or ""))}
-    if lemma := str(row.fields.get("lemma") or row.name("word") or "").strip():
+    start, _, end = str(row.get(TARGET)).strip().partition(":")
+    row.implied = {"start": start, "end": end, "pos": universal_tag(row.name("pos") or "")}
+    if lemma := row.name("lemma") or row.name("word"):
         row.implied["word"] = PART_OF_SPEECH.sub("", lemma)
-    if sentence := OFFSETS.fullmatch(row.fields.get(SENTENCE, "").strip()):
+    if sentence := OFFSETS.fullmatch(row.name(SENTENCE) or ""):
         row.sentence = int(sentence[1]), int(sentence[2])
     return row

@@ -14,8 +14,8 @@ from wsdmeta.formats.offsets import likeliest
 from wsdmeta.formats.roles import Named, find_field, plain_name
 from wsdmeta.tokens import Token
 
-# A spreadsheet may write 7 as 7.0 or 7,0.
-WHOLE_NUMBER = re.compile(r"-?\d{1,12}(?:[.,]0+)?")
+# A spreadsheet may write 7 as 7.0 or 7,0, and 70 as 7.0E+01.
+NUMBER = re.compile(r"-?\d{1,12}(?:[.,]\d+)?(?:[eE]\+?0?\d)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,10 +154,11 @@ def extend_object(first: str, second: str) -> str:
 
 def offset(role: str, value: str | None) -> int:
     """A `start` or an `end` as a number."""
-    if value is None or not WHOLE_NUMBER.fullmatch(value):
+    number = float(value.replace(",", ".")) if value and NUMBER.fullmatch(value) else None
+    if number is None or not number.is_integer():
         cause = f"{role} is missing." if value is None else f"{role} is {quoted(value)}."
         raise WsdmetaError(cause, "Give both start and end as whole numbers, or neither.")
-    return int(re.split("[.,]", value)[0])
+    return int(number)
 
 
 def check_span(text: str, span: Span) -> None:

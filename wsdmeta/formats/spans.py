@@ -46,6 +46,10 @@ def marks_of(row: Row, text: str) -> list[Mark] | None:
     return list(dict.fromkeys(marks))
 
 
+def has_spans(row: Row) -> bool:
+    return any(isinstance(x, list | dict) for items in _span_lists(row).values() for x in items)
+
+
 def _span_lists(row: Row) -> dict[str, list[Any]]:
     """The fields that hold spans, or the one that the user named as the sense."""
     lists = {}
@@ -90,7 +94,7 @@ def _marks_in_lists(row: Row, lists: dict[str, list[Any]], text: str) -> list[Ma
 def _marks_in_item(item: Any, row: Row, text: str, utf16: bool) -> Iterator[Mark]:
     if isinstance(item, list):  # doccano
         start, end, label = item
-        yield Mark(locate(text, start, end, utf16=utf16), str(label))
+        yield Mark(locate(text, start, end, utf16=utf16), _sense(label))
     elif "result" in item:  # Label Studio
         tag = dict(row.named).get("sense")
         for region in [] if item.get("was_cancelled") else item["result"]:
@@ -104,7 +108,13 @@ def _marks_in_item(item: Any, row: Row, text: str, utf16: bool) -> Iterator[Mark
         end = item.get("end", item.get("end_offset"))
         for label in _labels_of(item, row):
             span = locate(text, start, end, item.get("text"), utf16="start_offset" in item)
-            yield Mark(span, str(label))
+            yield Mark(span, _sense(label))
+
+
+def _sense(label: object) -> str:
+    if label is None or not str(label).strip():
+        raise WsdmetaError("a span has no label.", "Give it one, or remove it.")
+    return str(label).strip()
 
 
 def _labels_of(span: dict[str, Any], row: Row) -> list[Any]:
@@ -117,7 +127,7 @@ def _labels_of(span: dict[str, Any], row: Row) -> list[Any]:
 
 def _marks_in_region(region: dict[str, Any], text: str) -> Iterator[Mark]:
     for label in region.get("labels", ()):
-        yield Mark(locate(text, region["start"], region["end"], region.get("text")), str(label))
+        yield Mark(locate(text, region["start"], region["end"], region.get("text")), _sense(label))
 
 
 def locate(

@@ -45,7 +45,9 @@ def is_header(cells: Sequence[str], how: Reading, above: Sequence[Sequence[str]]
     is_named = any(find_field(cells, name) for name in (*how.needed, *chosen))
     if not is_named and not concordance.columns(cells, how.named):
         return False
-    return not _goes_on_a_table(cells, above) and not headerless.headings_for([cells])
+    has_context = any(len(cell.split()) > 2 for cell in cells)
+    is_concordance_line = has_context and headerless.headings_for([cells])
+    return not is_concordance_line and not _goes_on_a_table(cells, above)
 
 
 def _goes_on_a_table(cells: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
@@ -56,7 +58,7 @@ def _goes_on_a_table(cells: Sequence[str], above: Sequence[Sequence[str]]) -> bo
     if width < 2 or not alike:
         return False
     has_data = any(NO_HEADING.fullmatch(cell.strip()) for cell in cells)
-    return has_data or (width > 2 and len(alike) > 1)
+    return has_data or (width > 2 and sum(len(row) == len(cells) for row in alike) > 1)
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -104,7 +106,7 @@ def read_table(
         return Document(map(kwic.join, rows), layout)
     if find_field(names, "text", how.named) == concordance.WHOLE_LINE:
         return Document(map(concordance.with_marked_hit, rows), layout)
-    if dwug.TARGET in names and "start" not in dict(how.named):
+    if find_field(names, dwug.TARGET) and "start" not in dict(how.named):
         return Document(map(dwug.with_target, rows), layout)
     return Document(rows, layout)
 

@@ -1,10 +1,11 @@
 """Choose a label for a whole text, or for a pair of texts."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from wsdmeta.errors import WsdmetaError, warn
+from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Embedding, Model, Vectors, Workers
 from wsdmeta.inference.scoring import Verdict, rank
@@ -32,6 +33,20 @@ class Label:
     fit: float | None = None
     flag: Flag = "ok"
     probabilities: dict[str, float] = field(default_factory=dict, compare=False, repr=False)
+
+
+def warn_of_like_labels(places: Mapping[Example, str]) -> None:
+    """Two labels that differ only in case, spacing, encoding or a full stop may be meant as one."""
+    first_places: dict[str, str] = {}
+    for example, place in places.items():
+        first_places.setdefault(str(example.label), place)
+    by_name: dict[str, str] = {}
+    for label in first_places:
+        name = "".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+        first = by_name.setdefault(name, label)
+        if first != label:
+            cause = f"{quoted(first)} and {quoted(label)} are nearly the same name"
+            warn(f"{first_places[first]} and {first_places[label]}: {cause}, and stay two labels.")
 
 
 class Labels:

@@ -12,7 +12,7 @@ from wsdmeta.formats.reading import Corpus, Reading, open_document
 from wsdmeta.formats.results import BETWEEN_OCCURRENCES, answers_in_cell
 from wsdmeta.formats.roles import ROLES
 from wsdmeta.formats.rows import Mark, Row, check_span
-from wsdmeta.formats.spans import answers_of, is_turned_down, marks_of
+from wsdmeta.formats.spans import answers_of, has_spans, is_turned_down, marks_of
 from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.rules import MatchRules
 
@@ -160,6 +160,9 @@ def _from_row(row: Row, text_column: str | None) -> list[RawExample] | None:
     marks = marks_of(row, text) if text else None
     if text and marks is not None:
         return _from_marks(row, text, marks)
+    if not text and not row.name("definition") and has_spans(row):
+        remedy = "Add it, or name the field of texts with --text-column."
+        raise WsdmetaError("this row has labelled spans, but no text.", remedy)
     sense = _sense_of(row)
     if not sense:
         return None

@@ -131,9 +131,9 @@ def _warn_of_mistakes(word: TaughtWord) -> None:
         first = by_use.setdefault(taught.example.unlabelled(), taught)
         if first is not taught:
             _warn(first, taught, "the same example is given for both {} and {}.")
-        first = by_name.setdefault(word_key(taught.sense), taught)
+        first = by_name.setdefault(word_key(taught.sense.removesuffix(".")), taught)
         if first is not taught and taught.sense not in senses:
-            _warn(first, taught, "{} and {} differ only in case or spacing, and stay two senses.")
+            _warn(first, taught, "{} and {} are nearly the same name, and stay two senses.")
         senses.add(taught.sense)
 
 

@@ -96,7 +96,7 @@ def _value(cells: Sequence[str], column: int) -> str:
 
 def _misc(cells: Sequence[str]) -> dict[str, str]:
     entries = (entry.partition("=") for entry in cells[MISC].split("|"))
-    return {key: value for key, _, value in entries}
+    return {key: value.rstrip() for key, _, value in entries}
 
 
 def _token(cells: Sequence[str], span: Span) -> Token:
