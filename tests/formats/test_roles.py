@@ -129,9 +129,9 @@ def test_titles_above_a_header_are_still_skipped(tag, write, titles):
 
 def test_two_columns_that_could_be_the_label_are_named(cli, write):
     path = write("a.csv", "class,category,text\n1,billing,I was billed twice.\n2,post,No parcel.")
-    texts = write("in.txt", "The parcel never came.")
-    assert '"class" or "category" could be the label' in cli("classify", texts, "-e", path).err
-    run = cli("classify", texts, "-e", path, "--column", "label=category")
+    command = "classify", write("in.txt", "No parcel."), "-e", path, "--model", "default"
+    assert '"class" or "category" could be the label' in cli(*command).err
+    run = cli(*command, "--column", "label=category")
     assert json.loads(run.out)["predicted"] == "post"
     assert "warning" not in run.err
 
