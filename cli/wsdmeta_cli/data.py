@@ -23,8 +23,9 @@ def fetch(
         list[str] | None,
         Argument(
             metavar="[CORPUS]...",
-            help="semcor-noad, semcor, wordnet, raganato, coarsewsd, gladis, russe, leopard, "
-            "or all. By default the first three, which training uses.",
+            help="semcor-noad, semcor, wordnet, gloss-corpus, wiktionary, twsi, wikipedia-leads, "
+            "craft, openstax-economics, raganato, coarsewsd, gladis, russe, leopard, or all. "
+            "By default the first three, which every recipe needs.",
         ),
     ] = None,
     data: options.Data = None,

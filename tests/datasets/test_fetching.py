@@ -134,6 +134,12 @@ def test_an_archive_cannot_write_outside_its_folder(fetch, server, tmp_path):
     assert contents(tmp_path) == ["toy", "toy/a.bin"]
 
 
+def test_a_corpus_can_be_limited_to_its_pinned_files(fetch, tmp_path):
+    (tmp_path / "sources.toml").write_text(SOURCES + "listed_only = true")
+    assert "1 of 1 files verified" in fetch().out
+    assert contents(tmp_path) == ["toy", "toy/a.bin"]
+
+
 def test_a_changed_corpus_is_replaced_only_by_force(fetch, tmp_path):
     fetch()
     (path := tmp_path / "data/toy/a.bin").write_text("edited")

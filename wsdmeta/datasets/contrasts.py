@@ -30,7 +30,7 @@ def _word_weight(senses: Sequence[Sequence[Example]]) -> float:
     return sum(sorted(map(_weight, senses))[:-1])
 
 
-def _episode(name: str, senses: Sequence[Sequence[Example]]) -> Episode:
+def episode_of(name: str, senses: Sequence[Sequence[Example]]) -> Episode:
     """The last use of every sense that has several is the query, and the rest are the support."""
     support: list[Example] = []
     query: list[Example] = []
@@ -43,7 +43,7 @@ def _episode(name: str, senses: Sequence[Sequence[Example]]) -> Episode:
     return Episode(name, tuple(support), tuple(query))
 
 
-def _too_small() -> WsdmetaError:
+def too_small() -> WsdmetaError:
     return WsdmetaError("the corpus has too few tagged words to train on.", "Use a larger one.")
 
 
@@ -63,7 +63,7 @@ class ContrastSampler:
         grouped = {word: by_sense(examples) for word, examples in uses.items()}
         self.by_word = {word: found for word, found in grouped.items() if self._is_usable(found)}
         if not self.by_word:
-            raise _too_small()
+            raise too_small()
         self.words = list(self.by_word)
         self.cumulative = list(accumulate(map(_word_weight, self.by_word.values())))
 
@@ -77,7 +77,7 @@ class ContrastSampler:
             (word,) = rng.choices(self.words, cum_weights=self.cumulative)
             # Sorting by exponential variates is a weighted draw without replacement.
             senses = sorted(self.by_word[word], key=lambda uses: rng.expovariate(_weight(uses)))
-            episode = _episode(word, [self._draw(uses, rng) for uses in senses[: self.senses]])
+            episode = episode_of(word, [self._draw(uses, rng) for uses in senses[: self.senses]])
             if episode.query:
                 return episode
 
@@ -110,14 +110,16 @@ class PseudowordSampler:
         self.by_word = {word: found for word, found in frequent.items() if found}
         self.words = list(self.by_word)
         if len(self.words) <= senses:
-            raise _too_small()
+            raise too_small()
 
     def __call__(self, rng: Random) -> Episode:
         disguise, *words = rng.sample(self.words, self.senses + 1)
         if rng.random() < ACRONYM_CHANCE:
             disguise = "".join(rng.choices(string.ascii_uppercase, k=rng.randint(2, 4)))
         senses = [rng.sample(rng.choice(self.by_word[word]), self.shots) for word in words]
-        return _episode(disguise, [[_disguised(use, disguise) for use in uses] for uses in senses])
+        return episode_of(
+            disguise, [[_disguised(use, disguise) for use in uses] for uses in senses]
+        )
 
 
 def _disguised(example: Example, word: str) -> Example:

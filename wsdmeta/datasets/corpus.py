@@ -1,9 +1,11 @@
 """Sense-tagged sentences, and the word-in-context examples that they hold."""
 
+import re
 import xml.etree.ElementTree as ET
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from io import BufferedIOBase
 from random import Random
 from typing import IO, TypeVar
 
@@ -14,6 +16,7 @@ T = TypeVar("T")
 Uses = dict[str, list[Example]]
 """Labelled examples by lemma."""
 
+WORD = re.compile(r"[\w-]+")
 DAMAGED = "Restore the file, or run `wsdmeta data fetch --force`."
 
 
@@ -28,6 +31,14 @@ class Tag:
 class Sentence:
     text: str
     tags: tuple[Tag, ...]
+
+
+@dataclass(frozen=True)
+class Glosses:
+    """A dictionary's definitions and example sentences, by lemma."""
+
+    definitions: Uses
+    sentences: Uses
 
 
 def uses_by_word(sentences: Iterable[Sentence], *, repeats: bool = False) -> Uses:
@@ -65,7 +76,22 @@ def sample_each_sense(senses: Iterable[list[Example]], count: int, rng: Random) 
     return [example for examples in senses for example in sample_up_to(examples, count, rng)]
 
 
-def parse_xml(file: IO[bytes], name: str) -> ET.Element:
+def find_lemma(lemma: str, text: str) -> Span | None:
+    """Where the lemma first occurs in the text. Only its first word may be inflected."""
+    import simplemma
+
+    head, _, rest = lemma.partition(" ")
+    for match in WORD.finditer(text):
+        form = match[0].lower()
+        if form == head or (form[0] == head[0] and simplemma.lemmatize(form, "en") == head):
+            if not rest:
+                return match.span()
+            if text[match.end() :].lower().startswith(f" {rest}"):
+                return match.start(), match.end() + 1 + len(rest)
+    return None
+
+
+def parse_xml(file: IO[bytes] | BufferedIOBase, name: str) -> ET.Element:
     try:
         return ET.parse(file).getroot()
     except ET.ParseError as error:

@@ -31,6 +31,7 @@ class Origin:
     licence: str
     take: dict[str, str] = field(default_factory=lambda: {".": "."})
     exact: bool = True
+    listed_only: bool = False
 
     @property
     def checksums(self) -> dict[str, str]:
@@ -118,8 +119,11 @@ def _unpack(origin: Origin, path: Path, folder: Path, url: str) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             placed = {}
+            listed = origin.checksums
             for member in archive.infolist():
                 place = _place(origin, member.filename)
+                if origin.listed_only and str(place) not in listed:
+                    continue
                 if place and not member.is_dir():
                     placed[place] = member
             if sum(member.file_size for member in placed.values()) > MOST_BYTES:

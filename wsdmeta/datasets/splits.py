@@ -23,6 +23,11 @@ def held_out_lemmas() -> dict[str, frozenset[str]]:
     return {name: frozenset(lemmas) for name, lemmas in lists.items()}
 
 
+@cache
+def all_held_out() -> frozenset[str]:
+    return frozenset().union(*held_out_lemmas().values())
+
+
 def ambiguous(uses: Uses) -> Uses:
     """The words with several senses, in alphabetical order."""
     return {word: uses[word] for word in sorted(uses) if len(by_sense(uses[word])) > 1}
@@ -49,7 +54,7 @@ def benchmark_split(uses: Uses) -> Split:
 
 def without_held_out(uses: Uses) -> Uses:
     """Drop the held-out lemmas, and any other lemma's use that is spelled like one."""
-    held_out = frozenset().union(*held_out_lemmas().values())
+    held_out = all_held_out()
     return {
         word: [example for example in examples if example.target.lower() not in held_out]
         for word, examples in uses.items()

@@ -4,20 +4,18 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from wsdmeta.datasets.corpus import DAMAGED, Uses
+from wsdmeta.datasets.corpus import DAMAGED, Glosses, Uses, find_lemma
 from wsdmeta.datasets.locations import locate_nltk
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.example import Example, Span
+from wsdmeta.example import Example
 
 DATA_FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 QUOTATION = re.compile(r'"([^"]+)"')
 FIRST_QUOTATION = re.compile(r'[;:]\s*"')
-WORD = re.compile(r"[\w-]+")
 POSITION = re.compile(r"\((a|p|ip)\)")
 """Where an adjective may stand. Data files and SemCor's keys have it, and the sense index not."""
 
@@ -62,12 +60,6 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return Example.of_definition(self.lemma, FIRST_QUOTATION.split(self.gloss)[0], self.key)
 
 
-@dataclass(frozen=True)
-class Glosses:
-    definitions: Uses
-    sentences: Uses
-
-
 def read_wordnet(data: Path | None = None) -> Glosses:
     """Every sense of every lemma that has several.
 
@@ -87,7 +79,7 @@ def read_wordnet(data: Path | None = None) -> Glosses:
 def _uses(entry: Entry) -> Iterator[Example]:
     """The synset's example sentences that hold the entry's own lemma."""
     for text in entry.sentences:
-        if span := _find(entry.lemma, text):
+        if span := find_lemma(entry.lemma, text):
             yield Example(text, span, entry.key)
 
 
@@ -121,18 +113,3 @@ def _synonyms(synset: str) -> list[str]:
     fields = 2 * int(count, 16)
     words = rest.split(" ", fields)[:fields:2]
     return [POSITION.sub("", word).replace("_", " ") for word in words]
-
-
-def _find(lemma: str, text: str) -> Span | None:
-    """Where the lemma first occurs in the text. Only its first word may be inflected."""
-    import simplemma
-
-    head, _, rest = lemma.partition(" ")
-    for match in WORD.finditer(text):
-        form = match[0].lower()
-        if form == head or (form[0] == head[0] and simplemma.lemmatize(form, "en") == head):
-            if not rest:
-                return match.span()
-            if text[match.end() :].lower().startswith(f" {rest}"):
-                return match.start(), match.end() + 1 + len(rest)
-    return None
