@@ -4,7 +4,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 NAME ?= default
 WITH_DATA := $(if $(DATA),--data $(DATA))
 
-.PHONY: run test model accuracy docs
+TRAINING_CORPORA := semcor-noad semcor wordnet wikipedia-leads craft openstax-economics
+
+.PHONY: run test model calibration accuracy docs
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
@@ -18,14 +20,20 @@ test: .venv/dev.installed
 
 # Rebuilds a shipped model from its recipe: make model NAME=accurate [DATA=folder]
 model: .venv/dev.installed
-	$(if $(DATA),,$(BIN)/wsdmeta data fetch semcor-noad semcor wordnet)
+	$(if $(DATA),,$(BIN)/wsdmeta data fetch $(TRAINING_CORPORA))
 	$(BIN)/wsdmeta train models/recipes/$(NAME).toml --output runs/$(NAME) $(WITH_DATA)
 	$(BIN)/wsdmeta export runs/$(NAME) --output models/wsdmeta_models/$(NAME) --force $(WITH_DATA)
+
+# Fits a shipped model's confidence and fit again: make calibration NAME=accurate [DATA=folder]
+calibration: .venv/dev.installed
+	$(if $(DATA),,$(BIN)/wsdmeta data fetch $(TRAINING_CORPORA))
+	$(BIN)/python models/recalibrate.py $(NAME) $(WITH_DATA)
 
 # Measures the shipped models, and rewrites the tables in the docs:
 # make accuracy [MODELS="default baseline"] [SUITES="coarse terms"] [DATA=folder] [AGAIN=1]
 accuracy: .venv/dev.installed
-	$(if $(DATA),,$(BIN)/wsdmeta data fetch semcor-noad semcor wordnet coarsewsd gladis russe)
+	$(if $(DATA),,$(BIN)/wsdmeta data fetch semcor-noad semcor wordnet coarsewsd gladis russe \
+		wikipedia-leads)
 	$(BIN)/python benchmarks/accuracy.py $(WITH_DATA) $(if $(AGAIN),--again) \
 		$(if $(MODELS),--models $(MODELS)) $(if $(SUITES),--suites $(SUITES))
 

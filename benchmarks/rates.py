@@ -1,5 +1,6 @@
 """The parts of speed.py that are timed inside one process, on one core."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from typing import Any
 import wsdmeta_models
 
 ROOT = Path(__file__).resolve().parent.parent
+READER_SLOTS = 2  # the target and the topic
 Figure = tuple[str, str]
 
 
@@ -30,12 +32,15 @@ def int8_rate(rows: list[Any]) -> Iterator[Figure]:
     from wsdmeta.progress import silent
 
     graph = onnx.load(wsdmeta_models.FOLDER / "default/model.onnx", load_external_data=False).graph
-    matrices = [t for t in graph.initializer if ".layer." in t.name and t.name.endswith(".codes")]
+    sizes = {t.name: math.prod(t.dims) for t in graph.initializer if t.name.endswith(".codes")}
+    in_full_layers = sum(size for name, size in sizes.items() if ".layer." in name)
+    in_readers = sum(size for name, size in sizes.items() if ".readers." in name)
     model = open_model("default", 1, silent)
     windows = [model.cut(Example(row["text"], (row["start"], row["end"]))) for row in rows[:512]]
     pieces = sum(len(window.tokens) for window in windows)
     seconds = best_seconds(lambda: list(model.encode(windows, map)), 1)
-    ours = 2 * pieces * sum(t.dims[0] * t.dims[1] for t in matrices) / seconds / 1e9
+    products = pieces * in_full_layers + len(windows) * READER_SLOTS * in_readers
+    ours = 2 * products / seconds / 1e9
     best = max(_product_rate(count, 768, 3072) for count in (128, 256, 1024))
     yield (
         "encoder, one core",
@@ -81,7 +86,7 @@ def finder_rate(data: Path | None) -> Iterator[Figure]:
 
 
 def training_rate(data: Path | None, folder: Path) -> Iterator[Figure]:
-    """The first steps of the default recipe, when the frozen layers have nothing cached."""
+    """The first steps of a transformer's recipe, when the frozen layers have nothing cached."""
     import torch
     from msgspec.structs import replace
 
@@ -91,11 +96,12 @@ def training_rate(data: Path | None, folder: Path) -> Iterator[Figure]:
     from wsdmeta.training.curriculum import load_curriculum
     from wsdmeta.training.loop import finish_run, open_run
     from wsdmeta.training.recipe import read_recipe
+    from wsdmeta.training.sources import Sources
 
     torch.set_num_threads(1)
     recipe = read_recipe(ROOT / "models/recipes/default.toml")
     recipe, output = replace(recipe, training=replace(recipe.training, steps=4)), folder / "run"
-    curriculum = load_curriculum(recipe, data)
+    curriculum = load_curriculum(recipe, Sources(data))
     del curriculum.validation[1:]
     method = build_method(recipe.encoder, recipe.method)
     history = finish_run(method, curriculum, open_run(recipe, output), output, silent)

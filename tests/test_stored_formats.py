@@ -11,16 +11,20 @@ from wsdmeta.training.loop import meta_train
 from wsdmeta.training.state import read_history
 
 
-@pytest.fixture(params=["version1"])
-def stored(request, tmp_path, monkeypatch):
-    """The models name their base by a relative path."""
-    folder = shutil.copytree(ROOT / "tests/stored" / request.param, tmp_path / "stored")
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    """Every version's samples in one folder. The models name their base by a relative path."""
+    folder = tmp_path / "stored"
+    for version in (ROOT / "tests/stored").iterdir():
+        shutil.copytree(version, folder, dirs_exist_ok=True)
     monkeypatch.chdir(folder)
     return folder
 
 
 @pytest.mark.filterwarnings("ignore:.*uncalibrated")
-@pytest.mark.parametrize("model", ["checkpoint", "onnx", "difference"])
+@pytest.mark.parametrize(
+    "model", ["checkpoint", "onnx", "difference", "readers-checkpoint", "readers-onnx"]
+)
 def test_stored_models_still_solve_stored_episodes(stored, model):
     assert wsdmeta.Disambiguator.load(model).evaluate("episodes/validation.jsonl").f1 > 0.9
 
@@ -40,6 +44,14 @@ def test_a_stored_text_classifier_gives_its_answer(stored, model, confidence):
     classifier.teach({"a": ["cue0 cue0 filler1"], "b": ["filler2 cue1 cue1"]})
     found = classifier.predict("cue1 cue1 filler3")
     assert (found.predicted, found.confidence) == ("b", pytest.approx(confidence, abs=1e-3))
+
+
+@pytest.mark.filterwarnings("ignore:.*uncalibrated")
+def test_a_stored_topic_graph_still_gives_its_answer(stored):
+    wsd = wsdmeta.Disambiguator.load("topic-graph")
+    wsd.teach("word0", {"a": "cue0 Word0 filler1", "b": "filler2 Word0 cue1"})
+    (found,) = wsd.predict("filler2 Word0 cue1 filler3")
+    assert (found.sense, found.fit) == ("b", pytest.approx(0.4456, abs=5e-3))
 
 
 def test_stored_results_are_resumed(stored):

@@ -13,8 +13,6 @@ from wsdmeta.example import Example
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import EncoderSettings
 
-MOST_WINDOWS = 1_000_000
-
 
 @dataclass(frozen=True)
 class Features:
@@ -56,7 +54,7 @@ class Encoder(nn.Module, ABC):
         super().__init__()
         self.settings = settings
         self.cache: Cache = MemoryCache()
-        self.windows: dict[Example, Pieces] | None = None
+        self.windows: dict[Example, Pieces] = {}
 
     @abstractmethod
     def cut(self, example: Example) -> Pieces:
@@ -80,10 +78,7 @@ class Encoder(nn.Module, ABC):
 
     def prepare(self, examples: Sequence[Example]) -> list[Features]:
         """Cut each example's window, and run the frozen stage on it."""
-        kept = {} if self.windows is None else self.windows
-        windows = [kept.get(example) or self.cut(example) for example in examples]
-        if len(kept) < MOST_WINDOWS:
-            kept.update(zip(examples, windows, strict=True))
+        windows = [self.windows.get(example) or self.cut(example) for example in examples]
         return self.features(windows)
 
     def features(self, windows: Sequence[Pieces]) -> list[Features]:

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from torch import nn
 
 from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.spec.pieces import MAX_TARGET_PIECES
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ def _load(base: str, revision: str | None, *, offline: bool) -> Pretrained:
 def most_positions(model: Any) -> int:
     """How many positions the model has embeddings for."""
     return int(getattr(model.config, "max_position_embeddings", 512))
+
+
+def widest_window(model: Any, window: int) -> int:
+    """`window`, or as many pieces on each side of a target as the model has positions for."""
+    return max(1, min(window, (most_positions(model) - MAX_TARGET_PIECES - 4) // 2))
 
 
 def whole_text_window(model: Any, window: int) -> int:

@@ -14,22 +14,20 @@ from torch.nn.utils.rnn import pad_sequence
 from wsdmeta.encoders import top_layer
 from wsdmeta.encoders.adapters import add_adapters
 from wsdmeta.encoders.base import Encoder, Features, projection
+from wsdmeta.encoders.batches import in_order, length_batches, padded_ids, target_weights
 from wsdmeta.encoders.hub import (
     Pretrained,
     fingerprint,
     layer_list,
     load_pretrained,
-    most_positions,
+    widest_window,
 )
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces, Tokens, Windower
+from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import TransformerSettings
 
-BATCH_PIECES = 2048
 BATCH_TARGETS = 128
-# A further batch costs about as much as this many pieces of padding.
-PADDING_PER_BATCH = 100
 
 
 class TransformerEncoder(Encoder):
@@ -82,7 +80,7 @@ class TransformerEncoder(Encoder):
 
     def widest(self, window: int) -> int:
         """`window`, or as much of it as the model has positions for."""
-        return max(1, min(window, (most_positions(self.model) - MAX_TARGET_PIECES - 4) // 2))
+        return widest_window(self.model, window)
 
     def _keep_layers(self, share: float) -> list[nn.Module]:
         """Drop the model's layers above those wanted, and return the rest."""
@@ -157,9 +155,10 @@ class TransformerEncoder(Encoder):
         if not self._frozen:
             return results
         upper = self.layers[len(self._frozen) :]
-        for batch in _batches(sequences):
+        for batch in length_batches(sequences, self.model.device):
+            ids, mask = padded_ids([sequences[i] for i in batch], self.model)
             with self._bypassing(upper), _recording(self._frozen[-1]) as outputs:
-                self._run([sequences[i] for i in batch])
+                self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))
             states = outputs[0] if self._extras is None else outputs[0][0]
             for i, rows in zip(batch, states.cpu(), strict=True):
                 results[i] = rows[: len(sequences[i])].clone()
@@ -170,6 +169,13 @@ class TransformerEncoder(Encoder):
         vectors: Tensor = self.projection(read(features))
         return vectors
 
+    def trainable_stage(self, ids: Tensor, mask: Tensor, frozen_states: Tensor) -> Tensor:
+        """The last states of a padded batch, given the frozen stage's: (windows, pieces, width)."""
+        with self._bypassing(self._frozen, frozen_states):
+            outputs = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))
+        states: Tensor = outputs[0]
+        return states
+
     def _read_targets(self, features: Sequence[Features]) -> Tensor:
         if len(self._frozen) < len(self.layers) - 1:
             with self._bypassing(self.layers[-1:]):
@@ -179,33 +185,28 @@ class TransformerEncoder(Encoder):
         return torch.cat([top_layer.at_targets(self.layers[-1], batch) for batch in batches])
 
     def _read_all(self, features: Sequence[Features]) -> Tensor:
+        batches = list(length_batches([f.tokens for f in features], self.model.device))
         means = []
-        for example, states in zip(features, self._upper_states(features), strict=True):
-            at_least_float32 = torch.promote_types(states.dtype, torch.float32)
-            means.append(states[example.target].mean(0, dtype=at_least_float32))
-        return torch.stack(means)
+        for batch in batches:
+            states = self._top_states([features[i] for i in batch])
+            weights = target_weights([features[i].target for i in batch], states.shape[1])
+            # Not a matrix product, which autocast would round to bfloat16.
+            means.append((states * weights[:, :, None].to(states.device)).sum(1))
+        return in_order(means, batches)
 
     def _upper_states(self, features: Sequence[Features]) -> list[Tensor]:
         results = {}
-        for batch in _batches([f.tokens for f in features]):
-            states = pad_sequence([features[i].states for i in batch], batch_first=True)
-            with self._bypassing(self._frozen, states.to(self.model.device)):
-                top = self._run([features[i].tokens for i in batch])
+        for batch in length_batches([f.tokens for f in features], self.model.device):
+            top = self._top_states([features[i] for i in batch])
             for i, rows in zip(batch, top, strict=True):
                 results[i] = rows[: len(features[i].tokens)]
         return [results[i] for i in range(len(features))]
 
-    def _run(self, sequences: Sequence[Tokens]) -> Tensor:
-        """The model's last states: (sequences, pieces, width)."""
-        padding = getattr(self.model.config, "pad_token_id", None) or 0
-        rows = [torch.tensor(tokens) for tokens in sequences]
-        ids = pad_sequence(rows, batch_first=True, padding_value=padding)
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        ids = ids.to(self.model.device)
-        mask = mask.to(self.model.device)
-        outputs = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))
-        states: Tensor = outputs[0]
-        return states
+    def _top_states(self, batch: Sequence[Features]) -> Tensor:
+        """The trainable stage's output for one padded batch: (examples, pieces, width)."""
+        states = pad_sequence([example.states for example in batch], batch_first=True)
+        ids, mask = padded_ids([example.tokens for example in batch], self.model)
+        return self.trainable_stage(ids, mask, states.to(ids.device))
 
     @contextmanager
     def _bypassing(
@@ -233,21 +234,3 @@ def _recording(layer: nn.Module) -> Iterator[list[Any]]:
     outputs: list[Any] = []
     with layer.register_forward_hook(lambda _, __, output: outputs.append(output)):
         yield outputs
-
-
-def _batches(sequences: Sequence[Tokens]) -> Iterator[list[int]]:
-    """The sequences' indices, in batches of similar length."""
-    batch: list[int] = []
-    longest = padding = 0
-    for i in sorted(range(len(sequences)), key=lambda i: -len(sequences[i])):
-        length = len(sequences[i])
-        padding += longest - length
-        if batch and (padding > PADDING_PER_BATCH or (len(batch) + 1) * longest > BATCH_PIECES):
-            yield batch
-            batch = []
-        if not batch:
-            longest = length
-            padding = 0
-        batch.append(i)
-    if batch:
-        yield batch

@@ -25,10 +25,10 @@ def start_reading(folder: Path, threads: int) -> Codes:
     return unpacking.result
 
 
-def read_codes(folder: Path) -> np.ndarray:
-    packed = folder / (CODES + COMPRESSED)
+def read_codes(folder: Path, name: str = CODES) -> np.ndarray:
+    packed = folder / (name + COMPRESSED)
     if not packed.is_file():
-        return np.fromfile(folder / CODES, np.uint8)
+        return np.fromfile(folder / name, np.uint8)
     with packed.open("rb") as file:
         # Not `bytes`: numpy asks for large pages, and those are quicker to fill.
         codes = np.empty(zstandard.frame_content_size(file.read(FRAME_HEADER_BYTES)), np.uint8)

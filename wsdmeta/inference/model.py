@@ -85,7 +85,7 @@ class Model(ABC):
             for window, example in list(new.items()):
                 for neighbour in neighbours(example):
                     other = self.cut(neighbour)
-                    if other.tokens == window.tokens:
+                    if other.tokens == window.tokens and not other.exact_topic:
                         new[other] = neighbour
         return Embedding(self, windows, known, self.encode(list(new), workers))
 

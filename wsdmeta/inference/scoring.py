@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from wsdmeta.example import Example
+from wsdmeta.inference.letter_case import Case, case_of, is_term
 from wsdmeta.inference.model import Vectors
 from wsdmeta.spec.settings import Scoring
 
@@ -51,6 +53,7 @@ class Evidence:
         counts: of its examples, a definition being one.
         defined: the share of those that are definitions.
         cohesion: how similar they are to each other, drawn towards the usual if they are few.
+        same_case: the share of them that are written in the use's letter case.
     """
 
     closeness: Floats
@@ -58,6 +61,7 @@ class Evidence:
     counts: Floats
     defined: Floats
     cohesion: Floats
+    same_case: Floats
 
     @property
     def thinness(self) -> float:
@@ -81,10 +85,18 @@ class Evidence:
 
 
 class Senses:
-    """The vectors of one word's examples. Those of each sense must be side by side."""
+    """The vectors of one word's examples. Those of each sense must be side by side.
+
+    `cases` says how each example's target is written, if that is known.
+    """
 
     def __init__(
-        self, vectors: Vectors, labels: Sequence[str], definitions: Sequence[bool], scoring: Scoring
+        self,
+        vectors: Vectors,
+        labels: Sequence[str],
+        definitions: Sequence[bool],
+        scoring: Scoring,
+        cases: Sequence[Case] | None = None,
     ) -> None:
         self.scoring = scoring
         self.labels = list(dict.fromkeys(labels))
@@ -94,11 +106,14 @@ class Senses:
         self._starts = np.searchsorted(self._classes, range(len(self.labels)))
         self._counts = self._sum_by_sense(np.ones(len(labels)))
         self._defined = self._sum_by_sense(np.array(definitions, np.float64))
+        self._cases = np.array(cases or [Case.UNKNOWN] * len(labels), np.uint8)
         self._squares = np.square(self._sum_by_sense(self._vectors)).sum(-1)
 
-    def judge(self, vector: Vectors, logits: Vectors | None = None) -> Verdict:
+    def judge(
+        self, vector: Vectors, logits: Vectors | None = None, case: Case = Case.UNKNOWN
+    ) -> Verdict:
         """Choose a use's sense. If a method has `logits` of its own, they rank the senses."""
-        return self.verdict(*self.evidence(vector), logits)
+        return self.verdict(*self.evidence(vector, case), logits)
 
     def has_other_examples(self, index: int) -> bool:
         """Whether the sense of this example has more than one."""
@@ -107,13 +122,17 @@ class Senses:
     def judge_left_out(self, index: int, logits: Vectors | None = None) -> Verdict:
         """Judge an example as if it had not been taught. Its sense must have another."""
         raw = self._vectors if self._raw is None else self._raw
-        return self.verdict(*self._evidence(self._vectors[index], raw[index], index), logits)
+        case = Case(int(self._cases[index]))
+        return self.verdict(*self._evidence(self._vectors[index], raw[index], case, index), logits)
 
-    def evidence(self, vector: Vectors) -> tuple[Evidence, Floats]:
+    def evidence(self, vector: Vectors, case: Case = Case.UNKNOWN) -> tuple[Evidence, Floats]:
         """Return the evidence for each sense, and the use's cosine to each example."""
-        return self._evidence(unit_vectors(vector, self.scoring), vector.astype(np.float64), None)
+        unit = unit_vectors(vector, self.scoring)
+        return self._evidence(unit, vector.astype(np.float64), case, None)
 
-    def _evidence(self, unit: Floats, raw: Floats, left_out: int | None) -> tuple[Evidence, Floats]:
+    def _evidence(
+        self, unit: Floats, raw: Floats, case: Case, left_out: int | None
+    ) -> tuple[Evidence, Floats]:
         # Not a matrix product, since the sums of BLAS vary with its threads.
         cosines = np.einsum("ij,j->i", self._vectors, unit)
         sums = self._sum_by_sense(cosines)
@@ -134,7 +153,21 @@ class Senses:
             closeness = -np.square(offsets / counts[:, None]).sum(-1)
         pairs = counts * (counts - 1)
         cohesion = (squares - counts + 2 * self.scoring.usual_cohesion) / (pairs + 2)
-        return Evidence(closeness, similarity, counts, self._defined / counts, cohesion), cosines
+        defined = self._defined / counts
+        same_case = self._same_case(case, left_out)
+        return Evidence(closeness, similarity, counts, defined, cohesion, same_case), cosines
+
+    def _same_case(self, case: Case, left_out: int | None) -> Floats:
+        """A sense none of whose examples shows its case gets the mean share of the others."""
+        known = self._cases != Case.UNKNOWN
+        if left_out is not None:
+            known[left_out] = False
+        alike = known & (self._cases & int(case) != 0)
+        counts = self._sum_by_sense(known.astype(np.float64))
+        shares = self._sum_by_sense(alike.astype(np.float64)) / np.maximum(counts, 1)
+        if counts.any():
+            shares[counts == 0] = shares[counts > 0].mean()
+        return shares
 
     def verdict(
         self, evidence: Evidence, cosines: Floats, logits: Vectors | Floats | None = None
@@ -157,10 +190,25 @@ class Senses:
         gain = scoring.likeness_gain * evidence.similarity.max()
         scale = scoring.scale * np.exp(gain - scoring.thin_damping * evidence.thinness)
         logits: Floats = scale * (evidence.closeness + lift)
-        return logits
+        return logits + scoring.case_weight * evidence.same_case
 
     def _sum_by_sense(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self._starts)
+
+
+def learn_senses(
+    examples: Sequence[Example], vectors: Vectors, definitions: Sequence[bool], scoring: Scoring
+) -> Senses:
+    """The senses of labelled examples, under the scoring that suits their kind of word."""
+    if scoring.terms and is_term(examples):
+        scoring = scoring.terms
+    labels = [str(example.label) for example in examples]
+    # A definition spells its word as the entry does, whatever the sense.
+    cases = [
+        Case.UNKNOWN if is_definition else case_of(example)
+        for example, is_definition in zip(examples, definitions, strict=True)
+    ]
+    return Senses(vectors, labels, definitions, scoring, cases)
 
 
 def rank(logits: Vectors | Floats) -> Ranking:

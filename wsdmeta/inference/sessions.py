@@ -13,7 +13,7 @@ import onnxruntime
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.inference.codes import Codes
-from wsdmeta.spec.manifest import CODES, COMPRESSED, GRAPH, RESTORE, Manifest, require_same
+from wsdmeta.spec.manifest import COMPRESSED, DATA, RESTORE, Manifest, require_same
 from wsdmeta.system.files import writing
 
 CPU = "CPUExecutionProvider"
@@ -26,18 +26,20 @@ GET_CUDA = (
 
 
 def open_session(
-    folder: Path, manifest: Manifest, device: str, read_codes: Codes
+    graph: Path, manifest: Manifest, device: str, read_codes: Codes
 ) -> onnxruntime.InferenceSession:
+    folder, codes_name = graph.parent, graph.name + DATA
     providers = _providers(device)
     try:
         if device != "cpu":
             from wsdmeta.inference.float_graph import without_integer_kernels
 
-            session = _from_memory(without_integer_kernels(folder / GRAPH), read_codes(), providers)
-        elif CODES + COMPRESSED in manifest.files:
-            session = _from_memory(folder / GRAPH, read_codes(), providers)
+            in_floats = without_integer_kernels(graph)
+            session = _from_memory(in_floats, codes_name, read_codes(), providers)
+        elif codes_name + COMPRESSED in manifest.files:
+            session = _from_memory(graph, codes_name, read_codes(), providers)
         else:
-            session = _start(folder / GRAPH, session_options(), providers)
+            session = _start(graph, session_options(), providers)
     except WsdmetaError:
         raise
     except Exception as error:  # ONNX Runtime's errors have no common base
@@ -52,19 +54,20 @@ def open_session(
 
 
 def _from_memory(
-    graph: Path | bytes, codes: np.ndarray, providers: list[Any]
+    graph: Path | bytes, codes_name: str, codes: np.ndarray, providers: list[Any]
 ) -> onnxruntime.InferenceSession:
     """Load a graph whose weights are not in a file beside it."""
     options = session_options()
     if hasattr(options, "add_external_initializers_from_files_in_memory"):
-        options.add_external_initializers_from_files_in_memory([CODES], [codes], [len(codes)])
+        options.add_external_initializers_from_files_in_memory([codes_name], [codes], [len(codes)])
         return _start(graph, options, providers)
     # 1.23, the last release for Intel Macs and macOS 13, reads them only from a file. It maps the
     # file into memory, so except on Windows the file can be deleted at once.
     with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, GRAPH).write_bytes(graph if isinstance(graph, bytes) else graph.read_bytes())
-        Path(scratch, CODES).write_bytes(codes.data)
-        return _start(Path(scratch, GRAPH), options, providers)
+        copy = Path(scratch, "graph.onnx")
+        copy.write_bytes(graph if isinstance(graph, bytes) else graph.read_bytes())
+        Path(scratch, codes_name).write_bytes(codes.data)
+        return _start(copy, options, providers)
 
 
 def _start(

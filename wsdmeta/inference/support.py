@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from wsdmeta.example import Example
+from wsdmeta.inference.letter_case import case_of
 from wsdmeta.inference.model import Model, Vectors
-from wsdmeta.inference.scoring import Evidence, Floats, Senses, Verdict
+from wsdmeta.inference.scoring import Evidence, Floats, Verdict, learn_senses
 
 
 class Support:
@@ -26,11 +27,11 @@ class Support:
         self.examples = tuple(examples)
         self.definitions = tuple(definitions)
         self._model = model
-        labels = [str(example.label) for example in examples]
-        self._senses = Senses(vectors, labels, definitions, model.scoring)
+        self._senses = learn_senses(examples, vectors, definitions, model.scoring)
 
     def judge(self, use: Example, vector: Vectors) -> Verdict:
-        return self._senses.judge(vector, self._model.own_logits(self.examples, use))
+        logits = self._model.own_logits(self.examples, use)
+        return self._senses.judge(vector, logits, case_of(use))
 
     def judge_left_out(self, index: int) -> Verdict | None:
         """Judge an example by all the others. None for a definition or a sense's only example."""
@@ -45,7 +46,7 @@ class Support:
 
         This and `verdict` are the halves of `judge`, for a caller that ranks the senses itself.
         """
-        return self._senses.evidence(vector)
+        return self._senses.evidence(vector, case_of(use))
 
     def verdict(self, evidence: Evidence, cosines: Floats, logits: Floats) -> Verdict:
         return self._senses.verdict(evidence, cosines, logits)

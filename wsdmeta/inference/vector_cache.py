@@ -91,6 +91,8 @@ class VectorCache:
 
     def _key(self, window: Pieces) -> bytes:
         text = ascii((self.model, window.tokens, window.first, window.last))
+        if window.exact_topic:
+            text += " with the exact topic"
         return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
     def _attempt(self, work: Callable[[sqlite3.Connection], None]) -> None:

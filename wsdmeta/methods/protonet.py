@@ -24,9 +24,17 @@ class ProtoNet(Method):
             return self._classifier(support, self._embed)
 
     def loss(self, episodes: Sequence[Episode]) -> Tensor:
-        embed = self._embed_once(episodes)
-        each = self._leave_one_out_losses if self.settings.leave_one_out else self._query_losses
-        return torch.cat([each(episode, embed) for episode in episodes]).mean()
+        return self._loss(episodes, self._embed_once(episodes))
+
+    def loss_of(self, episodes: Sequence[Episode], vectors: Tensor) -> Tensor:
+        """As `loss`, given the vector of each episode's support and query, in that order."""
+        examples = [x for e in episodes for x in e.support + e.query]
+        return self._loss(episodes, _lookup(examples, self._scaled(vectors)))
+
+    def _loss(self, episodes: Sequence[Episode], embed: Embed) -> Tensor:
+        if self.settings.leave_one_out:
+            return self._leave_one_out_loss(episodes, embed)
+        return torch.cat([self._query_losses(episode, embed) for episode in episodes]).mean()
 
     @torch.no_grad()
     def predict(self, episodes: Sequence[Episode]) -> list[list[str]]:
@@ -49,24 +57,39 @@ class ProtoNet(Method):
     def _query_losses(self, episode: Episode, embed: Embed) -> Tensor:
         return self._classifier(episode.support, embed).losses(episode.query)
 
-    def _leave_one_out_losses(self, episode: Episode, embed: Embed) -> Tensor:
-        """Every example is a query against the others: more signal for the same encoding."""
-        examples = episode.support + episode.query
-        vectors = embed(examples)
-        _, classes = number_classes(examples, self.device)
+    def _leave_one_out_loss(self, episodes: Sequence[Episode], embed: Embed) -> Tensor:
+        """Every example is a query against the rest of its episode: more signal for each encoding.
+
+        All the episodes are scored together, each example against only its own episode's classes.
+        """
+        owned = [(n, x) for n, e in enumerate(episodes) for x in e.support + e.query]
+        numbers: dict[tuple[int, str | None], int] = {}
+        indices = [numbers.setdefault((n, x.label), len(numbers)) for n, x in owned]
+        classes = torch.tensor(indices, device=self.device)
+        owners = torch.tensor([n for n, _ in numbers], device=self.device)
+        vectors = embed([example for _, example in owned])
         members = one_hot(classes).to(vectors)
-        sums = members.T @ vectors - members[:, :, None] * vectors[:, None]
-        counts = members.sum(0) - members
-        logits = self._logits(vectors, sums / counts.clamp(min=1)[:, :, None])
-        has_company = (counts * members).sum(-1) > 0
-        return cross_entropy(logits[has_company], classes[has_company], reduction="none")
+        sums = (members[:, :, None] * vectors[:, None]).sum(0)
+        counts = members.sum(0)
+        logits = self._logits(vectors, sums / counts[:, None])
+        others = counts[classes] - 1
+        own_centres = (sums[classes] - vectors) / others.clamp(min=1)[:, None]
+        logits = logits.scatter(1, classes[:, None], self._logits(vectors, own_centres[:, None]))
+        logits = logits.masked_fill(owners[classes, None] != owners, -torch.inf)
+        return cross_entropy(logits[others > 0], classes[others > 0])
 
     def _embed(self, examples: Sequence[Example]) -> Tensor:
-        vectors = self.encoder.encode(examples)
+        return self._scaled(self.encoder.encode(examples))
+
+    def _scaled(self, vectors: Tensor) -> Tensor:
         return normalize(vectors, dim=-1) if self.settings.distance == "cosine" else vectors
 
     def _embed_once(self, episodes: Sequence[Episode]) -> Embed:
         """Encode all the episodes together, and return a lookup."""
         examples = list(dict.fromkeys(x for e in episodes for x in e.support + e.query))
-        vectors, rows = self._embed(examples), {x: row for row, x in enumerate(examples)}
-        return lambda wanted: vectors[[rows[example] for example in wanted]]
+        return _lookup(examples, self._embed(examples))
+
+
+def _lookup(examples: Sequence[Example], vectors: Tensor) -> Embed:
+    rows = {example: row for row, example in enumerate(examples)}
+    return lambda wanted: vectors[[rows[example] for example in wanted]]

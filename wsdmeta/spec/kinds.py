@@ -12,15 +12,23 @@ from typing import Any, TypeVar, get_type_hints
 import msgspec
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.spec.settings import ProtoNetSettings, Settings, TransformerSettings, convert
+from wsdmeta.spec.settings import (
+    ProtoNetSettings,
+    ReaderSettings,
+    Settings,
+    TransformerSettings,
+    convert,
+)
 from wsdmeta.system.extras import require
 
 Holder = TypeVar("Holder", bound=Settings)
-# What an exported model is made of; its settings must be read without torch.
-DEFAULT_KINDS = {
-    "encoder": ("transformer", TransformerSettings),
-    "method": ("protonet", ProtoNetSettings),
+DEFAULT_KINDS = {"encoder": "transformer", "method": "protonet"}
+EXPORTED_KINDS: dict[tuple[str, str], type[Settings]] = {
+    ("encoder", "transformer"): TransformerSettings,
+    ("encoder", "readers"): ReaderSettings,
+    ("method", "protonet"): ProtoNetSettings,
 }
+"""What an exported model may be made of. Their settings must be read without torch."""
 
 
 def class_of(part: str, kind: str) -> type[Any]:
@@ -50,11 +58,12 @@ def convert_holder(
 ) -> Holder:
     """Convert a recipe or manifest, checking its `encoder` and `method` by their own kinds."""
     parts = []
-    for part, (default_kind, settings) in DEFAULT_KINDS.items():
+    for part, default_kind in DEFAULT_KINDS.items():
         if not isinstance(values, dict) or not isinstance(values.get(part), dict):
             continue  # `convert` reports what is wrong, or gives the default
         kind = str(values[part].get("kind", default_kind))
-        if kind != default_kind:
+        settings = EXPORTED_KINDS.get((part, kind))
+        if settings is None:
             try:
                 settings = get_type_hints(class_of(part, kind).__init__)["settings"]
             except WsdmetaError as error:

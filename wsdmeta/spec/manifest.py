@@ -12,19 +12,24 @@ from wsdmeta.spec.kinds import convert_holder
 from wsdmeta.spec.settings import (
     EncoderSettings,
     MethodSettings,
+    ReaderSettings,
     Scoring,
     Settings,
     TransformerSettings,
 )
 from wsdmeta.system.files import sha256, write_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 added readers, the topic graph, and the scoring of letter case and of terms."""
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
 DIFFERENCE = "difference.safetensors"
 GRAPH = "model.onnx"
-CODES = "model.onnx.data"
+TOPIC_GRAPH = "topic.onnx"
+DATA = ".data"
+"""Added to a graph's name, for the file of its integer weights."""
+CODES = GRAPH + DATA
 COMPRESSED = ".zst"
 RESTORE = "Copy the model folder again from its source, or make it again."
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.]*$")]
@@ -52,7 +57,7 @@ class Manifest(Settings, frozen=True, kw_only=True):
     @property
     def exportable(self) -> bool:
         plain = type(self.encoder) is TransformerSettings and not self.encoder.projection
-        return plain and self.method.kind == "protonet"
+        return (plain or type(self.encoder) is ReaderSettings) and self.method.kind == "protonet"
 
     def write(self, folder: Path) -> None:
         write_text(folder / CONFIG, json.dumps(msgspec.to_builtins(self), indent=2) + "\n")
@@ -82,7 +87,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _check_files(folder: Path, manifest: Manifest) -> None:
-    has_tokenizer = manifest.tokenizer_sha256 or manifest.encoder.kind == "transformer"
+    has_tokenizer = manifest.tokenizer_sha256 or manifest.encoder.kind in ("transformer", "readers")
     needed = {
         "wsdmeta-checkpoint": [TOKENIZER, WEIGHTS] if has_tokenizer else [WEIGHTS],
         "wsdmeta-onnx": [TOKENIZER, GRAPH],

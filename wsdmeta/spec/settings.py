@@ -44,6 +44,16 @@ class TransformerSettings(EncoderSettings, frozen=True, kw_only=True):
     projection: Whole = 0
 
 
+class ReaderSettings(EncoderSettings, frozen=True, kw_only=True):
+    kind: str = "readers"
+    revision: str | None = None
+    full_layers: Count = 3
+    readers: Count = 5
+    feed_forward: Count | None = None
+    freeze_full_layers: bool = False
+    topic_width: Count | None = None
+
+
 class ProtoNetSettings(MethodSettings, frozen=True, kw_only=True):
     kind: str = "protonet"
     distance: Literal["euclidean", "cosine"] = "euclidean"
@@ -63,8 +73,10 @@ class Scoring(Settings, frozen=True, kw_only=True):
     likeness_gain: float = 0.0
     thin_lift: float = 0.0
     definition_lift: float = 0.0
+    case_weight: float = 0.0
     usual_cohesion: float = 0.0
     fit: FitWeights = (-5, 10, 0, 0, 0, 0, 0)
+    terms: "Scoring | None" = None
 
     @classmethod
     def uncalibrated(cls, method: MethodSettings) -> "Scoring":

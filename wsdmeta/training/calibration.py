@@ -15,8 +15,9 @@ from torch.nn.utils.rnn import pad_sequence
 from wsdmeta.datasets.corpus import Uses, by_sense
 from wsdmeta.datasets.episodes import word_episodes
 from wsdmeta.example import Episode, Example
+from wsdmeta.inference.letter_case import case_of, is_term
 from wsdmeta.inference.model import Model, Vectors
-from wsdmeta.inference.scoring import Evidence, Senses
+from wsdmeta.inference.scoring import Evidence, Senses, learn_senses
 from wsdmeta.progress import Report
 from wsdmeta.spec.settings import Scoring
 
@@ -68,12 +69,27 @@ def fit_scoring(
     vectors: dict[Example, Vectors],
     definitions: set[Example],
 ) -> Scoring:
-    """Fit `scoring` to the episodes, given the vectors of all their examples."""
+    """Fit `scoring` to the episodes, given the vectors of all their examples.
 
+    If it scores terms apart, each kind of word is fitted on its own episodes.
+    """
+    terms = [episode for episode in episodes if scoring.terms and is_term(episode.support)]
+    words = [episode for episode in episodes if not (terms and is_term(episode.support))]
+    fitted = _fit(replace(scoring, terms=None), words or terms, vectors, definitions)
+    if scoring.terms and terms:
+        fitted = replace(fitted, terms=_fit(scoring.terms, terms, vectors, definitions))
+    return fitted
+
+
+def _fit(
+    scoring: Scoring,
+    episodes: Sequence[Episode],
+    vectors: dict[Example, Vectors],
+    definitions: set[Example],
+) -> Scoring:
     def senses_of(support: Sequence[Example], scoring: Scoring) -> Senses:
         stacked = np.stack([vectors[x] for x in support])
-        labels = [str(x.label) for x in support]
-        return Senses(stacked, labels, [x in definitions for x in support], scoring)
+        return learn_senses(support, stacked, [x in definitions for x in support], scoring)
 
     # How similar two uses of one sense usually are, from one pair for each sense of each episode.
     similarities = [
@@ -87,7 +103,7 @@ def fit_scoring(
     for episode in episodes:
         senses = senses_of(sorted(episode.support, key=lambda x: str(x.label)), scoring)
         trials += [
-            (senses.evidence(vectors[use])[0], senses.labels.index(str(use.label)))
+            (senses.evidence(vectors[use], case_of(use))[0], senses.labels.index(str(use.label)))
             for use in episode.query
         ]
     return replace(_fit_confidence(scoring, trials), fit=_fit_none(trials))
@@ -129,9 +145,9 @@ def _support(
 
 def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
     """Minimise the Brier score. Log loss lets a few mislabelled uses lower every confidence."""
-    columns = [np.stack([e.closeness, 1 / e.counts, e.defined], -1) for e, _ in trials]
+    columns = [np.stack([e.closeness, 1 / e.counts, e.defined, e.same_case], -1) for e, _ in trials]
     padded = pad_sequence([torch.from_numpy(column) for column in columns], batch_first=True)
-    closeness, thin, defined = padded.unbind(-1)  # each (trials, senses)
+    closeness, thin, defined, same_case = padded.unbind(-1)  # each (trials, senses)
     is_padding = thin == 0
     thinness = torch.tensor([[evidence.thinness] for evidence, _ in trials])
     likeness = torch.tensor([[evidence.similarity.max()] for evidence, _ in trials])
@@ -139,13 +155,14 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
     unit = fmean(np.ptp(evidence.closeness) for evidence, _ in trials) or 1.0
 
     def loss(numbers: Tensor) -> Tensor:
-        log_scale, damping, gain, thin_lift, definition_lift = numbers
+        log_scale, damping, gain, thin_lift, definition_lift, case_weight = numbers
         lifted = closeness / unit + thin_lift * thin + definition_lift * defined
-        logits: Tensor = (log_scale - damping * thinness + gain * likeness).exp() * lifted
+        sharpness = (log_scale - damping * thinness + gain * likeness).exp()
+        logits: Tensor = sharpness * lifted + case_weight * same_case
         probabilities = logits.masked_fill(is_padding, -torch.inf).softmax(-1)
         return (probabilities - gold).square().sum(-1).mean()
 
-    log_scale, damping, gain, thin_lift, definition_lift = _minimise(loss, 5).tolist()
+    log_scale, damping, gain, thin_lift, definition_lift, case_weight = _minimise(loss, 6).tolist()
     return replace(
         scoring,
         scale=float(np.exp(log_scale)) / unit,
@@ -153,6 +170,7 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
         likeness_gain=gain,
         thin_lift=thin_lift * unit,
         definition_lift=definition_lift * unit,
+        case_weight=case_weight,
     )
 
 

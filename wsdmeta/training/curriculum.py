@@ -6,22 +6,19 @@ from pathlib import Path
 from random import Random
 
 from wsdmeta.datasets import glue
-from wsdmeta.datasets.contrasts import ContrastSampler, PseudowordSampler, nouns
 from wsdmeta.datasets.corpus import Sentence, uses_by_word
 from wsdmeta.datasets.episode_files import read_episodes
 from wsdmeta.datasets.episodes import PaperSampler, resampled_episodes, word_episodes
 from wsdmeta.datasets.leopard import training_pool
 from wsdmeta.datasets.noad import read_noad
-from wsdmeta.datasets.semcor import read_semcor
-from wsdmeta.datasets.splits import Split, benchmark_split, random_split, without_held_out
+from wsdmeta.datasets.splits import Split, random_split
 from wsdmeta.datasets.tasks import Task, TaskSampler, task_episodes
-from wsdmeta.datasets.wordnet import read_wordnet
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode
 from wsdmeta.formats.labelled_texts import Columns, read_labelled
-from wsdmeta.training.recipe import DataSettings, Recipe, Source
+from wsdmeta.training.recipe import DataSettings, Recipe
+from wsdmeta.training.sources import Sources
 
-Sampler = Callable[[Random], Episode]
 # Validating on word senses: the size of a support, and how many episodes a word gives.
 VALIDATION_SIZE = 8
 VALIDATION_DRAWS = 10
@@ -46,8 +43,13 @@ class Curriculum:
     validation: list[Episode]
     labels: Sequence[str] = ()
 
+    def sample_step(self, rng: Random, step: int, count: int) -> list[Episode]:
+        """The `count` episodes of one step."""
+        return [self.sample(rng, step * count + n) for n in range(count)]
 
-def load_curriculum(recipe: Recipe, data: Path | None) -> Curriculum:
+
+def load_curriculum(recipe: Recipe, sources: Sources) -> Curriculum:
+    data = sources.data
     settings = recipe.data
     if settings.tasks:
         return _task_curriculum(settings, data)
@@ -60,7 +62,7 @@ def load_curriculum(recipe: Recipe, data: Path | None) -> Curriculum:
         )
     if settings.support_size:
         return paper_curriculum(recipe, paper_split(settings, list(read_noad(data))))
-    return _mixed_curriculum(settings, data)
+    return mixed_curriculum(settings, sources)
 
 
 def paper_split(settings: DataSettings, sentences: Iterable[Sentence]) -> Split:
@@ -126,30 +128,16 @@ def _training_task(name: str, data: Path | None) -> Task:
     return glue.read_glue(name, data)
 
 
-def _mixed_curriculum(settings: DataSettings, data: Path | None) -> Curriculum:
-    """What the shipped models train on. It never gives a held-out lemma to training."""
-    noad = benchmark_split(uses_by_word(read_noad(data)))
-    validation = resampled_episodes(noad.validation, VALIDATION_SIZE, VALIDATION_DRAWS, Random(0))
+def mixed_curriculum(settings: DataSettings, sources: Sources) -> Curriculum:
+    """What the shipped models train on: episodes from several sources, drawn by their weights."""
+    words = sources.noad.validation
+    validation = resampled_episodes(words, VALIDATION_SIZE, VALIDATION_DRAWS, Random(0))
     if not validation:
         raise WsdmetaError(
             "the corpus has too few uses of the validation lemmas.",
             "Use the whole of semcor-noad, or give the recipe a folder of `episodes`.",
         )
-    needs_semcor = settings.sources.keys() - {"noad"}
-    semcor = without_held_out(uses_by_word(read_semcor(data))) if needs_semcor else {}
-
-    def sampler(source: Source) -> Sampler:
-        if source == "noad":
-            return ContrastSampler(noad.train, settings.senses, settings.shots)
-        if source == "pseudowords":
-            return PseudowordSampler(nouns(semcor), settings.senses, settings.shots)
-        glosses = read_wordnet(data)
-        sentences = without_held_out(glosses.sentences)
-        words = sorted(semcor.keys() | sentences.keys())
-        uses = {word: semcor.get(word, []) + sentences.get(word, []) for word in words}
-        return ContrastSampler(uses, settings.senses, settings.shots, glosses.definitions)
-
-    samplers = [sampler(source) for source in settings.sources]
+    samplers = [sources.sampler(source, settings) for source in settings.sources]
     weights = list(settings.sources.values())
 
     def sample(rng: Random, _number: int) -> Episode:

@@ -9,13 +9,24 @@ from msgspec.structs import replace
 from torch import Tensor
 
 from wsdmeta.encoders.adapters import merge_adapters
+from wsdmeta.encoders.hub import widest_window
+from wsdmeta.encoders.readers import ReaderEncoder
 from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning
+from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.methods.checkpoint import load_checkpoint
 from wsdmeta.progress import Report
-from wsdmeta.spec.manifest import CODES, CONFIG, TOKENIZER, Manifest, read_manifest
-from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces
+from wsdmeta.spec.manifest import (
+    CONFIG,
+    DATA,
+    FORMAT_VERSION,
+    GRAPH,
+    TOKENIZER,
+    Manifest,
+    read_manifest,
+)
+from wsdmeta.spec.pieces import Pieces, Windower
 from wsdmeta.spec.settings import Scoring
 from wsdmeta.system.files import atomic_folder, require_vacant, sha256
 from wsdmeta.training import graph, materials
@@ -25,6 +36,7 @@ from wsdmeta.training.packing import Difference, compress
 from wsdmeta.training.recipe import ExportSettings, Recipe
 from wsdmeta.training.state import HISTORY, read_history
 from wsdmeta.training.topic import fit_topic
+from wsdmeta.training.topic_graph import write_topic_graph
 
 LEAST_AGREEMENT = 0.95
 """An export is refused if the mean cosine of its vectors to torch's is lower."""
@@ -56,52 +68,91 @@ def export_checkpoint(
     report("Loading the checkpoint", 0, None)
     settings = recipe.export
     encoder = load_checkpoint(checkpoint, settings.trained_share).encoder
-    assert isinstance(encoder, TransformerEncoder)
+    assert isinstance(encoder, TransformerEncoder | ReaderEncoder)
     material = _material(recipe, data)
-    encoder.windower.window = encoder.widest(settings.window)
-    reader = graph.WindowReader(encoder.model)
+    encoder.windower.window = widest_window(encoder.model, settings.window)
+    embedder: graph.Embedder
     difference = None
-    if settings.packing == "difference":
-        difference = Difference(reader, encoder.settings)
-    merge_adapters(reader)
-    scoring = replace(Scoring.uncalibrated(manifest.method), nearest_share=settings.nearest_share)
-    if settings.topic:
-        texts = materials.topic_texts(settings.topic.texts, data)
-        topic = fit_topic(encoder, settings.topic, texts, report)
-        reader.topic = topic
-        scoring = replace(
-            scoring, topic_width=topic.out_features, topic_weight=settings.topic.weight
-        )
+    if isinstance(encoder, ReaderEncoder):
+        if settings.packing == "difference":
+            cause = "readers cannot be packed as a difference, since all their weights are new."
+            raise WsdmetaError(cause, 'Use packing = "compressed".')
+        embedder = graph.ReaderEmbedder(encoder.network, with_topic=settings.topic is not None)
+        topic_width = encoder.topic_width
+    else:
+        embedder = graph.TransformerEmbedder(encoder.model)
+        if settings.packing == "difference":
+            difference = Difference(embedder, encoder.settings)
+        merge_adapters(embedder)
+        topic_width = 0
+        if settings.topic:
+            texts = materials.topic_texts(settings.topic.texts, data)
+            embedder.topic = fit_topic(encoder, settings.topic, texts, report)
+            topic_width = embedder.topic.out_features
+    scoring = _uncalibrated(manifest, settings, topic_width)
     report("Quantising and tracing", 0, None)
-    windows, expected = _quantise(reader, encoder, settings)
-    longest = 2 * encoder.windower.window + MAX_TARGET_PIECES + 4
-    traced = graph.trace(reader, windows[0], longest)
-    layers = {path: m for path, m in reader.named_modules() if isinstance(m, Int8Layer)}
+    windows, expected = _quantise(embedder, encoder.windower, settings)
+    traced = graph.trace(embedder, windows[0], encoder.windower.window)
+    layers = {path: m for path, m in embedder.named_modules() if isinstance(m, Int8Layer)}
     # A difference can rebuild only the matrices that come from the base; the rest stay inline.
     external_layers = difference.sources if difference else layers
     external = {f"{path}.codes" for path in external_layers}
     manifest = replace(
         manifest,
         format="wsdmeta-onnx",
+        format_version=FORMAT_VERSION,
         encoder=replace(manifest.encoder, window=encoder.windower.window),
         scoring=scoring,
     )
     with atomic_folder(output, replace=True) as folder:
         (folder / TOKENIZER).write_bytes((checkpoint / TOKENIZER).read_bytes())
-        offsets = graph.save(traced, external, _notes(manifest), folder)
+        notes = _notes(manifest)
+        offsets = graph.save(traced, external, notes, folder / GRAPH)
+        if settings.topic and settings.topic.graph:
+            write_topic_graph(recipe, encoder.windower, notes, folder)
+        manifest = replace(manifest, files=_checksums(folder))
         model = OnnxModel(folder, manifest, torch.get_num_threads())
         cosines = _agreement(model, windows, expected)
         calibrated = calibrate(model, material, report) if material else None
-        manifest = replace(manifest, scoring=calibrated)
-        del model  # it holds open the file of codes, which packing removes
+        manifest = replace(manifest, scoring=_with_term_case_weight(calibrated, settings))
+        del model  # it holds open the files of codes, which packing removes
         if difference:
             difference.write(layers, offsets, folder)
             manifest = replace(manifest, format="wsdmeta-difference")
         elif settings.packing == "compressed":
-            compress(folder / CODES, 1)  # higher levels look for repeats, and codes have none
+            for codes in sorted(folder.glob(f"*{DATA}")):
+                compress(codes, 1)  # higher levels look for repeats, and codes have none
         replace(manifest, files=_checksums(folder)).write(folder)
     size = sum(path.stat().st_size for path in output.iterdir())
     return Exported(size, cosines.mean().item(), cosines.min().item(), manifest.scoring is not None)
+
+
+def recalibrate(folder: Path, recipe: Recipe, data: Path | None, report: Report) -> None:
+    """Fit an exported model's scoring again, as exporting by `recipe` would. No vector changes."""
+    manifest = read_manifest(folder)
+    model = open_model(folder, None, report).cached(True)
+    model.scoring = _uncalibrated(manifest, recipe.export, model.scoring.topic_width)
+    scoring = calibrate(model, materials.calibration_material(recipe, data), report)
+    scoring = _with_term_case_weight(scoring, recipe.export)
+    replace(manifest, format_version=FORMAT_VERSION, scoring=scoring).write(folder)
+
+
+def _with_term_case_weight(scoring: Scoring | None, settings: ExportSettings) -> Scoring | None:
+    """The senses of a made-up acronym are all written alike, so they cannot show what case says."""
+    if scoring and scoring.terms and settings.term_case_weight is not None:
+        return replace(scoring, terms=replace(scoring.terms, case_weight=settings.term_case_weight))
+    return scoring
+
+
+def _uncalibrated(manifest: Manifest, settings: ExportSettings, topic_width: int) -> Scoring:
+    """The scoring with what the recipe sets, before the rest is fitted."""
+    scoring = replace(Scoring.uncalibrated(manifest.method), nearest_share=settings.nearest_share)
+    if not settings.topic:
+        return scoring
+    scoring = replace(scoring, topic_width=topic_width, topic_weight=settings.topic.weight)
+    if settings.topic.term_weight is None:
+        return scoring
+    return replace(scoring, terms=replace(scoring, topic_weight=settings.topic.term_weight))
 
 
 def _recipe(checkpoint: Path, manifest: Manifest) -> Recipe:
@@ -119,7 +170,7 @@ def _checksums(folder: Path) -> dict[str, str]:
 def _require_exportable(manifest: Manifest, checkpoint: Path) -> None:
     if not manifest.exportable:
         raise WsdmetaError(
-            "only a protonet over a transformer with no projection can be exported.",
+            "only a protonet over readers or a transformer with no projection can be exported.",
             "Use this folder itself as --model.",
             checkpoint,
         )
@@ -147,19 +198,19 @@ def _material(recipe: Recipe, data: Path | None) -> Material | None:
 
 @torch.no_grad()
 def _quantise(
-    reader: graph.WindowReader, encoder: TransformerEncoder, settings: ExportSettings
+    embedder: graph.Embedder, windower: Windower, settings: ExportSettings
 ) -> tuple[list[Pieces], Tensor]:
-    """Quantise `reader` in place, with half of the probe sentences as its typical input.
+    """Quantise `embedder` in place, with half of the probe sentences as its typical input.
 
     Returns the other half, and the vectors that they had before quantising.
     """
-    windows = [encoder.windower.cut(example) for example in materials.probe()]
+    windows = [windower.cut(example) for example in materials.probe()]
     typical = windows[::2]
     checks = windows[1::2]
-    expected = torch.stack([reader.read(window) for window in checks])
+    expected = torch.stack([embedder.embed(window) for window in checks])
     to_int8(
-        reader,
-        lambda: [reader.read(window) for window in typical],
+        embedder,
+        lambda: [embedder.embed(window) for window in typical],
         settings.weight_step,
         settings.embedding_step,
     )

@@ -3,6 +3,7 @@
 import logging
 import math
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -11,17 +12,35 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from wsdmeta.encoders.readers import ReaderNetwork
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.inference.onnx_model import graph_inputs
-from wsdmeta.spec.manifest import CODES, GRAPH
-from wsdmeta.spec.pieces import Pieces
+from wsdmeta.spec.manifest import DATA
+from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces
 
 OPSET = 20
 ALIGNMENT = 64
 
 
-class WindowReader(nn.Module):
-    """Gives each window one vector: the target's, followed by the topic's if `topic` is set."""
+class Embedder(nn.Module, ABC):
+    """What an exported graph computes. It has no padding, since its windows have one length."""
+
+    @abstractmethod
+    def forward(self, ids: Tensor, target: Tensor) -> Tensor:
+        """The target's vector, followed by the topic's if there is one: (windows, width).
+
+        Args:
+            ids: (windows, pieces)
+            target: (windows, pieces), each piece's weight in the mean that stands for the target
+        """
+
+    def embed(self, window: Pieces) -> Tensor:
+        vectors: Tensor = self(*map(torch.from_numpy, graph_inputs([window]).values()))
+        return vectors[0]
+
+
+class TransformerEmbedder(Embedder):
+    """Its topic, if it has one, is a linear function of the window's mean state."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -29,12 +48,6 @@ class WindowReader(nn.Module):
         self.topic: nn.Module | None = None
 
     def forward(self, ids: Tensor, target: Tensor) -> Tensor:
-        """Returns (windows, width).
-
-        Args:
-            ids: (windows, pieces)
-            target: (windows, pieces), each piece's weight in the mean that stands for the target
-        """
         states = self.model(input_ids=ids)[0]
         weights = torch.stack([target, torch.ones_like(target) / target.shape[1]], 1)
         vectors: Tensor = weights @ states
@@ -42,13 +55,22 @@ class WindowReader(nn.Module):
             return vectors[:, 0]
         return torch.cat([vectors[:, 0], self.topic(vectors[:, 1])], -1)
 
-    def read(self, window: Pieces) -> Tensor:
-        vectors: Tensor = self(*map(torch.from_numpy, graph_inputs([window]).values()))
-        return vectors[0]
+
+class ReaderEmbedder(Embedder):
+    def __init__(self, network: ReaderNetwork, *, with_topic: bool) -> None:
+        super().__init__()
+        self.network = network
+        self.with_topic = with_topic
+
+    def forward(self, ids: Tensor, target: Tensor) -> Tensor:
+        targets, topics = self.network(ids, target[:, None], None)
+        vectors: Tensor = targets[:, 0]
+        return torch.cat([vectors, topics], -1) if self.with_topic else vectors
 
 
-def trace(reader: WindowReader, example: Pieces, longest: int) -> onnx.ModelProto:
-    """The reader as a graph that takes any number of windows, of up to `longest` pieces."""
+def trace(embedder: Embedder, example: Pieces, window: int) -> onnx.ModelProto:
+    """The embedder as a graph that takes any number of windows, with `window` pieces a side."""
+    longest = 2 * window + MAX_TARGET_PIECES + 4
     inputs = graph_inputs([example, example])  # torch would take a batch of one for a constant
     shape = {0: torch.export.Dim("windows"), 1: torch.export.Dim("pieces", max=longest)}
     for name in ("torch.onnx", "torch.export", "onnxscript", "onnx_ir"):
@@ -56,7 +78,7 @@ def trace(reader: WindowReader, example: Pieces, longest: int) -> onnx.ModelProt
     try:
         with warnings.catch_warnings(action="ignore"):
             program = torch.onnx.export(
-                reader.eval(),
+                embedder.eval(),
                 tuple(map(torch.from_numpy, inputs.values())),
                 input_names=list(inputs),
                 output_names=["vectors"],
@@ -85,19 +107,20 @@ def _drop_notes(model: onnx.ModelProto) -> None:
 
 
 def save(
-    model: onnx.ModelProto, external: Collection[str], notes: dict[str, str], folder: Path
+    model: onnx.ModelProto, external: Collection[str], notes: dict[str, str], path: Path
 ) -> dict[str, int]:
     """Write the graph, and the `external` tensors to a file beside it. Returns their offsets."""
     offsets = {}
-    with (folder / CODES).open("wb") as file:
+    codes = path.with_name(path.name + DATA)
+    with codes.open("wb") as file:
         for tensor in model.graph.initializer:
             if tensor.name in external:
                 offset = math.ceil(file.tell() / ALIGNMENT) * ALIGNMENT
                 file.seek(offset)
                 length = file.write(tensor.raw_data)
-                onnx.external_data_helper.set_external_data(tensor, CODES, offset, length)
+                onnx.external_data_helper.set_external_data(tensor, codes.name, offset, length)
                 offsets[tensor.name] = offset
                 tensor.ClearField("raw_data")
     onnx.helper.set_model_props(model, notes)
-    (folder / GRAPH).write_bytes(model.SerializeToString())
+    path.write_bytes(model.SerializeToString())
     return offsets

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor, nn
 
+from wsdmeta.encoders.reader_layer import HeadwiseLinear
 from wsdmeta.spec import quantize
 
+LINEAR = (nn.Linear, HeadwiseLinear)
 SMALLEST_TABLE = 1 << 16
 """An embedding with fewer weights than this stays in floating point."""
 
 
 class Int8Layer(nn.Module):
-    """A matrix kept as small integers and their scales.
+    """A matrix, or one for each attention head, kept as small integers and their scales.
 
     Attributes:
         codes: the matrix as stored, which is `transposed` from torch's for a linear layer.
@@ -24,12 +26,12 @@ class Int8Layer(nn.Module):
 
     def __init__(self, weight: Tensor, step: float, *, transposed: bool) -> None:
         super().__init__()
-        matrix = weight.detach().numpy()
+        matrix = weight.detach().flatten(0, -2).numpy()
         self.transposed = transposed
         scales = quantize.row_scales(matrix, step)
-        codes = torch.from_numpy(quantize.codes(matrix, scales))
-        self.register_buffer("codes", codes.T.contiguous() if transposed else codes)
-        self.register_buffer("scales", torch.from_numpy(scales))
+        codes = torch.from_numpy(quantize.codes(matrix, scales)).view(weight.shape)
+        self.register_buffer("codes", codes.mT.contiguous() if transposed else codes)
+        self.register_buffer("scales", torch.from_numpy(scales).view(weight.shape[:-1]))
 
     @property
     def weight(self) -> Tensor:
@@ -54,10 +56,12 @@ class Int8Linear(Int8Layer):
     centre: Tensor
     offset: Tensor
 
-    def __init__(self, layer: nn.Linear, centre: Tensor, step: float) -> None:
+    def __init__(self, layer: nn.Linear | HeadwiseLinear, centre: Tensor, step: float) -> None:
         super().__init__(layer.weight, step, transposed=True)
         self.register_buffer("centre", centre)
         self.register_buffer("offset", layer(centre).detach())
+        if isinstance(layer, HeadwiseLinear):
+            self.scales = self.scales[:, None]
 
     def forward(self, inputs: Tensor) -> Tensor:
         centred = inputs - self.centre
@@ -75,7 +79,7 @@ class Int8Linear(Int8Layer):
             "com.microsoft::MatMulIntegerToFloat",
             (small, self.codes, one, self.scales, zero_point),
             dtype=torch.float32,
-            shape=(*inputs.shape[:-1], len(self.scales)),
+            shape=(*inputs.shape[:-1], self.scales.shape[-1]),
             version=1,
         )
         return product * unit + self.offset
@@ -93,11 +97,11 @@ def to_int8(
         table_step: that of the vocabulary's embedding. Other embeddings get the finest.
     """
     layers = dict(module.named_modules())
-    centres = _mean_inputs([m for m in layers.values() if type(m) is nn.Linear], exercise)
+    centres = _mean_inputs([m for m in layers.values() if type(m) in LINEAR], exercise)
     tables = [m for m in layers.values() if type(m) is nn.Embedding]
     vocabulary = max(tables, key=lambda table: table.num_embeddings, default=None)
     for name, layer in layers.items():
-        if isinstance(layer, nn.Linear) and layer in centres:
+        if isinstance(layer, LINEAR) and layer in centres:
             module.set_submodule(name, Int8Linear(layer, centres[layer], step))
         elif type(layer) is nn.Embedding and layer.weight.numel() >= SMALLEST_TABLE:
             own_step = table_step if layer is vocabulary else 0.0
@@ -111,6 +115,9 @@ def _mean_inputs(
     seen: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
 
     def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        if isinstance(layer, HeadwiseLinear):
+            seen[layer].append(inputs[0].transpose(0, 1)[:, :, None])  # each head has its own mean
+            return
         rows = inputs[0].reshape(-1, inputs[0].shape[-1])
         seen[layer].append(rows[1:-1] if len(rows) > 2 else rows)  # the end markers are atypical
 

@@ -1,23 +1,35 @@
 """The meta-training loop, shared by every encoder and method."""
 
 import math
+import pickle
+import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from msgspec.structs import replace
+from torch.utils.data import DataLoader
 
 from wsdmeta.encoders.devices import choose_device, has_bfloat16
+from wsdmeta.encoders.readers import ReaderEncoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.methods.base import Method
-from wsdmeta.methods.checkpoint import build_method, save_checkpoint
+from wsdmeta.methods.checkpoint import build_method, load_weights, save_checkpoint
+from wsdmeta.methods.protonet import ProtoNet
 from wsdmeta.metrics import episode_f1
 from wsdmeta.progress import Report, silent
 from wsdmeta.spec.manifest import CONFIG
+from wsdmeta.system.cores import available_cores
 from wsdmeta.system.files import require_vacant
 from wsdmeta.training.curriculum import Curriculum, load_curriculum
-from wsdmeta.training.recipe import Recipe, TrainingSettings
+from wsdmeta.training.distillation import Distillation
+from wsdmeta.training.distillation_data import TextSampler
+from wsdmeta.training.objectives import Batch, EpisodeObjective, Objective
+from wsdmeta.training.recipe import Recipe, TrainingSettings, read_recipe
+from wsdmeta.training.sources import Sources
 from wsdmeta.training.state import (
     HISTORY,
     STATE,
@@ -28,6 +40,9 @@ from wsdmeta.training.state import (
     save_state,
     write_history,
 )
+from wsdmeta.training.teachers import TargetTeacher, TopicTeacher
+
+DRAWING_WORKERS = 8
 
 
 def meta_train(
@@ -44,19 +59,67 @@ def meta_train(
     dropout depend on the seed and the step alone, so a resumed run repeats an unbroken one.
     """
     torch_device = choose_device(device)
-    history = open_run(recipe, output)
+    return _train(open_run(recipe, output), output, Sources(data), torch_device, report)
+
+
+def _train(
+    history: History, output: Path, sources: Sources, device: torch.device, report: Report
+) -> History:
+    recipe = history.recipe
     if history.finished and (output / CONFIG).exists():
         write_history(output / HISTORY, history)  # the export settings may have changed
         return history
     report("Reading the corpora", 0, None)
-    curriculum = load_curriculum(recipe, data)
+    curriculum = load_curriculum(recipe, sources)
+
+    def checkpoint(path: str, subfolder: str) -> Path:
+        """The checkpoint at `path`. A recipe there is trained first, into the subfolder."""
+        if Path(path).is_dir():
+            return Path(path)
+        earlier = open_run(read_recipe(Path(path)), output / subfolder)
+        write_history(output / HISTORY, history)  # marks the folder as this run's
+        _train(earlier, output / subfolder, sources, device, report)
+        return output / subfolder
+
+    settings = recipe.distillation
+    start = recipe.start and checkpoint(recipe.start, "start")
+    teacher = settings and settings.teacher and checkpoint(settings.teacher, "teacher")
     report("Loading the encoder", 0, None)
-    method = build_method(recipe.encoder, recipe.method, recipe.seed).to(torch_device)
-    return finish_run(method, curriculum, history, output, report)
+    method = build_method(recipe.encoder, recipe.method, recipe.seed).to(device)
+    objective = None
+    if settings:
+        report("Loading the teachers", 0, None)
+        objective = _distillation(recipe, method, teacher or None, curriculum, sources)
+    if start:
+        load_weights(method, start)
+    return finish_run(method, curriculum, history, output, report, objective)
+
+
+def _distillation(
+    recipe: Recipe, method: Method, teacher: Path | None, curriculum: Curriculum, sources: Sources
+) -> Distillation:
+    settings, student = recipe.distillation, method.encoder
+    assert settings
+    assert isinstance(method, ProtoNet)
+    assert isinstance(student, ReaderEncoder)
+    dtype = torch.bfloat16 if _in_bfloat16(recipe.training, method.device) else torch.float32
+    return Distillation(
+        recipe,
+        method,
+        curriculum,
+        TextSampler(settings, sources),
+        TargetTeacher(teacher, settings.teacher_share, student, dtype) if teacher else None,
+        TopicTeacher(settings.topic_teacher, settings.topic_revision, student, dtype),
+    )
 
 
 def finish_run(
-    method: Method, curriculum: Curriculum, history: History, output: Path, report: Report
+    method: Method,
+    curriculum: Curriculum,
+    history: History,
+    output: Path,
+    report: Report,
+    objective: Objective[Any] | None = None,
 ) -> History:
     """Take the steps that remain. `method` is newly built, and `history` is from `open_run`."""
     recipe = history.recipe
@@ -66,18 +129,19 @@ def finish_run(
         save_checkpoint(method, output)
     if history.finished:
         return history
-    low_precision = settings.bfloat16 and has_bfloat16(method.device)
+    low_precision = _in_bfloat16(settings, method.device)
     precision = torch.autocast(method.device.type, torch.bfloat16, enabled=low_precision)
     if low_precision:
         _round_frozen_weights(method)
-    method.encoder.windows = {}  # examples come again in training, so their windows are kept
+    objective = objective or EpisodeObjective(method, curriculum, settings.episodes_per_step)
     method.begin(curriculum.labels, recipe.seed)
     optimizer = _optimizer(method, settings)
     if (output / STATE).exists():
         history = replace(load_state(output / STATE, method, optimizer), recipe=recipe)
     write_history(output / HISTORY, history)
+    batches = _batches(objective, history, method.device)
     while not history.finished:
-        loss = _step(method, optimizer, curriculum, history, precision)
+        loss = _step(method, optimizer, objective, batches, history, precision)
         if history.step % settings.validate_every == 0 or history.finished:
             report("Validating", history.step, settings.steps)
             _validate(method, curriculum, history, precision)
@@ -108,6 +172,34 @@ def open_run(recipe: Recipe, output: Path) -> History:
         )
     # An unfinished run goes on from its state file, which has a history of its own.
     return replace(history, recipe=recipe) if history.finished else History(recipe)
+
+
+def _in_bfloat16(settings: TrainingSettings, device: torch.device) -> bool:
+    return settings.bfloat16 and has_bfloat16(device)
+
+
+def _batches(
+    objective: Objective[Batch], history: History, device: torch.device
+) -> Iterator[tuple[Batch, int]]:
+    """Each remaining step's batch, and a seed for its dropout."""
+
+    def draw(step: Any) -> tuple[Batch, int]:
+        rng = Random(f"{history.recipe.seed}/{step}")
+        return objective.draw(rng, step), rng.getrandbits(63)
+
+    steps: Any = range(history.step, history.recipe.training.steps)
+    # A GPU learns faster than one core can tokenise. Only forked workers can share the corpora.
+    if device.type != "cuda" or sys.platform != "linux":
+        return map(draw, steps)
+    loader = DataLoader(
+        steps,
+        batch_size=None,
+        # As bytes, since sharing each small tensor with a worker takes longer than copying it.
+        collate_fn=lambda step: pickle.dumps(draw(step)),
+        num_workers=min(available_cores(), DRAWING_WORKERS),
+        multiprocessing_context="fork",
+    )
+    return map(pickle.loads, loader)
 
 
 def _validate(
@@ -151,27 +243,23 @@ def learning_rate(step: int, settings: TrainingSettings) -> float:
 def _step(
     method: Method,
     optimizer: torch.optim.Optimizer,
-    curriculum: Curriculum,
+    objective: Objective[Batch],
+    batches: Iterator[tuple[Batch, int]],
     history: History,
     precision: torch.autocast,
 ) -> float:
-    """Update the weights from one batch of episodes, and advance `history`. Returns the loss."""
+    """Update the weights from the next batch, and advance `history`. Returns the loss."""
     began = time.perf_counter()
     settings = history.recipe.training
-    rng = Random(f"{history.recipe.seed}/{history.step}")
-    count = settings.episodes_per_step
     device = method.device
-    episodes = [curriculum.sample(rng, history.step * count + n) for n in range(count)]
-    groups = [[episode] for episode in episodes] if method.one_at_a_time else [episodes]
+    batch, seed = next(batches)
     optimizer.zero_grad()
     total = 0.0
     # Dropout can only draw from torch's global generator; the caller's state is put back.
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
-        torch.manual_seed(rng.getrandbits(63))
+        torch.manual_seed(seed)
         method.train()
-        for group in groups:
-            with precision:
-                loss = method.loss(group) / len(groups)
+        for loss in objective.losses(batch, precision):
             torch.autograd.backward(loss)
             total += loss.item()
     if not math.isfinite(total):

@@ -1,6 +1,7 @@
 """The texts that an export learns its topic layer from and is calibrated on."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -8,13 +9,14 @@ import wsdmeta_corpora
 from wsdmeta.datasets.contrasts import PseudowordSampler, nouns
 from wsdmeta.datasets.corpus import Uses, by_sense, sample_each_sense, sample_up_to, uses_by_word
 from wsdmeta.datasets.noad import read_noad
-from wsdmeta.datasets.semcor import read_semcor
 from wsdmeta.datasets.splits import benchmark_split, without_held_out
-from wsdmeta.datasets.wordnet import noun_definitions, read_wordnet
+from wsdmeta.datasets.wordnet import noun_definitions
+from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Episode, Example
 from wsdmeta.training.calibration import Material
 from wsdmeta.training.curriculum import load_curriculum
 from wsdmeta.training.recipe import Recipe
+from wsdmeta.training.sources import Sources
 
 # Calibration embeds every example, so each kind of material is sampled down to these sizes.
 USES_A_SENSE = 10
@@ -24,6 +26,9 @@ USES_A_DEFINITION = 3
 PSEUDOWORDS = 60
 PSEUDOWORD_SENSES = 3
 USES_A_PSEUDOWORD_SENSE = 6
+TERMS = {"wikipedia-leads": 70, "craft": 60, "openstax-economics": 20}
+TERM_SENSES = 3
+USES_A_TERM = 6
 
 SHARE_OF_DEFINITIONS = 0.6
 """Of the texts that the topic layer learns from."""
@@ -53,30 +58,52 @@ def _distinct_texts(uses: Uses) -> list[Example]:
 
 
 def calibration_material(recipe: Recipe, data: Path | None) -> Material:
-    """Uses of the recipe's validation words, from each source that it trains on."""
+    """Uses of the recipe's validation words, of each kind that its model is to score."""
     settings = recipe.data
+    sources = Sources(data)
     if settings.episodes or settings.support_size:
-        return Material(_uses_in(load_curriculum(recipe, data).validation), {}, {})
+        return Material(_uses_in(load_curriculum(recipe, sources).validation), {}, {})
     rng = Random(0)
-    validation = benchmark_split(uses_by_word(read_noad(data))).validation
-    uses = {
-        word: sample_each_sense(by_sense(examples), USES_A_SENSE, rng)
-        for word, examples in validation.items()
-    }
-    if settings.sources.keys() == {"noad"}:
-        return Material(uses, {}, {})
-    semcor = benchmark_split(uses_by_word(read_semcor(data))).validation
+    material = Material({}, {}, {})
+    for word, examples in sources.noad.validation.items():
+        material.uses[word] = sample_each_sense(by_sense(examples), USES_A_SENSE, rng)
     if "pseudowords" in settings.sources:
-        uses |= _pseudowords(semcor, rng)
-    if "wordnet" not in settings.sources:
-        return Material(uses, {}, {})
-    defined = {}
+        material.uses.update(_pseudowords(benchmark_split(sources.semcor).validation, rng))
+    if "wordnet" in settings.sources:
+        _add_defined_words(material, sources, rng)
+    if recipe.export.topic and recipe.export.topic.term_weight:
+        try:
+            _add_terms(material, sources, rng)
+        except WsdmetaError as error:
+            warn(f"acronyms and names will be scored as other words are. {error}")
+    return material
+
+
+def _add_defined_words(material: Material, sources: Sources, rng: Random) -> None:
+    """Words with WordNet's senses, which can be taught by their definitions."""
+    semcor = benchmark_split(sources.semcor).validation
     for word in sample_up_to(list(semcor), DEFINED_WORDS, rng):
         commonest = sorted(by_sense(semcor[word]), key=len)[-DEFINED_SENSES:]
-        defined[word] = sample_each_sense(commonest, USES_A_DEFINITION, rng)
-    by_word = read_wordnet(data).definitions
-    definitions = {entry.label: entry for word in defined for entry in by_word.get(word, ())}
-    return Material(uses, defined, definitions)
+        material.defined_uses[word] = sample_each_sense(commonest, USES_A_DEFINITION, rng)
+        for definition in sources.wordnet.definitions.get(word, ()):
+            material.definitions[definition.label] = definition
+
+
+def _add_terms(material: Material, sources: Sources, rng: Random) -> None:
+    """Made-up acronyms and names, from documents that training never saw."""
+    for corpus, count in TERMS.items():
+        sampler = sources.acronyms(sources.passages(corpus).validation, USES_A_TERM)
+        for number in range(count):
+            disguise, phrases = sampler.draw_phrases(rng)
+            word = f"{corpus}#{number}"
+            uses = []
+            for phrase in phrases[:TERM_SENSES]:
+                label = f"{word}/{phrase}"
+                found = sampler.uses(phrase, disguise, USES_A_TERM, rng)
+                uses += [replace(use, label=label) for use in found]
+                definition = sampler.definition(phrase, disguise, rng)
+                material.definitions[label] = replace(definition, label=label)
+            material.uses[word] = material.defined_uses[word] = uses
 
 
 def _uses_in(episodes: list[Episode]) -> Uses:

@@ -25,7 +25,18 @@ from wsdmeta.spec.settings import (
 
 FORMAT_VERSION = 1
 REMEDY = 'See "Recipes" in docs/training.md for the keys and their values.'
-Source = Literal["noad", "wordnet", "pseudowords"]
+Prose = Literal["wikipedia-leads", "craft", "openstax-economics"]
+Source = Literal[
+    "noad",
+    "wordnet",
+    "gloss-corpus",
+    "wiktionary",
+    "twsi",
+    "pseudowords",
+    "wiktionary-definitions",
+    Prose,
+]
+TextSource = Literal["noad", "wordnet", "wiktionary", Prose]
 AtLeastTwo = Annotated[int, msgspec.Meta(ge=2)]
 
 
@@ -64,11 +75,30 @@ class TrainingSettings(Settings, frozen=True, kw_only=True):
     checkpoint_every: Count = 50
 
 
+class DistillationSettings(Settings, frozen=True, kw_only=True):
+    teacher: str | None = None
+    teacher_share: Share = 1.0
+    topic_teacher: str
+    topic_revision: str | None = None
+    texts: Annotated[dict[TextSource, Positive], msgspec.Meta(min_length=1)]
+    texts_per_step: Count = 32
+    contrast: NotNegative = 0.0
+    label_loss: NotNegative = 0.0
+    topic_loss: Positive = 1.0
+
+
+class TopicGraphSettings(Settings, frozen=True, kw_only=True):
+    weight_step: NotNegative = 0.0
+    embedding_step: NotNegative = 0.0
+
+
 class TopicSettings(Settings, frozen=True, kw_only=True):
-    teacher: str
+    teacher: str | None = None
     revision: str | None = None
     texts: AtLeastTwo = 8000
     weight: Positive = 0.35
+    term_weight: Positive | None = None
+    graph: TopicGraphSettings | None = None
 
 
 class ExportSettings(Settings, frozen=True, kw_only=True):
@@ -78,29 +108,42 @@ class ExportSettings(Settings, frozen=True, kw_only=True):
     embedding_step: NotNegative = 0.0
     packing: Literal["plain", "compressed", "difference"] = "plain"
     nearest_share: Share = 0.25
+    term_case_weight: NotNegative | None = None
     topic: TopicSettings | None = None
 
 
 class Recipe(Settings, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     seed: Whole = 0
+    start: str | None = None
     encoder: EncoderSettings
     method: MethodSettings = ProtoNetSettings()
     data: DataSettings = DataSettings()
     training: TrainingSettings = TrainingSettings()
+    distillation: DistillationSettings | None = None
     export: ExportSettings = ExportSettings()
 
 
 def read_recipe(path: Path) -> Recipe:
     values, source = read_toml(path, FORMAT_VERSION, REMEDY)
-    return located(convert_holder(values, Recipe, path, source, REMEDY), path.parent)
+    recipe = convert_holder(values, Recipe, path, source, REMEDY)
+    kinds = recipe.encoder.kind, recipe.method.kind
+    if recipe.distillation and kinds != ("readers", "protonet"):
+        remedy = 'Use the encoder "readers" and the method "protonet", or remove [distillation].'
+        raise WsdmetaError("only readers can be distilled.", remedy, path)
+    if recipe.distillation and not (recipe.distillation.teacher or recipe.distillation.label_loss):
+        remedy = "Under [distillation], name a teacher or set label_loss = 1."
+        raise WsdmetaError("the targets have nothing to learn from.", remedy, path)
+    topic = recipe.export.topic
+    if topic and topic.graph and not (topic.teacher or recipe.distillation):
+        remedy = "Name a sentence encoder as `teacher` under [export.topic], or remove `graph`."
+        raise WsdmetaError("the topic graph is made from the topic's teacher.", remedy, path)
+    return located(recipe, path.parent)
 
 
 def located(recipe: Recipe, folder: Path) -> Recipe:
     """The recipe with its paths, which are relative to `folder`, made absolute."""
-    encoder = recipe.encoder
-    if (folder / encoder.base).exists():  # otherwise it names something to download
-        encoder = replace(encoder, base=os.path.abspath(folder / encoder.base))
+    encoder = replace(recipe.encoder, base=_located_base(recipe.encoder.base, folder))
     data = replace(
         recipe.data,
         tasks=[_located_task(name, folder) for name in recipe.data.tasks],
@@ -108,7 +151,24 @@ def located(recipe: Recipe, folder: Path) -> Recipe:
     )
     if data.episodes:
         data = replace(data, episodes=str((folder / data.episodes).resolve()))
-    return replace(recipe, encoder=encoder, data=data)
+    distillation = recipe.distillation
+    if distillation:
+        distillation = replace(
+            distillation,
+            teacher=_located_run(distillation.teacher, folder),
+            topic_teacher=_located_base(distillation.topic_teacher, folder),
+        )
+    start = _located_run(recipe.start, folder)
+    return replace(recipe, start=start, encoder=encoder, data=data, distillation=distillation)
+
+
+def _located_run(name: str | None, folder: Path) -> str | None:
+    return name and os.path.abspath(folder / name)
+
+
+def _located_base(name: str, folder: Path) -> str:
+    """A name that is no file or folder names something to download."""
+    return os.path.abspath(folder / name) if (folder / name).exists() else name
 
 
 def _located_task(name: str, folder: Path) -> str:

@@ -14,6 +14,7 @@ from torch.nn.functional import normalize
 from wsdmeta.encoders.devices import has_bfloat16
 from wsdmeta.encoders.hub import load_pretrained
 from wsdmeta.encoders.transformer import TransformerEncoder
+from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.progress import Report
 from wsdmeta.spec.pieces import Windower
@@ -28,6 +29,9 @@ def fit_topic(
     encoder: TransformerEncoder, settings: TopicSettings, texts: Sequence[Example], report: Report
 ) -> nn.Linear:
     """Ridge regression from the mean of the top layer to a sentence encoder's centred vector."""
+    if settings.teacher is None:
+        remedy = "Name a sentence encoder as `teacher` under [export.topic]."
+        raise WsdmetaError("a transformer's topic layer needs a teacher.", remedy)
     teacher = load_pretrained(settings.teacher, settings.revision)
     windower = Windower(teacher.tokenizer, encoder.windower.window)
     targets = normalize(_means(teacher.model, windower, texts, "Reading topics", report), dim=-1)
