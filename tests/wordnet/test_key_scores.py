@@ -54,6 +54,19 @@ def test_keys_are_scored_as_the_official_scorer_does(wn, cli, write):
     assert (scores["not the commonest sense"][0], scores["never in SemCor"][0]) == (2, 1)
 
 
+def test_a_satellites_key_may_have_the_digit_of_other_adjectives(wn, write):
+    key = wn.lemma("muddy.s.01.muddy").key()
+    gold = write("g.key.txt", f"t0 {key.replace('%5', '%3')}")
+    assert wsdmeta.score_keys(gold, write("a.key", f"t0 {key}"))[0].f1 == 1
+
+
+def test_keys_of_another_version_of_wordnet_get_a_warning(wn, cli, write):
+    gold = write("g.key.txt", f"t0 {SLOPE}\nt1 bank%1:21:09::")
+    run = cli("evaluate", gold, write("a.key", f"t0 {SLOPE}\nt1 {LENDER}"))
+    assert 'g.key.txt: WordNet 3.0 lacks 1 of its sense keys, such as "bank%1:21:09::"' in run.err
+    assert (run.code, run.err.count("WordNet 3.1")) == (0, 1)
+
+
 def test_the_first_sense_scores_what_was_published(public_data, write, monkeypatch):
     monkeypatch.setenv("NLTK_DATA", str(public_data / "nltk_data"))
     tags = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}

@@ -1,6 +1,7 @@
 import inspect
 
 import nltk.wsd
+import spacy
 
 import wsdmeta
 from mini_wordnet import RIVER
@@ -25,6 +26,27 @@ def test_lesk_chooses_only_among_the_synsets_that_it_is_given(wn):
 
 def test_lesk_takes_satellites_for_adjectives(wn):
     assert wsdmeta.lesk("The chilli sauce was too hot to eat", "hot", "a") == wn.synset("hot.s.01")
+
+
+def test_lesk_reads_an_inflection_that_nltk_misses(wn):
+    assert wn.synsets("grew") == []
+    assert wsdmeta.lesk(RIVER.split(), "grew", "v") == wn.synset("grow.v.01")
+
+
+def test_lesk_takes_a_spacy_doc(wn):
+    assert wsdmeta.lesk(spacy.blank("en")(RIVER), "bank", "n") == wn.synset("bank.n.01")
+
+
+def test_lesk_reads_a_set_in_one_order_whatever_its_own(wn, monkeypatch):
+    def first_key(wordnet, word, text, senses):
+        texts.append(text)
+        return senses[0].entry.key
+
+    texts = []
+    monkeypatch.setattr("wsdmeta.integrations.lesk._best_key", first_key)
+    for words in (set(MONEY), dict.fromkeys(reversed(MONEY)).keys()):
+        wsdmeta.lesk(words, "bank")
+    assert texts == 2 * ["The banks interest raised rates their"]
 
 
 def test_lesk_returns_none_if_there_is_nothing_to_choose_from(wn):

@@ -54,6 +54,12 @@ def test_auxiliaries_and_names_that_wordnet_lacks_are_left_out(tagger):
     assert words(tagger, "Mr Baker is in Paris.") == ["paris"]
 
 
+def test_addresses_handles_and_entities_hold_no_words():
+    text = "&bank; @bank bank@river.example https://river.example/bank www.bank.example, the bank"
+    (found,) = wsdmeta.Disambiguator.load(wordnet=["bank"]).predict(text)
+    assert found.end == len(text)
+
+
 def test_only_the_named_words_are_tagged_beside_the_taught_ones(cli, write):
     source = write("in.csv", f"text\n{RIVER}\n")
     (row,) = csv.DictReader(cli("annotate", source, "--wordnet", "-w", "bank").out.splitlines())

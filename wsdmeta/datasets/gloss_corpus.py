@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.locations import locate
+from wsdmeta.datasets.wordnet import standard_key
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.tokens import joined
 
@@ -32,9 +33,6 @@ def _sentence(definition: ET.Element) -> Sentence:
     for token, span in zip(tokens, spans, strict=True):
         keys = [sense.get("sk", "") for sense in token.findall("id")]
         if token.tag == "wf" and len(keys) == 1 and not keys[0].startswith("purposefully_ignored"):
-            # The corpus gives satellite adjectives the digit of other adjectives.
-            lemma, _, sense = keys[0].partition("%")
-            if sense.startswith("3") and not sense.endswith("::"):
-                sense = "5" + sense[1:]
-            tags.append(Tag(lemma.replace("_", " "), span, f"{lemma}%{sense}"))
+            lemma = keys[0].partition("%")[0].replace("_", " ")
+            tags.append(Tag(lemma, span, standard_key(keys[0])))
     return Sentence(text.rstrip("; "), tuple(tags))

@@ -60,6 +60,14 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return Example.of_definition(self.lemma, FIRST_QUOTATION.split(self.gloss)[0], self.key)
 
 
+def standard_key(key: str) -> str:
+    """A sense key as the sense index has it. Corpora often give satellites the digit 3, not 5."""
+    lemma, mark, sense = POSITION.sub("", key).partition("%")
+    if sense.startswith("3:") and not sense.endswith("::"):
+        sense = "5" + sense[1:]
+    return lemma + mark + sense
+
+
 def read_wordnet(data: Path | None = None) -> Glosses:
     """Every sense of every lemma that has several.
 

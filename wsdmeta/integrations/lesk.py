@@ -1,6 +1,6 @@
 """A stand-in for `nltk.wsd.lesk`, with the same arguments and result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 from typing import Any
 
@@ -21,7 +21,7 @@ from wsdmeta.wordnet.words import lemma_key, pos_letter, readings
 
 
 def lesk(
-    context_sentence: Iterable[str],
+    context_sentence: Iterable[object],
     ambiguous_word: str,
     pos: str | None = None,
     synsets: Iterable[Any] | None = None,
@@ -30,7 +30,7 @@ def lesk(
     """The NLTK Synset that the word has in the sentence, or None if it has none to choose from.
 
     Args:
-        context_sentence: its words, or a string. The word's first occurrence is judged.
+        context_sentence: its words, a string or a spaCy Doc. The word's first use is judged.
         pos: n, v, a or r. Unlike in NLTK, `a` takes in satellite adjectives.
     """
     if lang != "eng":
@@ -38,9 +38,7 @@ def lesk(
     wordnet = _open_wordnet()
     word = lemma_key(ambiguous_word)
     if synsets is None:
-        import nltk
-
-        synsets = nltk.corpus.wordnet.synsets(word.replace(" ", "_"))
+        synsets = _synsets(word, pos)
     senses = {}
     synset_by_key = {}
     for synset in synsets:
@@ -50,8 +48,27 @@ def lesk(
             synset_by_key[sense.entry.key] = synset
     if len(senses) < 2:
         return next(iter(synset_by_key.values()), None)
-    text = context_sentence if isinstance(context_sentence, str) else joined(context_sentence)[0]
+    text = _text(context_sentence)
     return synset_by_key[_best_key(wordnet, word, text, list(senses.values()))]
+
+
+def _synsets(word: str, pos: str | None) -> list[Any]:
+    """NLTK misses some inflections, such as "gutted". Then our own readings are tried."""
+    import nltk
+
+    for lemma in (word, *readings(word)):
+        synsets = nltk.corpus.wordnet.synsets(lemma.replace(" ", "_"))
+        if wanted := [synset for synset in synsets if _has_pos(synset, pos)]:
+            return wanted
+    return []
+
+
+def _text(context: Iterable[object]) -> str:
+    """A set is sorted, since its own order differs from one process to the next."""
+    if isinstance(context, str):
+        return context
+    words = [str(word) for word in context]  # a spaCy token gives its text
+    return joined(sorted(words) if isinstance(context, Set) else words)[0]
 
 
 def _has_pos(synset: Any, pos: str | None) -> bool:

@@ -19,6 +19,8 @@ LONGEST_PHRASE = 6
 OFTEN = 10  # uses in SemCor
 OFTEN_SHARE = 0.1  # of the plain verb's uses, which a phrasal verb needs as well
 HYPHEN = re.compile(r" ?- ?")
+# HTML's entities, web addresses, and mail addresses or handles
+NOT_WORDS = re.compile(r"&#?\w+;|(?:\bhttps?://|\bwww\.)\S+|(?<![\w.+-])[\w.+-]*@\w[\w.-]*")
 
 
 def lemma_key(word: str) -> str:
@@ -70,6 +72,7 @@ class WordNetFinder:
             return []
         if not tokens or all(token.pos in ("", "X") for token in tokens):
             tokens = tokenised(text)
+        taken = taken | {i for match in NOT_WORDS.finditer(text) for i in range(*match.span())}
         found = []
         first = 0
         while first < len(tokens):
