@@ -32,11 +32,12 @@ def reproduce(cli, toy_data, tmp_path):
     return run
 
 
-def test_the_smoke_profile_runs_every_cell_on_semcor(cli, public_data, tmp_path):
-    run = cli("reproduce", "wsd", "--profile", "smoke", "--data", public_data, "-o", tmp_path)
+def test_the_smoke_profile_runs_every_method_and_encoder_on_semcor(cli, public_data, tmp_path):
+    options = "--profile", "smoke", "--size", 4, "--data", public_data
+    run = cli("reproduce", "wsd", *options, "-o", tmp_path)
     assert run.code == 0, run.err
     records = results(tmp_path)
-    assert len(records) == (3 * 11 - 1) * 4
+    assert len(records) == 3 * 11 - 1
     assert {r["encoder"] for r in records} == {"glove-standin", "elmo-standin", "bert-standin"}
     assert str(tmp_path) not in json.dumps(records)
 

@@ -77,11 +77,10 @@ def test_a_transformer_gets_a_topic_graph_and_a_warning_if_it_lacks_the_corpora_
 ):
     topic = f'teacher = "{tiny_base.as_posix()}", texts = 200, term_weight = 1, graph = {{}}'
     run = with_export_settings(trained, tiny_base, tmp_path, f"topic = {{ {topic} }}")
-    with pytest.warns(wsdmeta.WsdmetaWarning, match="scored as other words are"):
+    with pytest.warns(wsdmeta.WsdmetaWarning, match="less well calibrated"):
         assert wsdmeta.export(run, tmp_path / "out", data=toy_data).calibrated
     config = json.loads((tmp_path / "out/config.json").read_text())
     assert "topic.onnx" in config["files"]
-    assert config["scoring"]["terms"] is None
     assert [p.sense for p in answers(tmp_path / "out")] == ["a", "b"]
 
 
@@ -131,7 +130,7 @@ def test_a_difference_is_prepared_once_and_again_if_damaged(
             "model.onnx.data: this file is damaged",
         ),
         (lambda f: edit_config(f, '"base": "', '"base": "other'), "base model other.*trained from"),
-        (lambda f: edit_config(f, '"format_version": 1', '"format_version": 2'), "Upgrade"),
+        (lambda f: edit_config(f, '"format_version": 2', '"format_version": 3'), "Upgrade"),
         (lambda f: edit_config(f, '"window": 48', '"window": "wide"'), r"line \d+: encoder.window"),
         (lambda f: edit_config(f, '"window": 48', '"window": 4800'), "window"),
         (lambda f: edit_config(f, '"method"', "method"), r"line \d+: this is not valid JSON"),

@@ -75,7 +75,7 @@ def calibration_material(recipe: Recipe, data: Path | None) -> Material:
         try:
             _add_terms(material, sources, rng)
         except WsdmetaError as error:
-            warn(f"acronyms and names will be scored as other words are. {error}")
+            warn(f"acronyms and names will be less well calibrated. {error}")
     return material
 
 
