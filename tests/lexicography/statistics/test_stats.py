@@ -79,7 +79,7 @@ def test_the_terminal_plots_years_and_says_what_the_intervals_leave_out(cli, dat
     run = cli("stats", dated, "-e", BANK, "--by", "year", "--none-below", 0)
     assert f"money  {'█' * 20}{'▄' * 20}" in run.out
     assert "sampling alone" in run.out
-    assert re.search(r"\[banks?\].*dated.csv, line \d\)", run.out)
+    assert re.search(r"dated.csv, line [56]\)", run.out)  # either of the two herons' lines
 
 
 def test_the_workbook_has_every_table_and_keeps_text_as_text(wsd, dated, tmp_path):
