@@ -4,7 +4,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 NAME ?= default
 WITH_DATA := $(if $(DATA),--data $(DATA))
 
-TRAINING_CORPORA := semcor-noad semcor wordnet wikipedia-leads craft openstax-economics
+TRAINING_CORPORA := semcor-noad semcor wordnet gloss-corpus wiktionary twsi wikipedia-leads craft \
+	openstax-economics
 
 .PHONY: run test model calibration accuracy docs
 

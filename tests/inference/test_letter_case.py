@@ -48,7 +48,7 @@ def test_case_counts_except_where_the_sentence_or_the_whole_text_decides_it(mark
     ],
 )
 def test_a_term_is_written_with_capitals_at_least_half_the_time(examples, expected):
-    assert is_term(map(use, examples)) == expected
+    assert is_term([case_of(use(text)) for text in examples]) == expected
 
 
 def confidence_in_first(examples, query, definitions=(False, False)):

@@ -6,8 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from io import BufferedIOBase
+from pathlib import Path
 from random import Random
 from typing import IO, TypeVar
+
+import msgspec
 
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.example import Example, Span
@@ -89,6 +92,13 @@ def find_lemma(lemma: str, text: str) -> Span | None:
             if text[match.end() :].lower().startswith(f" {rest}"):
                 return match.start(), match.end() + 1 + len(rest)
     return None
+
+
+def parse_json(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except msgspec.DecodeError as error:
+        raise WsdmetaError(f"this is not the corpus's JSON: {error}.", DAMAGED, path) from error
 
 
 def parse_xml(file: IO[bytes] | BufferedIOBase, name: str) -> ET.Element:

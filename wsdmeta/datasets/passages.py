@@ -6,11 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
-from wsdmeta.datasets.corpus import DAMAGED
+from wsdmeta.datasets.corpus import parse_json
 from wsdmeta.datasets.locations import locate
-from wsdmeta.errors import WsdmetaError
 
 SENTENCE_BREAK = re.compile(r"(?<=[a-z0-9)\] ][.?!])\s+(?=[A-Z])")
 FEWEST_WORDS = 6
@@ -65,11 +62,7 @@ def _wikipedia(data: Path | None) -> Iterator[Document]:
     """The opening paragraphs of Wikipedia's articles."""
     folder = locate(data, "wikipedia-leads", "wikipedia-leads/traindev_request_tok")
     for path in sorted(folder.glob("*.json")):
-        try:
-            leads = msgspec.json.decode(path.read_bytes(), type=dict[str, str])
-        except msgspec.DecodeError as error:
-            raise WsdmetaError(f"this is not a list of leads: {error}.", DAMAGED, path) from error
-        for title, lead in leads.items():
+        for title, lead in parse_json(path, dict[str, str]).items():
             yield title, [lead]
 
 

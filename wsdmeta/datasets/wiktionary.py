@@ -6,9 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from wsdmeta.datasets.corpus import DAMAGED, Glosses, find_lemma
+from wsdmeta.datasets.corpus import Glosses, find_lemma, parse_json
 from wsdmeta.datasets.locations import locate
-from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 
 CROSS_REFERENCE = re.compile(
@@ -57,11 +56,7 @@ def read_wiktionary(data: Path | None = None) -> Glosses:
 
 def _words(folder: Path) -> Iterator[tuple[str, list[_Sense]]]:
     for path in sorted(folder.glob("*/*.json")):
-        try:
-            entries = msgspec.json.decode(path.read_bytes(), type=dict[str, _Entry])
-        except msgspec.DecodeError as error:
-            raise WsdmetaError(f"this is not a list of entries: {error}.", DAMAGED, path) from error
-        for word, entry in entries.items():
+        for word, entry in parse_json(path, dict[str, _Entry]).items():
             parts = [part for etymology in entry.etymologies for part in etymology.parts_of_speech]
             if word.strip():
                 yield word, [sense for part in parts for sense in part.senses]

@@ -64,7 +64,11 @@ def padded_ids(sequences: Sequence[Tokens], model: Any) -> tuple[Tensor, Tensor]
 
 def target_weights(targets: Sequence[slice], pieces: int) -> Tensor:
     """The weights of a mean over each target's pieces: (targets, pieces)."""
-    bounds = torch.tensor([(target.start, target.stop) for target in targets])
-    places = torch.arange(pieces)
-    inside = (bounds[:, :1] <= places) & (places < bounds[:, 1:])
+    return span_weights(torch.tensor([(target.start, target.stop) for target in targets]), pieces)
+
+
+def span_weights(spans: Tensor, pieces: int) -> Tensor:
+    """As `target_weights`, from starts and stops: (..., 2) gives (..., pieces)."""
+    places = torch.arange(pieces, device=spans.device)
+    inside = (spans[..., :1] <= places) & (places < spans[..., 1:])
     return inside / inside.sum(-1, keepdim=True)

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from torch import nn
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.spec.pieces import MAX_TARGET_PIECES
+from wsdmeta.spec.pieces import MAX_OTHER_PIECES
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def most_positions(model: Any) -> int:
 
 def widest_window(model: Any, window: int) -> int:
     """`window`, or as many pieces on each side of a target as the model has positions for."""
-    return max(1, min(window, (most_positions(model) - MAX_TARGET_PIECES - 4) // 2))
+    return max(1, min(window, (most_positions(model) - MAX_OTHER_PIECES) // 2))
 
 
 def whole_text_window(model: Any, window: int) -> int:

@@ -50,7 +50,8 @@ class TransformerEncoder(Encoder):
         self.base_title = Path(settings.base).name
         if settings.frozen_layers:
             self.frozen_identity = f"{self.base_fingerprint}-{settings.frozen_layers}"
-        self.windower: Windower = Windower(pretrained.tokenizer, self.widest(settings.window))
+        window = widest_window(self.model, settings.window)
+        self.windower: Windower = Windower(pretrained.tokenizer, window)
         self.layers = self._keep_layers(depth)
         self._frozen: list[nn.Module] = []
         self._targets_only = False
@@ -77,10 +78,6 @@ class TransformerEncoder(Encoder):
     def strata(self) -> list[nn.Module]:
         """The whole model stands for its embeddings: a weight counts in the last that has it."""
         return [self.model, *self.layers, self.projection]
-
-    def widest(self, window: int) -> int:
-        """`window`, or as much of it as the model has positions for."""
-        return widest_window(self.model, window)
 
     def _keep_layers(self, share: float) -> list[nn.Module]:
         """Drop the model's layers above those wanted, and return the rest."""

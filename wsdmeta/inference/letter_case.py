@@ -1,7 +1,7 @@
 """What a use's letter case says: "Apple" is not "apple", and "US" is not "us"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import IntFlag
 
 from wsdmeta.example import Example
@@ -51,8 +51,7 @@ def _is_title(text: str) -> bool:
     return len(words) >= FEWEST_TITLE_WORDS and all(word[0].isupper() for word in words)
 
 
-def is_term(examples: Iterable[Example]) -> bool:
+def is_term(cases: Sequence[Case]) -> bool:
     """Whether a word is an acronym or a name: one that is written with capitals as often as not."""
-    cases = [case_of(example) for example in examples]
     with_capitals = sum(Case.LOWER not in case for case in cases)
     return with_capitals >= max(1, cases.count(Case.LOWER))

@@ -107,6 +107,7 @@ class Senses:
         self._counts = self._sum_by_sense(np.ones(len(labels)))
         self._defined = self._sum_by_sense(np.array(definitions, np.float64))
         self._cases = np.array(cases or [Case.UNKNOWN] * len(labels), np.uint8)
+        self._case_shares: dict[Case, Floats] = {}
         self._squares = np.square(self._sum_by_sense(self._vectors)).sum(-1)
 
     def judge(
@@ -158,6 +159,13 @@ class Senses:
         return Evidence(closeness, similarity, counts, defined, cohesion, same_case), cosines
 
     def _same_case(self, case: Case, left_out: int | None) -> Floats:
+        if left_out is not None:
+            return self._count_same_case(case, left_out)
+        if case not in self._case_shares:
+            self._case_shares[case] = self._count_same_case(case, None)
+        return self._case_shares[case]
+
+    def _count_same_case(self, case: Case, left_out: int | None) -> Floats:
         """A sense none of whose examples shows its case gets the mean share of the others."""
         known = self._cases != Case.UNKNOWN
         if left_out is not None:
@@ -200,13 +208,14 @@ def learn_senses(
     examples: Sequence[Example], vectors: Vectors, definitions: Sequence[bool], scoring: Scoring
 ) -> Senses:
     """The senses of labelled examples, under the scoring that suits their kind of word."""
-    if scoring.terms and is_term(examples):
+    written = [case_of(example) for example in examples]
+    if scoring.terms and is_term(written):
         scoring = scoring.terms
     labels = [str(example.label) for example in examples]
     # A definition spells its word as the entry does, whatever the sense.
     cases = [
-        Case.UNKNOWN if is_definition else case_of(example)
-        for example, is_definition in zip(examples, definitions, strict=True)
+        Case.UNKNOWN if is_definition else case
+        for case, is_definition in zip(written, definitions, strict=True)
     ]
     return Senses(vectors, labels, definitions, scoring, cases)
 

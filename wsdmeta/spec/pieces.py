@@ -10,6 +10,8 @@ from tokenizers import Encoding, Tokenizer
 from wsdmeta.example import Example
 
 MAX_TARGET_PIECES = 32
+MAX_OTHER_PIECES = MAX_TARGET_PIECES + 4
+"""What a window may hold beside its context: the target, and the marks at its ends."""
 # Far more than a piece averages, so that cutting by characters first never narrows the window.
 CHARACTERS_PER_PIECE = 16
 SURROGATE = re.compile("[\ud800-\udfff]")

@@ -73,8 +73,12 @@ def fit_scoring(
 
     If it scores terms apart, each kind of word is fitted on its own episodes.
     """
-    terms = [episode for episode in episodes if scoring.terms and is_term(episode.support)]
-    words = [episode for episode in episodes if not (terms and is_term(episode.support))]
+    terms: list[Episode] = []
+    words: list[Episode] = []
+    for episode in episodes:
+        cases = [case_of(example) for example in episode.support]
+        kind = terms if scoring.terms and is_term(cases) else words
+        kind.append(episode)
     fitted = _fit(replace(scoring, terms=None), words or terms, vectors, definitions)
     if scoring.terms and terms:
         fitted = replace(fitted, terms=_fit(scoring.terms, terms, vectors, definitions))
@@ -144,7 +148,10 @@ def _support(
 
 
 def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
-    """Minimise the Brier score. Log loss lets a few mislabelled uses lower every confidence."""
+    """Minimise the Brier score. Log loss lets a few mislabelled uses lower every confidence.
+
+    The weight of letter case is fitted only if `scoring` has none yet.
+    """
     columns = [np.stack([e.closeness, 1 / e.counts, e.defined, e.same_case], -1) for e, _ in trials]
     padded = pad_sequence([torch.from_numpy(column) for column in columns], batch_first=True)
     closeness, thin, defined, same_case = padded.unbind(-1)  # each (trials, senses)
@@ -158,7 +165,7 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
         log_scale, damping, gain, thin_lift, definition_lift, case_weight = numbers
         lifted = closeness / unit + thin_lift * thin + definition_lift * defined
         sharpness = (log_scale - damping * thinness + gain * likeness).exp()
-        logits: Tensor = sharpness * lifted + case_weight * same_case
+        logits: Tensor = sharpness * lifted + (scoring.case_weight or case_weight) * same_case
         probabilities = logits.masked_fill(is_padding, -torch.inf).softmax(-1)
         return (probabilities - gold).square().sum(-1).mean()
 
@@ -170,7 +177,7 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
         likeness_gain=gain,
         thin_lift=thin_lift * unit,
         definition_lift=definition_lift * unit,
-        case_weight=case_weight,
+        case_weight=scoring.case_weight or case_weight,
     )
 
 

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from wsdmeta.datasets.corpus import sample_up_to
 from wsdmeta.datasets.phrases import FUNCTION_WORDS, TOKEN
-from wsdmeta.encoders.batches import length_batches, padded
+from wsdmeta.encoders.batches import length_batches, padded, span_weights
 from wsdmeta.example import Episode, Example
 from wsdmeta.spec.pieces import Tokens, Windower, Word
 from wsdmeta.training.recipe import DistillationSettings
@@ -46,9 +46,7 @@ class Windows:
     @property
     def targets(self) -> Tensor:
         """The weights of a mean over each target's pieces: (windows, targets, pieces)."""
-        places = torch.arange(self.ids.shape[1], device=self.ids.device)
-        inside = (self.spans[:, :, :1] <= places) & (places < self.spans[:, :, 1:])
-        return inside / inside.sum(-1, keepdim=True)
+        return span_weights(self.spans, self.ids.shape[1])
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ def export_checkpoint(
         model = OnnxModel(folder, manifest, torch.get_num_threads())
         cosines = _agreement(model, windows, expected)
         calibrated = calibrate(model, material, report) if material else None
-        manifest = replace(manifest, scoring=_with_term_case_weight(calibrated, settings))
+        manifest = replace(manifest, scoring=calibrated)
         del model  # it holds open the files of codes, which packing removes
         if difference:
             difference.write(layers, offsets, folder)
@@ -133,15 +133,7 @@ def recalibrate(folder: Path, recipe: Recipe, data: Path | None, report: Report)
     model = open_model(folder, None, report).cached(True)
     model.scoring = _uncalibrated(manifest, recipe.export, model.scoring.topic_width)
     scoring = calibrate(model, materials.calibration_material(recipe, data), report)
-    scoring = _with_term_case_weight(scoring, recipe.export)
     replace(manifest, format_version=FORMAT_VERSION, scoring=scoring).write(folder)
-
-
-def _with_term_case_weight(scoring: Scoring | None, settings: ExportSettings) -> Scoring | None:
-    """The senses of a made-up acronym are all written alike, so they cannot show what case says."""
-    if scoring and scoring.terms and settings.term_case_weight is not None:
-        return replace(scoring, terms=replace(scoring.terms, case_weight=settings.term_case_weight))
-    return scoring
 
 
 def _uncalibrated(manifest: Manifest, settings: ExportSettings, topic_width: int) -> Scoring:
@@ -152,7 +144,10 @@ def _uncalibrated(manifest: Manifest, settings: ExportSettings, topic_width: int
     scoring = replace(scoring, topic_width=topic_width, topic_weight=settings.topic.weight)
     if settings.topic.term_weight is None:
         return scoring
-    return replace(scoring, terms=replace(scoring, topic_weight=settings.topic.term_weight))
+    terms = replace(
+        scoring, topic_weight=settings.topic.term_weight, case_weight=settings.term_case_weight
+    )
+    return replace(scoring, terms=terms)
 
 
 def _recipe(checkpoint: Path, manifest: Manifest) -> Recipe:

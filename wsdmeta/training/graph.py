@@ -16,7 +16,7 @@ from wsdmeta.encoders.readers import ReaderNetwork
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.inference.onnx_model import graph_inputs
 from wsdmeta.spec.manifest import DATA
-from wsdmeta.spec.pieces import MAX_TARGET_PIECES, Pieces
+from wsdmeta.spec.pieces import MAX_OTHER_PIECES, Pieces
 
 OPSET = 20
 ALIGNMENT = 64
@@ -70,7 +70,7 @@ class ReaderEmbedder(Embedder):
 
 def trace(embedder: Embedder, example: Pieces, window: int) -> onnx.ModelProto:
     """The embedder as a graph that takes any number of windows, with `window` pieces a side."""
-    longest = 2 * window + MAX_TARGET_PIECES + 4
+    longest = 2 * window + MAX_OTHER_PIECES
     inputs = graph_inputs([example, example])  # torch would take a batch of one for a constant
     shape = {0: torch.export.Dim("windows"), 1: torch.export.Dim("pieces", max=longest)}
     for name in ("torch.onnx", "torch.export", "onnxscript", "onnx_ir"):

@@ -108,7 +108,7 @@ class ExportSettings(Settings, frozen=True, kw_only=True):
     embedding_step: NotNegative = 0.0
     packing: Literal["plain", "compressed", "difference"] = "plain"
     nearest_share: Share = 0.25
-    term_case_weight: NotNegative | None = None
+    term_case_weight: NotNegative = 0.0
     topic: TopicSettings | None = None
 
 
