@@ -7,7 +7,7 @@ WITH_DATA := $(if $(DATA),--data $(DATA))
 TRAINING_CORPORA := semcor-noad semcor wordnet gloss-corpus wiktionary twsi wikipedia-leads craft \
 	openstax-economics
 
-.PHONY: run test model calibration accuracy docs
+.PHONY: run test model calibration wordnet accuracy docs
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
@@ -29,6 +29,11 @@ model: .venv/dev.installed
 calibration: .venv/dev.installed
 	$(if $(DATA),,$(BIN)/wsdmeta data fetch $(TRAINING_CORPORA))
 	$(BIN)/python models/recalibrate.py $(NAME) $(WITH_DATA)
+
+# Rebuilds the vectors of WordNet's senses, after default has changed: make wordnet [DATA=folder]
+wordnet: .venv/dev.installed
+	$(if $(DATA),,$(BIN)/wsdmeta data fetch wordnet semcor gloss-corpus)
+	$(BIN)/python models/build_wordnet.py $(WITH_DATA)
 
 # Measures the shipped models, and rewrites the tables in the docs:
 # make accuracy [MODELS="default baseline"] [SUITES="coarse terms"] [DATA=folder] [AGAIN=1]

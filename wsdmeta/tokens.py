@@ -17,12 +17,14 @@ class Token:
     Attributes:
         pos: a Universal Dependencies tag, or PRT for a verb's particle. It may be empty.
         id: in a format that says which tokens to tag, its name for this one.
+        guessed: whether its lemma and `pos` come from spaCy, and not from the user's file.
     """
 
     span: Span
     lemma: str = ""
     pos: str = ""
     id: str = ""
+    guessed: bool = False
 
 
 def joined(forms: Iterable[str], glued: Set[int] = frozenset()) -> tuple[str, list[Span]]:

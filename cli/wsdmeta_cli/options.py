@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 import wsdmeta
+from wsdmeta_cli.quick_spacy import keep_torch_from_spacy
 
 STANDARD_OUTPUT = Path("-")
 
@@ -92,7 +93,12 @@ Ray = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one here.")
 ]
 WordNet = Annotated[
-    bool, Option("--wordnet", help="Give WordNet's senses to the words that are not taught.")
+    bool,
+    Option(
+        "--wordnet",
+        callback=keep_torch_from_spacy,
+        help="Give WordNet's senses to the words that are not taught.",
+    ),
 ]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Its extension decides the format.")

@@ -8,7 +8,7 @@ import pytest
 import wsdmeta
 from mini_wordnet import LENDER, SLOPE
 from standins import BANK
-from wsdmeta.datasets.wordnet import read_entries
+from wsdmeta.datasets.wordnet import Database
 
 XML = """<?xml version="1.0" encoding="UTF-8" ?>
 <corpus lang="en"><text id="d0">
@@ -72,7 +72,7 @@ def test_the_first_sense_scores_what_was_published(public_data, write, monkeypat
     tags = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
     first = {
         (entry.key.partition("%")[0], tags[entry.kind]): entry.key
-        for entry in read_entries(public_data / "nltk_data/corpora/wordnet.zip")
+        for entry in Database(public_data / "nltk_data/corpora/wordnet.zip")
         if entry.number == 1
     }
     data = public_data / "raganato/ALL/ALL.data.xml"

@@ -1,4 +1,4 @@
-"""Finding WordNet and SemCor, and keeping their index."""
+"""Finding WordNet and SemCor."""
 
 import shutil
 
@@ -22,14 +22,6 @@ def test_missing_data_is_downloaded_once_and_announced(nltk_data, tmp_path, monk
         expected = wsdmeta.wordnet_senses("bank")
     assert wsdmeta.wordnet_senses("bank") == expected
     assert asked == [["wordnet", "semcor"]]
-
-
-def test_a_damaged_index_is_built_again(wn, tmp_path, monkeypatch):
-    monkeypatch.setenv("WSDMETA_CACHE", str(tmp_path))
-    expected = wsdmeta.wordnet_senses("bank")
-    (index,) = (tmp_path / "wordnet").iterdir()
-    index.write_bytes(index.read_bytes()[:-9] + b"the damage")
-    assert wsdmeta.wordnet_senses("bank") == expected
 
 
 def test_unpacked_corpora_are_read_like_zipped_ones(wn, nltk_data, tmp_path, monkeypatch):

@@ -11,6 +11,8 @@ from standins import BANK
 
 pytestmark = pytest.mark.usefixtures("wn")
 
+RACING = "He lost his bets on a greyhound at the dogs."
+
 
 @pytest.fixture
 def tagger(wn):
@@ -32,6 +34,24 @@ def test_a_content_word_gets_its_key_synset_and_definition(wn, cli):
 def test_the_context_chooses_among_a_words_senses():
     wsd = wsdmeta.Disambiguator.load(wordnet=["bank"])
     assert [wsd.predict(text)[0].sense for text in (RIVER, MONEY)] == [SLOPE, LENDER]
+
+
+def test_the_form_as_written_may_win_and_is_then_the_word_unless_one_was_named(tagger):
+    assert words(tagger, RACING) == ["dogs"]
+    assert words(tagger, "The dogs barked at the cat.") == ["dog"]
+    (found,) = wsdmeta.Disambiguator.load(wordnet=["dog"]).predict(RACING)
+    assert (found.word, found.sense) == ("dog", "dogs%1:05:00::")
+
+
+def test_spacys_part_of_speech_may_lose_but_that_of_a_file_holds(tagger, cli, write):
+    forms = ["Workers", "bank", "their", "wages", "every", "Friday"]
+    (found,) = tagger.predict(" ".join(forms))  # the small pipeline takes "bank" for a noun
+    assert found.sense == "bank%2:40:00::"
+    tags = ["NOUN" if form == "bank" else "X" for form in forms]
+    rows = (f"{n}\t{x}\t{x}\t{tag}" for n, (x, tag) in enumerate(zip(forms, tags, strict=True), 1))
+    source = write("in.conllu", "".join(row + "\t_" * 6 + "\n" for row in rows))
+    (entry,) = answers(cli("annotate", source, "--wordnet", "--to", "jsonl"))
+    assert all(key.startswith("bank%1") for key in (entry["sense"], entry["runner_up"]))
 
 
 def test_multiword_entries_are_found_and_taught_words_come_first(wn, tagger):
@@ -92,7 +112,7 @@ def test_conllu_brings_its_own_lemmas_and_a_wrong_tag_is_survived(cli, write):
 @pytest.fixture
 def corpus(write):
     """Several batches of targets. The texts repeat, so that little has to be encoded."""
-    return write("in.txt", f"{RIVER}\n{MONEY}\nShe gave up hot dogs.\n" * 140)
+    return write("in.txt", f"{RIVER}\n{MONEY}\n{RACING}\n" * 140)
 
 
 @pytest.fixture

@@ -3,58 +3,125 @@
 import re
 import xml.etree.ElementTree as ET
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.locations import locate_nltk
+from wsdmeta.datasets.wordnet import standard_key
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Example, Span
 from wsdmeta.tokens import joined
 
 TAG_FILE = re.compile(r"/br-[^/]*\.xml$")
+LEMMA = re.compile(rb' lemma="([^"]+)"')
+TOKEN = re.compile(rb"<wf([^>]*)>([^<]*)")
+ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+
+
+class Document(NamedTuple):
+    name: str
+    xml: bytes
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Their senses are WordNet 3.0 sense keys.
+
+        Left untagged: names (tagged as "person", "group" or "location"), words given several
+        senses, and senses that WordNet 3.0 no longer has.
+        """
+        return map(_sentence, parse_xml(BytesIO(self.xml), self.name).iter("s"))
 
 
 def read_semcor(data: Path | None = None) -> Iterator[Sentence]:
-    yield from read_sentences(locate_nltk(data, "semcor"))
+    for document in read_documents(locate_nltk(data, "semcor")):
+        yield from document.sentences()
 
 
-def read_sentences(path: Path) -> Iterator[Sentence]:
-    """From SemCor's folder or zip. Senses are WordNet 3.0 sense keys.
+class Mention(NamedTuple):
+    """A tagged word: where it starts in the XML, and how it is written, in lower case."""
 
-    Left untagged: names (tagged as "person", "group" or "location"), words given several
-    senses, and senses that WordNet 3.0 no longer has.
-    """
-    found = False
-    for document in _documents(path):
-        found = True
-        yield from map(_sentence, document.iter("s"))
-    if not found:
-        raise WsdmetaError("it has no XML files.", DAMAGED, path)
+    place: int
+    form: str
 
 
-def _documents(path: Path) -> Iterator[ET.Element]:
+class SemcorIndex:
+    """Finds one lemma's uses. It opens in a moment, where parsing all the XML takes seconds."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._xml = b"".join(document.xml for document in documents)
+        self._places: dict[bytes, list[int]] = defaultdict(list)
+        for match in LEMMA.finditer(self._xml):
+            self._places[match[1].lower()].append(match.start())
+
+    def mentions(self, lemma: str) -> dict[str, list[Mention]]:
+        """The mentions of each of the lemma's senses, by sense key."""
+        found = defaultdict(list)
+        for place in self._places.get(lemma.replace(" ", "_").encode(errors="replace"), ()):
+            if token := TOKEN.match(self._xml, self._xml.rfind(b"<", 0, place)):
+                attributes, form = (part.decode(errors="replace") for part in token.groups())
+                if key := _sense_key(dict(ATTRIBUTE.findall(attributes))):
+                    mention = Mention(token.start(), form.lower().replace("_", " "))
+                    found[standard_key(key)].append(mention)
+        return found
+
+    def sentence(self, mention: Mention) -> bytes:
+        """The XML of the sentence that it is in."""
+        end = self._xml.find(b"</s>", mention.place) + len(b"</s>")
+        return self._xml[self._sentence_start(mention) : end]
+
+    def use(self, mention: Mention, key: str) -> Example:
+        """The mention in its sentence."""
+        text, spans = _parsed(self.sentence(mention))
+        tokens_before = self._xml.count(b"</", self._sentence_start(mention), mention.place)
+        return Example(text, spans[tokens_before], key)
+
+    def _sentence_start(self, mention: Mention) -> int:
+        return self._xml.rfind(b"<s", 0, mention.place)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(sentence: bytes) -> tuple[str, list[Span]]:
+    return _text(parse_xml(BytesIO(sentence), "SemCor"))
+
+
+def read_documents(path: Path) -> list[Document]:
+    """The files in SemCor's folder or zip."""
     if path.is_dir():
-        for member in sorted(path.rglob("br-*.xml")):
-            with member.open("rb") as file:
-                yield parse_xml(file, str(member))
-        return
-    try:
-        with zipfile.ZipFile(path) as archive:
-            for name in sorted(name for name in archive.namelist() if TAG_FILE.search(name)):
-                with archive.open(name) as entry:
-                    yield parse_xml(entry, f"{path}/{name}")
-    except zipfile.BadZipFile as error:
-        raise WsdmetaError("this zip file is damaged.", DAMAGED, path) from error
+        files = sorted(path.rglob("br-*.xml"))
+        documents = [Document(str(file), file.read_bytes()) for file in files]
+    else:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                names = sorted(filter(TAG_FILE.search, archive.namelist()))
+                documents = [Document(f"{path}/{name}", archive.read(name)) for name in names]
+        except (zipfile.BadZipFile, zlib.error) as error:
+            raise WsdmetaError("this zip file is damaged.", DAMAGED, path) from error
+    if not documents:
+        raise WsdmetaError("it has no XML files.", DAMAGED, path)
+    return documents
 
 
 def _sentence(element: ET.Element) -> Sentence:
-    text, spans = joined((token.text or "").replace("_", " ") for token in element)
+    text, spans = _text(element)
     tags = []
     for token, span in zip(element, spans, strict=True):
-        lemma = token.get("lemma", "").lower()
-        sense = token.get("lexsn", "")
-        is_name = bool(token.get("pn"))
-        has_one_sense = bool(sense) and ";" not in sense and token.get("wnsn") != "0"
-        if lemma and has_one_sense and not is_name:
-            tags.append(Tag(lemma.replace("_", " "), span, f"{lemma}%{sense}"))
+        if key := _sense_key(token.attrib):
+            tags.append(Tag(key.partition("%")[0].replace("_", " "), span, key))
     return Sentence(text, tuple(tags))
+
+
+def _text(sentence: ET.Element) -> tuple[str, list[Span]]:
+    return joined((token.text or "").replace("_", " ") for token in sentence)
+
+
+def _sense_key(attributes: Mapping[str, str]) -> str | None:
+    lemma = attributes.get("lemma", "").lower()
+    sense = attributes.get("lexsn", "")
+    is_name = bool(attributes.get("pn"))
+    has_one_sense = bool(sense) and ";" not in sense and attributes.get("wnsn") != "0"
+    return f"{lemma}%{sense}" if lemma and has_one_sense and not is_name else None

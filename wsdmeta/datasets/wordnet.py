@@ -1,9 +1,14 @@
 """WordNet 3.0's senses, with their definitions and example sentences."""
 
+import hashlib
 import re
 import zipfile
+import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -14,16 +19,19 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 
 DATA_FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
+LETTERS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "s"}
 QUOTATION = re.compile(r'"([^"]+)"')
 FIRST_QUOTATION = re.compile(r'[;:]\s*"')
+POINTER = re.compile(r" (\d{8}) ([nvasr]) [0-9a-f]{4}")
 POSITION = re.compile(r"\((a|p|ip)\)")
 """Where an adjective may stand. Data files and SemCor's keys have it, and the sense index not."""
 
 
-class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Entry(msgspec.Struct, frozen=True, gc=False):
     """One sense of one lemma.
 
     Attributes:
+        row: its place in the sorted sense index.
         offset: of its synset, in the data file of its part of speech.
         number: its place among the lemma's senses of that part of speech, commonest first.
         tagged: how often WordNet's makers met it.
@@ -31,6 +39,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """
 
     key: str
+    row: int
     offset: int
     number: int
     tagged: int
@@ -45,6 +54,15 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def kind(self) -> str:
         """The key's digit for the part of speech, as in `DATA_FILES`."""
         return self.key.partition("%")[2][0]
+
+    @property
+    def pos(self) -> str:
+        """n, v, a or r. A satellite counts as an adjective."""
+        return LETTERS[self.kind].replace("s", "a")
+
+    @property
+    def synset(self) -> int:
+        return _synset_number(self.offset, self.pos)
 
     @property
     def definition(self) -> str:
@@ -74,7 +92,7 @@ def read_wordnet(data: Path | None = None) -> Glosses:
     A synset's sentence goes to each of its lemmas that occurs in it.
     """
     senses: dict[str, list[Entry]] = defaultdict(list)
-    for entry in read_entries(locate_nltk(data, "wordnet")):
+    for entry in Database(locate_nltk(data, "wordnet")):
         senses[entry.lemma].append(entry)
     glosses = Glosses({}, {})
     for lemma, entries in senses.items():
@@ -94,25 +112,85 @@ def _uses(entry: Entry) -> Iterator[Example]:
 def noun_definitions(data: Path | None = None) -> Uses:
     """The definitions of every noun, whether or not it has several senses."""
     nouns: Uses = defaultdict(list)
-    for entry in read_entries(locate_nltk(data, "wordnet")):
+    for entry in Database(locate_nltk(data, "wordnet")):
         if entry.kind == "1":
             nouns[entry.lemma].append(entry.as_definition)
     return dict(nouns)
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
-    """Every sense in WordNet's folder, or in NLTK's zip of it."""
-    try:
-        root = path if path.is_dir() else zipfile.Path(path, "wordnet/")
-        files = {name: (root / f"data.{name}").read_bytes() for name in set(DATA_FILES.values())}
-        for line in (root / "index.sense").read_text(encoding="utf-8").splitlines():
-            key, *numbers = line.split()
+class Database:
+    """WordNet's folder, or NLTK's zip of it, in memory. A lookup bisects the sorted sense index."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._reading():
+            root = path if path.is_dir() else zipfile.Path(path, "wordnet/")
+            names = set(DATA_FILES.values())
+            self._synsets = {name: (root / f"data.{name}").read_bytes() for name in names}
+            self._senses = sorted((root / "index.sense").read_text(encoding="utf-8").splitlines())
+
+    def __len__(self) -> int:
+        return len(self._senses)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self._entry, range(len(self)))
+
+    def __contains__(self, lemma: str) -> bool:
+        return bool(self._rows(lemma))
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the sense index, which tells one version of WordNet from another."""
+        return hashlib.sha256("\n".join(self._senses).encode()).hexdigest()
+
+    def entries(self, lemma: str) -> list[Entry]:
+        """A lemma's senses by part of speech, commonest first. It is lower case, with spaces."""
+        entries = map(self._entry, self._rows(lemma))
+        return sorted(entries, key=lambda entry: ("nvar".index(entry.pos), entry.number))
+
+    def synset_name(self, entry: Entry) -> str:
+        """NLTK's name for the synset: its first word, with satellite adjectives numbered apart."""
+        head = entry.synonyms[0].lower()
+        letter = LETTERS[entry.kind]
+        kinds = "35" if letter == "a" else entry.kind
+        offsets = [other.offset for other in self.entries(head) if other.kind in kinds]
+        return f"{head.replace(' ', '_')}.{letter}.{offsets.index(entry.offset) + 1:02}"
+
+    def related_synsets(self, entry: Entry) -> set[int]:
+        """Those that its synset points to: broader, narrower, derived, opposite and so on."""
+        with self._reading():
+            pointers = POINTER.findall(self._synset(entry.key, entry.offset)[0])
+        return {_synset_number(int(offset), pos) for offset, pos in pointers} - {entry.synset}
+
+    def _rows(self, lemma: str) -> range:
+        """Those that start with the lemma and "%", which "&" follows in the alphabet."""
+        name = lemma.replace(" ", "_")
+        return range(bisect_left(self._senses, f"{name}%"), bisect_left(self._senses, f"{name}&"))
+
+    def _entry(self, row: int) -> Entry:
+        with self._reading():
+            key, *numbers = self._senses[row].split()
             offset, number, tagged = map(int, numbers)
-            content = files[DATA_FILES[key.partition("%")[2][0]]]
-            head, gloss = content[offset : content.index(b"\n", offset)].decode().split("|", 1)
-            yield Entry(key, offset, number, tagged, _synonyms(head), gloss.strip())
-    except (OSError, LookupError, ValueError, zipfile.BadZipFile) as error:
-        raise WsdmetaError(f"this is not a whole WordNet ({error}).", DAMAGED, path) from error
+            head, gloss = self._synset(key, offset)
+            return Entry(key, row, offset, number, tagged, _synonyms(head), gloss.strip())
+
+    def _synset(self, key: str, offset: int) -> list[str]:
+        """Its line in a data file, cut in two where the gloss starts."""
+        content = self._synsets[DATA_FILES[key.partition("%")[2][0]]]
+        return content[offset : content.index(b"\n", offset)].decode().split("|", 1)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, LookupError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+            cause = f"this is not a whole WordNet ({error})."
+            raise WsdmetaError(cause, DAMAGED, self._path) from error
+
+
+def _synset_number(offset: int, pos: str) -> int:
+    """Offsets repeat from one data file to the next, and this does not."""
+    return 4 * offset + "nvar".index(pos.replace("s", "a"))
 
 
 def _synonyms(synset: str) -> list[str]:

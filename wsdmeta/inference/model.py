@@ -21,8 +21,6 @@ Workers = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Called as `map` is. It may begin the work at once, on other threads."""
 Encoded = Iterator[tuple[Pieces, Vectors]]
 """Windows with their vectors, each (width,), in any order."""
-Neighbours = Callable[[Example], Iterable[Example]]
-"""Gives the other targets in an example's text."""
 
 RECENT_WINDOWS = 4096
 
@@ -70,23 +68,11 @@ class Model(ABC):
         with self.workers() as workers:
             return self.start_embedding(examples, workers).result()
 
-    def start_embedding(
-        self, examples: Sequence[Example], workers: Workers, neighbours: Neighbours | None = None
-    ) -> "Embedding":
-        """Hand the workers those windows that are neither recent nor cached.
-
-        With `neighbours`, other targets in the same windows are cached too, at little cost.
-        """
+    def start_embedding(self, examples: Sequence[Example], workers: Workers) -> "Embedding":
+        """Hand the workers those windows that are neither recent nor cached."""
         windows = [self.cut(example) for example in examples]
         known = self._known(windows)
-        pairs = zip(windows, examples, strict=True)
-        new = {window: example for window, example in pairs if window not in known}
-        if self.cache and neighbours:
-            for window, example in list(new.items()):
-                for neighbour in neighbours(example):
-                    other = self.cut(neighbour)
-                    if other.tokens == window.tokens and not other.exact_topic:
-                        new[other] = neighbour
+        new = dict.fromkeys(window for window in windows if window not in known)
         return Embedding(self, windows, known, self.encode(list(new), workers))
 
     def _known(self, windows: Sequence[Pieces]) -> dict[Pieces, Vectors]:

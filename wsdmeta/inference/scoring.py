@@ -114,7 +114,7 @@ class Senses:
         self, vector: Vectors, logits: Vectors | None = None, case: Case = Case.UNKNOWN
     ) -> Verdict:
         """Choose a use's sense. If a method has `logits` of its own, they rank the senses."""
-        return self.verdict(*self.evidence(vector, case), logits)
+        return self._verdict(*self.evidence(vector, case), logits)
 
     def has_other_examples(self, index: int) -> bool:
         """Whether the sense of this example has more than one."""
@@ -124,7 +124,7 @@ class Senses:
         """Judge an example as if it had not been taught. Its sense must have another."""
         raw = self._vectors if self._raw is None else self._raw
         case = Case(int(self._cases[index]))
-        return self.verdict(*self._evidence(self._vectors[index], raw[index], case, index), logits)
+        return self._verdict(*self._evidence(self._vectors[index], raw[index], case, index), logits)
 
     def evidence(self, vector: Vectors, case: Case = Case.UNKNOWN) -> tuple[Evidence, Floats]:
         """Return the evidence for each sense, and the use's cosine to each example."""
@@ -177,9 +177,7 @@ class Senses:
             shares[counts == 0] = shares[counts > 0].mean()
         return shares
 
-    def verdict(
-        self, evidence: Evidence, cosines: Floats, logits: Vectors | Floats | None = None
-    ) -> Verdict:
+    def _verdict(self, evidence: Evidence, cosines: Floats, logits: Vectors | None) -> Verdict:
         """Choose a sense from what `evidence` returned, ranking by `logits` if there are any."""
         ranking = rank(self._logits(evidence) if logits is None else logits)
         odds = np.dot(evidence.fit_features(ranking.best, ranking.runner_up), self.scoring.fit)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wsdmeta.example import Example
 from wsdmeta.inference.letter_case import case_of
 from wsdmeta.inference.model import Model, Vectors
-from wsdmeta.inference.scoring import Evidence, Floats, Verdict, learn_senses
+from wsdmeta.inference.scoring import Verdict, learn_senses
 
 
 class Support:
@@ -40,13 +40,3 @@ class Support:
         others = self.examples[:index] + self.examples[index + 1 :]
         logits = self._model.own_logits(others, self.examples[index])
         return self._senses.judge_left_out(index, logits)
-
-    def evidence(self, use: Example, vector: Vectors) -> tuple[Evidence, Floats]:
-        """Return the evidence for each sense, and the use's cosine to each example.
-
-        This and `verdict` are the halves of `judge`, for a caller that ranks the senses itself.
-        """
-        return self._senses.evidence(vector, case_of(use))
-
-    def verdict(self, evidence: Evidence, cosines: Floats, logits: Floats) -> Verdict:
-        return self._senses.verdict(evidence, cosines, logits)

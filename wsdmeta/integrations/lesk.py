@@ -13,7 +13,6 @@ from wsdmeta.lexicon.sources import Target
 from wsdmeta.prediction import Thresholds
 from wsdmeta.progress import silent
 from wsdmeta.tokens import joined
-from wsdmeta.wordnet.candidates import learn_candidates
 from wsdmeta.wordnet.corpora import own_folder
 from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
 from wsdmeta.wordnet.source import WordNet
@@ -89,10 +88,11 @@ def _best_key(wordnet: WordNet, word: str, text: str, senses: list[Sense]) -> st
     """If the word is not in the text, the text is read as a definition of it."""
     found = Finder([word], english_lemmas).find(text.replace("_", " "))
     use = Example(text, found[0].span) if found else Example.of_definition(word, text)
+    lemma = max(senses, key=lambda sense: sense.count).entry.lemma
+    target = Target(wordnet, lemma, use.text, use.span or (0, 0))
+    vectors = wordnet.model.embed([use])
     with wordnet.model.workers() as workers:
-        (candidates,) = learn_candidates([senses], wordnet.inventory, wordnet.model, workers)
-    (vector,) = wordnet.model.embed([use])
-    return candidates.judge(Target(wordnet, word, use.text, use.span or (0, 0)), vector).sense
+        return wordnet.judge_among([senses], [target], vectors, workers, silent)[0].sense
 
 
 @cache

@@ -21,6 +21,7 @@ class Target:
         source: what found it, and will judge it.
         pos: n, v, a or r, if only the senses of that part of speech compete.
         gaps: the parts of its span that hold other words.
+        rivals: other lemmas and parts of speech that it may have, whose senses compete too.
     """
 
     source: "SenseSource"
@@ -29,6 +30,7 @@ class Target:
     span: Span
     pos: str = ""
     gaps: tuple[Span, ...] = ()
+    rivals: tuple[tuple[str, str], ...] = ()
 
     @property
     def characters(self) -> set[int]:

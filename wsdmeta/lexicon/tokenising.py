@@ -63,7 +63,8 @@ def tokens_of(doc: Any, offset: int = 0) -> list[Token]:
         if not tagged:
             pos = "" if token.is_alpha and not token.is_stop else "X"
         lemma = token.lemma_ or next(iter(english_lemmas(token.text[:100])), "")
-        tokens.append(Token((offset + token.idx, offset + token.idx + len(token)), lemma, pos))
+        start = offset + token.idx
+        tokens.append(Token((start, start + len(token)), lemma, pos, guessed=True))
     return tokens
 
 

@@ -8,6 +8,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -113,6 +114,7 @@ def _prediction(target: Target, answer: dict[str, Any]) -> Prediction:
         nearest=0,
         probabilities=answer.get(PROBABILITIES, {}),
     )
+    target = replace(target, word=answer["word"])  # one of its rivals may have won
     return target.prediction(verdict, "", answer.get("synset"), answer.get("definition"))
 
 

@@ -169,7 +169,7 @@ def _fit_confidence(scoring: Scoring, trials: Sequence[Trial]) -> Scoring:
         probabilities = logits.masked_fill(is_padding, -torch.inf).softmax(-1)
         return (probabilities - gold).square().sum(-1).mean()
 
-    log_scale, damping, gain, thin_lift, definition_lift, case_weight = _minimise(loss, 6).tolist()
+    log_scale, damping, gain, thin_lift, definition_lift, case_weight = minimise(loss, 6).tolist()
     return replace(
         scoring,
         scale=float(np.exp(log_scale)) / unit,
@@ -197,8 +197,8 @@ def _fit_none(trials: Sequence[Trial]) -> tuple[float, ...]:
     inputs = torch.tensor(taught + untaught, dtype=torch.float64)
     is_taught = (torch.arange(len(inputs)) < len(taught)).double()
     count = inputs.shape[1]
-    weights = _minimise(lambda w: binary_cross_entropy_with_logits(inputs @ w, is_taught), count)
-    return tuple(_with_even_alarms(weights, inputs[: len(taught)]).tolist())
+    weights = minimise(lambda w: binary_cross_entropy_with_logits(inputs @ w, is_taught), count)
+    return tuple(with_even_alarms(weights, inputs[: len(taught)], TEACHING_FEATURES).tolist())
 
 
 def _features_without(withheld: int, evidence: Evidence, order: list[int]) -> list[float]:
@@ -207,24 +207,24 @@ def _features_without(withheld: int, evidence: Evidence, order: list[int]) -> li
     return evidence.fit_features(best, others[0] if others else None)
 
 
-def _with_even_alarms(weights: Tensor, taught: Tensor) -> Tensor:
+def with_even_alarms(weights: Tensor, taught: Tensor, columns: list[int]) -> Tensor:
     """Move the threshold so that false alarms are as rare with one example as with many.
 
-    This is quantile regression, with a smooth loss, on the features that describe the teaching.
+    This is quantile regression, with a smooth loss, on the `columns` that describe the teaching.
     """
     odds = taught @ weights
-    teaching = taught[:, TEACHING_FEATURES]
+    teaching = taught[:, columns]
 
     def loss(line: Tensor) -> Tensor:
         above = odds - teaching @ line
         return (FALSE_NONE * above + softplus(-above, beta=20)).mean()
 
-    weights[TEACHING_FEATURES] -= _minimise(loss, len(TEACHING_FEATURES))
+    weights[columns] -= minimise(loss, len(columns))
     return weights
 
 
 @torch.enable_grad()
-def _minimise(loss: Callable[[Tensor], Tensor], count: int) -> Tensor:
+def minimise(loss: Callable[[Tensor], Tensor], count: int) -> Tensor:
     """The `count` numbers that make `loss` smallest, searched for from zero."""
     numbers = torch.zeros(count, dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([numbers], max_iter=200, line_search_fn="strong_wolfe")

@@ -1,69 +1,101 @@
-"""Choose among a word's WordNet senses. docs/wordnet.md gives the formula."""
+"""Choose among the senses that compete for a use. docs/wordnet.md explains the score."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from math import log1p, tanh
+from typing import NamedTuple
 
 import numpy as np
 
 from wsdmeta.example import Example
-from wsdmeta.inference.model import Model, Vectors, Workers
-from wsdmeta.inference.scoring import Evidence, Floats
-from wsdmeta.inference.support import Support
-from wsdmeta.lexicon.examples import marked
-from wsdmeta.lexicon.sources import Target
-from wsdmeta.prediction import Prediction
+from wsdmeta.inference.letter_case import Case, case_of
+from wsdmeta.inference.model import Vectors
+from wsdmeta.inference.scoring import Verdict, rank
 from wsdmeta.wordnet.inventory import Inventory, Sense
-from wsdmeta.wordnet.sentences import example_sentences
-
-# Of `Candidates.features`. `benchmarks/wordnet.py --fit` fits them on semeval2007.
-WEIGHTS = (17.04, 4.9, 0.31, 0.52)
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """The senses that compete for a use, and their examples, with one definition for each."""
-
-    senses: Sequence[Sense]
-    support: Support
-
-    def features(self, evidence: Evidence, cosines: Floats) -> Floats:
-        """(senses, 4): likeness to the support and the definition, thinness, and frequency."""
-        to_definition = cosines[np.array(self.support.definitions)]
-        frequency = np.log1p([max(sense.count, sense.entry.tagged) for sense in self.senses])
-        return np.stack([evidence.similarity, to_definition, 1 / evidence.counts, frequency], -1)
-
-    def judge(self, target: Target, vector: Vectors) -> Prediction:
-        evidence, cosines = self.support.evidence(target.use, vector)
-        logits = (self.features(evidence, cosines) * WEIGHTS).sum(-1)
-        verdict = self.support.verdict(evidence, cosines, logits)
-        sense = next(sense for sense in self.senses if sense.entry.key == verdict.sense)
-        nearest = marked(self.support.examples[verdict.nearest])
-        return target.prediction(verdict, nearest, sense.synset, sense.entry.definition)
+from wsdmeta.wordnet.sense_table import Calibration, Prototype
+from wsdmeta.wordnet.space import Space
+from wsdmeta.wordnet.words import Match, lemma_key
 
 
-def learn_candidates(
-    groups: Sequence[Sequence[Sense]], inventory: Inventory, model: Model, workers: Workers
-) -> list[Candidates]:
-    """Learn several groups of competing senses. All their examples are encoded together."""
-    supports = [_examples(senses, inventory) for senses in groups]
-    everything = [example for examples, _ in supports for example in examples]
-    vectors = iter(model.start_embedding(everything, workers, inventory.neighbours).result())
-    learned = []
-    for senses, (examples, definitions) in zip(groups, supports, strict=True):
-        own = np.stack(list(islice(vectors, len(examples))))
-        learned.append(Candidates(senses, Support(model, examples, own, definitions)))
-    return learned
+class Features(NamedTuple):
+    """What speaks for or against one sense of one use.
+
+    Attributes:
+        closeness: of the use to the sense's prototype.
+        thinness: 1 if the sense has only its definition, and nearer 0 with more examples.
+        frequency: the logarithm of its count in SemCor.
+        form_frequency: the same, for the uses that are spelt as this one is.
+        other_pos: it has another part of speech than the tagger gave.
+        other_lemma: it has the tagger's part of speech, but neither its lemma nor the written form.
+        name_in_lower_case: WordNet writes it with a capital, and the use has none.
+        word_with_capital: the reverse, where no rule of writing calls for the capital.
+    """
+
+    closeness: float
+    thinness: float
+    frequency: float
+    form_frequency: float
+    other_pos: bool
+    other_lemma: bool
+    name_in_lower_case: bool
+    word_with_capital: bool
 
 
-def _examples(senses: Sequence[Sense], inventory: Inventory) -> tuple[list[Example], list[bool]]:
-    """Return the senses' examples, and for each whether it is a definition."""
-    examples = []
-    definitions = []
-    for sense in senses:
-        uses = example_sentences(sense.entry)
-        if len(senses) > 1:  # a word's only sense needs no help to win
-            uses += inventory.uses(sense)
-        examples += [sense.entry.as_definition, *uses]
-        definitions += [True, *(False for _ in uses)]
-    return examples, definitions
+def competing_senses(match: Match, inventory: Inventory) -> list[Sense]:
+    """The senses of all its readings. Of two in one synset, the first stands for both."""
+    senses: dict[int, Sense] = {}
+    for lemma, pos in ((match.lemma, match.pos), *match.rivals):
+        for sense in inventory.senses(lemma, pos):
+            senses.setdefault(sense.entry.synset, sense)
+    return list(senses.values())
+
+
+def describe(
+    match: Match,
+    use: Example,
+    vector: Vectors,
+    senses: Sequence[Sense],
+    prototypes: Mapping[int, Prototype],
+    space: Space,
+) -> list[Features]:
+    """The features of each sense for a use, whose vector is given."""
+    own = [prototypes[sense.entry.row] for sense in senses]
+    closeness = space.closeness(space.point(vector), own).tolist()
+    form = lemma_key(use.target)
+    case = case_of(use)
+    features = []
+    for sense, prototype, close in zip(senses, own, closeness, strict=True):
+        same_pos = match.pos in ("", sense.pos)
+        features.append(
+            Features(
+                closeness=close,
+                thinness=1 / prototype.size,
+                frequency=log1p(sense.count),
+                form_frequency=log1p(sense.forms[form]),
+                other_pos=not same_pos,
+                other_lemma=same_pos and sense.entry.lemma not in (match.lemma, form),
+                name_in_lower_case=sense.is_name and case == Case.LOWER,
+                word_with_capital=not sense.is_name and Case.LOWER not in case,
+            )
+        )
+    return features
+
+
+def fit_features(best: Features) -> list[float]:
+    """The values that `Calibration.fit` weighs, in its order."""
+    return [1.0, best.closeness, best.thinness, best.frequency]
+
+
+def choose(
+    senses: Sequence[Sense], features: Sequence[Features], calibration: Calibration
+) -> tuple[Sense, Verdict]:
+    ranking = rank((np.array(features) * calibration.weights).sum(-1))
+    odds = np.dot(fit_features(features[ranking.best]), calibration.fit)
+    keys = [sense.entry.key for sense in senses]
+    return senses[ranking.best], Verdict(
+        sense=keys[ranking.best],
+        runner_up=None if ranking.runner_up is None else keys[ranking.runner_up],
+        confidence=ranking.confidence,
+        fit=(1 + tanh(odds / 2)) / 2,
+        nearest=0,
+        probabilities=ranking.by_label(keys),
+    )

@@ -1,157 +1,98 @@
-"""WordNet's senses with their uses in SemCor, indexed once so that they open in a moment."""
+"""WordNet's senses, with their uses in SemCor."""
 
-import hashlib
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import lru_cache
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from heapq import nsmallest
+from pathlib import Path
 
-import msgspec
-import zstandard
-
-from wsdmeta.datasets.corpus import Sentence
-from wsdmeta.datasets.semcor import read_sentences
-from wsdmeta.datasets.wordnet import POSITION, Entry, read_entries
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.datasets.semcor import Mention, SemcorIndex, read_documents
+from wsdmeta.datasets.wordnet import Database, Entry
 from wsdmeta.example import Example
 from wsdmeta.progress import Report
-from wsdmeta.system.files import atomic_file, cache_folder
 from wsdmeta.wordnet.corpora import locate_corpora
+from wsdmeta.wordnet.sentences import example_sentences
 
-FORMAT_VERSION = 1
-LETTERS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "s"}
-USES_A_SENSE = 8
+RECENT_LEMMAS = 8192
 # A longer sentence does not fit one window, so its targets cannot share an encoding.
-SHORT_SENTENCE = 220
+SHORT_SENTENCE_TOKENS = 42
+
+Stamp = tuple[Path, int, int]
+"""A corpus's path, size and time of change."""
 
 
-class Sense(msgspec.Struct, frozen=True, array_like=True):
+@dataclass(frozen=True, eq=False)
+class Sense:
     """One sense of one word.
 
     Attributes:
-        synset: its name in NLTK.
-        count: of its uses in SemCor.
-        uses: some of those, each as a sentence's number, a start and an end.
+        mentions: its uses in SemCor.
+        forms: how many of those are written in each way, in lower case.
     """
 
     entry: Entry
-    synset: str
-    count: int
-    uses: list[tuple[int, int, int]]
+    mentions: list[Mention]
+    forms: Counter[str]
 
     @property
     def pos(self) -> str:
-        """n, v, a or r."""
-        return _pos(self.entry)
+        return self.entry.pos
 
+    @property
+    def count(self) -> int:
+        return len(self.mentions)
 
-class Index(msgspec.Struct, array_like=True):
-    """What the index file holds.
-
-    Attributes:
-        lemmas: each is a list of `Sense`, decoded only when it is wanted.
-        sentences: each is a text, and the spans in it that some sense uses.
-    """
-
-    lemmas: dict[str, msgspec.Raw]
-    sentences: list[msgspec.Raw]
+    @cached_property
+    def is_name(self) -> bool:
+        """Whether WordNet writes it only with a capital, as it does the Paris of France."""
+        own = [word for word in self.entry.synonyms if word.lower() == self.entry.lemma]
+        return self.entry.lemma not in own
 
 
 class Inventory:
-    """Looks senses up in an index, whose checksum is `identity`."""
+    """Looks senses up. `identity` changes if the corpora do."""
 
-    def __init__(self, index: Index, identity: str) -> None:
+    def __init__(self, wordnet: Database, semcor: SemcorIndex, identity: str = "") -> None:
+        self.wordnet = wordnet
         self.identity = identity
-        self._index = index
-        self._spans: dict[str, list[tuple[int, int]]] = {}
+        self._semcor = semcor
+        self._senses = lru_cache(RECENT_LEMMAS)(self._look_up)
 
     def __contains__(self, lemma: str) -> bool:
-        return lemma in self._index.lemmas
+        return lemma in self.wordnet
 
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         """A lemma's senses by part of speech, commonest first. It is lower case, with spaces."""
-        raw = self._index.lemmas.get(lemma)
-        senses = [] if raw is None else msgspec.msgpack.decode(raw, type=list[Sense])
-        return [sense for sense in senses if not pos or pos == sense.pos]
+        return [sense for sense in self._senses(lemma) if not pos or pos == sense.pos]
 
-    def uses(self, sense: Sense) -> Iterator[Example]:
-        """Some of a sense's uses in SemCor."""
-        for number, start, end in sense.uses:
-            raw = self._index.sentences[number]
-            text, spans = msgspec.msgpack.decode(raw, type=tuple[str, list[tuple[int, int]]])
-            self._spans[text] = spans
-            yield Example(text, (start, end), sense.entry.key)
+    def _look_up(self, lemma: str) -> list[Sense]:
+        mentions = self._semcor.mentions(lemma)
+        senses = []
+        for entry in self.wordnet.entries(lemma):
+            own = mentions.get(entry.key, [])
+            senses.append(Sense(entry, own, Counter(mention.form for mention in own)))
+        return senses
 
-    def neighbours(self, use: Example) -> list[Example]:
-        """The uses that share a sentence with one that `uses` gave."""
-        return [Example(use.text, span) for span in self._spans.get(use.text, ())]
+    def examples(self, sense: Sense, most_uses: int) -> list[Example]:
+        """WordNet's sentences for the sense, and then some of its uses in SemCor."""
+        chosen = nsmallest(most_uses, sense.mentions, key=self._short_first_then_shuffled)
+        uses = [self._semcor.use(mention, sense.entry.key) for mention in chosen]
+        return example_sentences(sense.entry) + uses
+
+    def _short_first_then_shuffled(self, mention: Mention) -> tuple[bool, int]:
+        """One order for all senses: each draws on many documents, and they share sentences."""
+        sentence = self._semcor.sentence(mention)
+        return sentence.count(b"</") > SHORT_SENTENCE_TOKENS, zlib.crc32(sentence)
 
 
 def open_inventory(report: Report) -> Inventory:
-    """Open the cached index, or build it if it is missing or damaged."""
-    corpora = locate_corpora(report)
-    stamps = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in corpora]
-    name = hashlib.sha256(ascii((stamps, USES_A_SENSE, SHORT_SENTENCE)).encode()).hexdigest()[:16]
-    path = cache_folder() / "wordnet" / f"index-v{FORMAT_VERSION}-{name}.zst"
-    with suppress(OSError, ValueError, zstandard.ZstdError):
-        return _unpack(path.read_bytes())
-    report("Indexing WordNet and SemCor, once", 0, None)
-    wordnet, semcor = corpora
-    index = build_index(read_entries(wordnet), read_sentences(semcor))
-    packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(index))
-    with suppress(WsdmetaError), atomic_file(path) as scratch:
-        scratch.write_bytes(packed)
-    return _unpack(packed)
+    """The last one is kept, for as long as its corpora stay as they are."""
+    paths = (path.resolve() for path in locate_corpora(report))
+    return _open(*((path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths))
 
 
 @lru_cache(maxsize=1)
-def _unpack(packed: bytes) -> Inventory:
-    index = msgspec.msgpack.decode(zstandard.decompress(packed), type=Index)
-    return Inventory(index, hashlib.sha256(packed).hexdigest())
-
-
-def build_index(entries: Iterable[Entry], semcor: Iterable[Sentence]) -> Index:
-    by_lemma: dict[str, list[Entry]] = defaultdict(list)
-    for entry in sorted(entries, key=lambda entry: ("nvar".index(_pos(entry)), entry.number)):
-        by_lemma[entry.lemma].append(entry)
-    counts: Counter[str] = Counter()
-    uses: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
-    sentences: list[msgspec.Raw] = []
-    # One shuffled order for all senses: each draws on many documents, and they share sentences.
-    for sentence in sorted(semcor, key=_short_first_then_shuffled):
-        spans = []
-        for tag in sentence.tags:
-            key = POSITION.sub("", tag.sense)
-            counts[key] += 1
-            if counts[key] <= USES_A_SENSE and len(by_lemma.get(tag.lemma, ())) > 1:
-                uses[key].append((len(sentences), *tag.span))
-                spans.append(tag.span)
-        if spans:
-            sentences.append(_raw((sentence.text, spans)))
-    lemmas = {
-        lemma: _raw([Sense(e, _synset(e, by_lemma), counts[e.key], uses[e.key]) for e in own])
-        for lemma, own in by_lemma.items()
-    }
-    return Index(lemmas, sentences)
-
-
-def _raw(value: object) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.msgpack.encode(value))
-
-
-def _pos(entry: Entry) -> str:
-    return LETTERS[entry.kind].replace("s", "a")
-
-
-def _short_first_then_shuffled(sentence: Sentence) -> tuple[bool, int]:
-    return len(sentence.text) > SHORT_SENTENCE, zlib.crc32(sentence.text.encode())
-
-
-def _synset(entry: Entry, by_lemma: dict[str, list[Entry]]) -> str:
-    """NLTK's name for the synset: its first word, with satellite adjectives numbered apart."""
-    head = entry.synonyms[0].lower()
-    letter = LETTERS[entry.kind]
-    kinds = "35" if letter == "a" else entry.kind
-    offsets = [other.offset for other in by_lemma[head] if other.kind in kinds]
-    return f"{head.replace(' ', '_')}.{letter}.{offsets.index(entry.offset) + 1:02}"
+def _open(wordnet: Stamp, semcor: Stamp) -> Inventory:
+    index = SemcorIndex(read_documents(semcor[0]))
+    return Inventory(Database(wordnet[0]), index, ascii((wordnet, semcor)))

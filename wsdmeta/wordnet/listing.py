@@ -14,10 +14,10 @@ from wsdmeta.lexicon.examples import marked
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
-from wsdmeta.wordnet.sentences import example_sentences
 from wsdmeta.wordnet.words import pos_letter, readings
 
 EXAMPLES_A_SENSE = 5
+USES_TO_CHOOSE_FROM = 8  # one with a bracket of its own cannot be shown
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,11 @@ def wordnet_senses(
 
 def _listed(sense: Sense, inventory: Inventory) -> WordNetSense:
     entry = sense.entry
-    uses = (x for x in (*example_sentences(entry), *inventory.uses(sense)) if "[" not in x.text)
+    uses = (x for x in inventory.examples(sense, USES_TO_CHOOSE_FROM) if "[" not in x.text)
     return WordNetSense(
         word=entry.lemma,
         sense=entry.key,
-        synset=sense.synset,
+        synset=inventory.wordnet.synset_name(entry),
         pos=sense.pos,
         definition=entry.definition,
         synonyms=[word for word in entry.synonyms if word.lower() != entry.lemma],

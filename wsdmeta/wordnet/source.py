@@ -1,23 +1,27 @@
 """WordNet as a source of senses."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import chain
 
-from wsdmeta.example import Span
+from wsdmeta.datasets.corpus import WORD
+from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Model, Vectors, Workers
-from wsdmeta.inference.recent import Recent
+from wsdmeta.inference.scoring import Verdict
+from wsdmeta.lexicon.examples import marked
 from wsdmeta.lexicon.sources import SenseSource, Target
 from wsdmeta.prediction import Prediction, Thresholds
 from wsdmeta.progress import Report
 from wsdmeta.tokens import Token
-from wsdmeta.wordnet.candidates import Candidates, learn_candidates
-from wsdmeta.wordnet.inventory import Inventory
-from wsdmeta.wordnet.words import WordNetFinder
+from wsdmeta.wordnet.candidates import choose, competing_senses, describe
+from wsdmeta.wordnet.inventory import Inventory, Sense
+from wsdmeta.wordnet.prototypes import RECENT_SENSES, Prototypes
+from wsdmeta.wordnet.sense_table import SHIPPED, SenseTable, read_sense_table
+from wsdmeta.wordnet.words import Match, WordNetFinder
 
-RECENT_WORDS = 300  # in running text, these have about 10,000 examples
-BATCH_WORDS = 48
-Word = tuple[str, str]
-"""A lemma, and a part of speech that may be empty."""
+SHOWN_USES = 4
+"""How many of a sense's uses in SemCor may be given as an answer's `nearest`."""
 
 
 class WordNet(SenseSource):
@@ -29,20 +33,26 @@ class WordNet(SenseSource):
         model: Model,
         thresholds: Thresholds,
         only: Iterable[str] | None = None,
+        table: SenseTable | None = None,
     ) -> None:
         super().__init__(model, thresholds)
+        table = table or read_sense_table(SHIPPED)
         self.inventory = inventory
         self._finder = WordNetFinder(inventory, only)
-        self._recent = Recent[Word, Candidates](RECENT_WORDS)
+        self._prototypes = Prototypes(inventory, model, table)
+        self._calibration = table.calibration
+        self._examples = lru_cache(RECENT_SENSES)(partial(inventory.examples, most_uses=SHOWN_USES))
 
     def checksum(self) -> str:
-        return self.inventory.identity
+        return f"{self.inventory.identity} {self._calibration}"
 
     def find(
         self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
     ) -> list[Target]:
-        matches = self._finder.find(text, tokens, taken)
-        return [Target(self, match.lemma, text, match.span, match.pos) for match in matches]
+        return [
+            Target(self, match.lemma, text, match.span, match.pos, rivals=match.rivals)
+            for match in self._finder.find(text, tokens, taken)
+        ]
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
         match = self._finder.at(text, Token(span, word, pos))
@@ -51,31 +61,45 @@ class WordNet(SenseSource):
     def judge(
         self, targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
     ) -> list[Prediction]:
-        indices: dict[Word, list[int]] = defaultdict(list)
-        for index, target in enumerate(targets):
-            indices[target.word, target.pos].append(index)
-        predictions = {
-            index: candidates.judge(targets[index], vectors[index])
-            for word, candidates in self._candidates(indices, workers, report)
-            for index in indices[word]
-        }
-        return [predictions[index] for index in range(len(targets))]
+        groups = [competing_senses(_match(target), self.inventory) for target in targets]
+        return self.judge_among(groups, targets, vectors, workers, report)
 
-    def _candidates(
-        self, words: Iterable[Word], workers: Workers, report: Report
-    ) -> Iterator[tuple[Word, Candidates]]:
-        """New words are learned a few at a time, so that memory is bounded."""
-        new = []
-        for word in words:
-            if candidates := self._recent.get(word):
-                yield word, candidates
-            else:
-                new.append(word)
-        for first in range(0, len(new), BATCH_WORDS):
-            report("Learning WordNet's senses", first, len(new))
-            batch = new[first : first + BATCH_WORDS]
-            groups = [self.inventory.senses(lemma, pos) for lemma, pos in batch]
-            learned = learn_candidates(groups, self.inventory, self.model, workers)
-            for word, candidates in zip(batch, learned, strict=True):
-                self._recent.put(word, candidates)
-                yield word, candidates
+    def judge_among(
+        self,
+        groups: Sequence[Sequence[Sense]],
+        targets: Sequence[Target],
+        vectors: Vectors,
+        workers: Workers,
+        report: Report,
+    ) -> list[Prediction]:
+        """As `judge`, given the senses that compete for each target."""
+        prototypes = self._prototypes.of(chain.from_iterable(groups), workers, report)
+        space = self._prototypes.space
+        predictions = []
+        for senses, target, vector in zip(groups, targets, vectors, strict=True):
+            features = describe(_match(target), target.use, vector, senses, prototypes, space)
+            predictions.append(self._answer(target, *choose(senses, features, self._calibration)))
+        return predictions
+
+    def _answer(self, target: Target, sense: Sense, verdict: Verdict) -> Prediction:
+        """Its word is the lemma that won, unless the user has named the words."""
+        entry = sense.entry
+        if self._finder.only is None:
+            target = replace(target, word=entry.lemma)
+        nearest = _most_alike(target.use, self._examples(sense) or [entry.as_definition])
+        synset = self.inventory.wordnet.synset_name(entry)
+        return target.prediction(verdict, marked(nearest), synset, entry.definition)
+
+
+def _match(target: Target) -> Match:
+    return Match(target.word, target.span, target.pos, target.rivals)
+
+
+def _most_alike(use: Example, examples: Sequence[Example]) -> Example:
+    """By the share of their words that they have in common, since the table has no examples."""
+    own = _words(use)
+    return max(examples, key=lambda x: len(own & _words(x)) / max(1, len(own | _words(x))))
+
+
+def _words(example: Example) -> set[str]:
+    return set(WORD.findall(marked(example).lower()))

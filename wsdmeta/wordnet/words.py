@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
@@ -15,7 +15,8 @@ from wsdmeta.wordnet.inventory import Inventory, Sense
 # By Universal Dependencies' tags, and by the starts of the Penn Treebank's.
 CONTENT = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 OTHER_TAGS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r", "S": "a", "AUX": "v"}
-LONGEST_PHRASE = 6
+LONGEST_PHRASE = 6  # tokens
+LONGEST_FORM = 100  # characters
 OFTEN = 10  # uses in SemCor
 OFTEN_SHARE = 0.1  # of the plain verb's uses, which a phrasal verb needs as well
 HYPHEN = re.compile(r" ?- ?")
@@ -38,17 +39,32 @@ def readings(form: str, lemma: str = "") -> Iterator[str]:
     """The lemmas that a word may have, likeliest first."""
     for word in filter(None, (lemma_key(lemma), lemma_key(form))):
         yield from (word, HYPHEN.sub(" ", word), word.replace(" ", "-"))
-    if len(form) < 100:
+    if len(form) < LONGEST_FORM:
         yield from english_lemmas(form)
+
+
+def _readings_of_form(form: str) -> Iterator[tuple[str, str]]:
+    """The word as it is written, and each lemma with the parts of speech that inflect so."""
+    word = lemma_key(form)
+    yield word, ""
+    parts = "nv" if word.endswith("s") else "ar" if word.endswith(("er", "est")) else "v"
+    for lemma in english_lemmas(form[:LONGEST_FORM]):
+        yield from ((lemma, pos) for pos in parts if lemma != word)
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A WordNet entry in a text. `pos` is empty if every part of speech competes."""
+    """A WordNet entry in a text.
+
+    Attributes:
+        pos: empty if every part of speech competes.
+        rivals: other lemmas and parts of speech that the word may have.
+    """
 
     lemma: str
     span: Span
     pos: str
+    rivals: tuple[tuple[str, str], ...] = ()
 
 
 class WordNetFinder:
@@ -108,16 +124,21 @@ class WordNetFinder:
         return lemma in (self.inventory if self.only is None else self.only)
 
     def _word(self, text: str, token: Token) -> Match | None:
-        if self.only is not None:
-            return self.at(text, token)
-        if token.pos and token.pos not in CONTENT:
+        if self.only is None and token.pos and token.pos not in CONTENT:
             return None
         match = self.at(text, token)
-        if match and token.pos == "PROPN" and text[slice(*token.span)].istitle():
-            senses = self.inventory.senses(match.lemma)
-            if not any(map(_is_name, senses)) and not _is_common(senses):
-                return None  # "Mr Baker" is not a use of "baker"
-        return match
+        form = text[slice(*token.span)]
+        if not match or (token.pos == "PROPN" and self._is_unknown_name(form, match.lemma)):
+            return None
+        rivals = _readings_of_form(form) if token.guessed else [(lemma_key(form), match.pos)]
+        return replace(match, rivals=tuple(x for x in rivals if x[0] in self.inventory))
+
+    def _is_unknown_name(self, form: str, lemma: str) -> bool:
+        """The "Baker" of "Mr Baker" is not a use of "baker", unless that word was asked for."""
+        if self.only is not None or not form.istitle():
+            return False
+        senses = self.inventory.senses(lemma)
+        return not any(sense.is_name for sense in senses) and not _is_common(senses)
 
     def _phrase(self, text: str, tokens: Sequence[Token]) -> Match | None:
         for lemma in filter(self._is_wanted, _phrase_lemmas(text, tokens)):
@@ -154,10 +175,6 @@ def _phrase_lemmas(text: str, tokens: Sequence[Token]) -> Iterator[str]:
         spellings.append(text[start : last.span[0]] + last.lemma)
     for key in filter(None, map(word_key, spellings)):
         yield from (key, HYPHEN.sub(" ", key), HYPHEN.sub("-", key))
-
-
-def _is_name(sense: Sense) -> bool:
-    return any(w[0].isupper() and w.lower() == sense.entry.lemma for w in sense.entry.synonyms)
 
 
 def _is_common(senses: Sequence[Sense]) -> bool:
