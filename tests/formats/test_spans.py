@@ -153,7 +153,7 @@ def test_doccano_gets_offsets_as_a_browser_counts_and_the_same_fields_in_every_r
 
 @pytest.mark.parametrize("offsets", ["4 8", "5 9"])
 def test_brat_may_have_counted_a_byte_order_mark(tag, write, offsets):
-    write("d.txt", "The bank by the muddy bank", "utf-8-sig")
+    write("d.txt", "The bank was shut, so we sat on the bank of the river.", "utf-8-sig")
     source = write("d.ann", f"T1\tmoney {offsets}\tbank\n")
     assert taught_by(source) == [("bank", "money")]
     output = tag(source, "out.ann")

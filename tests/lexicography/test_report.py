@@ -46,7 +46,7 @@ def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_
     rows = [{"text": text, "genre": sense} for sense in TEXTS for text in TEXTS[sense]]
     rows += [{"text": f"{markup} It is a bank.", "genre": markup}]
     corpus, report, events = write("in.json", json.dumps(rows)), tmp_path / "r.html", []
-    thresholds = "--doubtful-below", 0.99, "--none-below", 0
+    thresholds = "--doubtful-below", 1, "--none-below", 0
     run = cli("annotate", corpus, "-e", BANK, "--report", report, *thresholds)
     answers = [json.loads(line)["senses"][0] for line in run.out.splitlines()]
     for event in ("request", "dialog", "pageerror"):
