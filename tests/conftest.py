@@ -137,7 +137,11 @@ def tiny_base(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def toy_data(tmp_path_factory):
-    return standins.write_corpora(tmp_path_factory.mktemp("data"))
+    """They are smaller than calibration asks for, so it is told to make do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wsdmeta.training.calibration.FEWEST_WORDS", 2)
+        patch.setattr("wsdmeta.training.calibration.FEWEST_USES", 20)
+        yield standins.write_corpora(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

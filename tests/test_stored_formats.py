@@ -61,6 +61,17 @@ def test_stored_results_are_resumed(stored):
     assert [(c.method, c.support_size) for c in run.cells if c.f1] == [("protonet", 4)]
 
 
+def test_results_of_a_profiles_first_edition_keep_its_settings(stored):
+    wsd = wsdmeta.reproduce_wsd("cpu", "wsd-cpu", dry_run=True)
+    assert [(c.encoder, c.method) for c in wsd.cells if c.f1] == [
+        ("glove", "ne-baseline"),
+        ("bert", "ne-baseline"),
+    ]
+    leopard = wsdmeta.reproduce_leopard("cpu", "leopard-cpu", data=stored, dry_run=True)
+    assert "leopard-10" in {cell.method for cell in leopard.cells if cell.accuracy}
+    assert all("earlier edition" in run.notes[-1] for run in (wsd, leopard))
+
+
 def test_a_stored_run_resumes(stored):
     before = read_history(stored / "checkpoint/history.json")
     after = meta_train(before.recipe, stored / "checkpoint", device="cpu")

@@ -22,7 +22,6 @@ os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
 if TYPE_CHECKING:
     from wsdmeta.classifier import Classified, TextClassifier
     from wsdmeta.datasets.fetch import Fetched, fetch
-    from wsdmeta.datasets.protocol import EpisodeCounts, make_episodes
     from wsdmeta.disambiguator import Disambiguator
     from wsdmeta.inference.labels import Label
     from wsdmeta.integrations.lesk import lesk
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from wsdmeta.lexicography.checking import Problem, WordCheck
     from wsdmeta.lexicography.discovery import Group
     from wsdmeta.lexicography.kwic import Concordance, concordance
+    from wsdmeta.lexicography.prediction_scores import PredictionScore, score_predictions
     from wsdmeta.lexicography.reviewing import Question, Review
     from wsdmeta.lexicography.scores import Evaluation, Rejection, SenseScore, UntaughtSense
     from wsdmeta.lexicography.statistics.results import (
@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from wsdmeta.tagging.piped import piped_lines
     from wsdmeta.tagging.run import Summary
     from wsdmeta.training import export, train
+    from wsdmeta.training.episode_folders import EpisodeCounts, make_episodes
     from wsdmeta.training.exporting import Exported as Exported
     from wsdmeta.training.state import History as History
     from wsdmeta.training.state import Validation as Validation
@@ -72,6 +73,7 @@ __all__ = [
     "KeyScore",
     "Label",
     "Prediction",
+    "PredictionScore",
     "Problem",
     "Question",
     "Quotation",
@@ -101,13 +103,13 @@ __all__ = [
     "reproduce_leopard",
     "reproduce_wsd",
     "score_keys",
+    "score_predictions",
     "train",
     "wordnet_senses",
 ]
 _NAMES_BY_MODULE = {
     "classifier": ("Classified", "TextClassifier"),
     "datasets.fetch": ("Fetched", "fetch"),
-    "datasets.protocol": ("EpisodeCounts", "make_episodes"),
     "disambiguator": ("Disambiguator",),
     "inference.labels": ("Label",),
     "integrations.lesk": ("lesk",),
@@ -116,6 +118,7 @@ _NAMES_BY_MODULE = {
     "lexicography.checking": ("Problem", "WordCheck"),
     "lexicography.discovery": ("Group",),
     "lexicography.kwic": ("Concordance", "concordance"),
+    "lexicography.prediction_scores": ("PredictionScore", "score_predictions"),
     "lexicography.reviewing": ("Question", "Review"),
     "lexicography.scores": ("Evaluation", "Rejection", "SenseScore", "UntaughtSense"),
     "lexicography.statistics.results": (
@@ -131,6 +134,7 @@ _NAMES_BY_MODULE = {
     "tagging.piped": ("piped_lines",),
     "tagging.run": ("Summary",),
     "training": ("export", "train"),
+    "training.episode_folders": ("EpisodeCounts", "make_episodes"),
     "wordnet.key_scores": ("KeyScore", "score_keys"),
     "wordnet.listing": ("WordNetSense", "wordnet_senses"),
     # These import torch. They are not in `__all__`, so that `import *` works without it.

@@ -8,18 +8,23 @@ from typer import Option
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.terminal import print_table
+from wsdmeta_cli.terminal import print_table, printable
 
 EXAMPLES = """\b
 Examples:
   wsdmeta episodes --output episodes --size 8
+  wsdmeta episodes --output episodes --corpus labelled.csv
   wsdmeta episodes -o episodes --corpus semcor --split benchmark --seed 1 --data corpora"""
 
 
 def episodes(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder.")],
     corpus: Annotated[
-        str, Option(metavar="NAME", help="semcor-noad (the paper's) or semcor (WordNet senses).")
+        str,
+        Option(
+            metavar="NAME|FILE",
+            help="semcor-noad (the paper's), semcor (WordNet senses) or a labelled file.",
+        ),
     ] = "semcor-noad",
     size: Annotated[int, Option(metavar="N", help="Examples in each support set.")] = 8,
     train_episodes: Annotated[int, Option(metavar="N", help="How many to draw.")] = 10_000,
@@ -29,8 +34,13 @@ def episodes(
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
     overlap: options.Overlap = False,
     data: options.Data = None,
+    language: options.Language = "en",
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    text_column: options.TextColumn = None,
+    column: options.Column = None,
 ) -> None:
-    """Split SemCor's words and write episodes, as Holla et al. do."""
+    """Split a corpus's words and write episodes, as Holla et al. do."""
     with progress() as report:
         made = wsdmeta.make_episodes(
             output,
@@ -41,10 +51,15 @@ def episodes(
             seed=seed,
             overlap=overlap,
             data=data,
+            language=language or "en",
+            encoding=encoding,
+            sheet=sheet,
+            columns=options.by_role(column),
+            text_column=text_column,
             report=report,
         )
     print(
-        f"{corpus}: {made.sentences:,} sentences, {made.tags:,} tags, "
+        f"{printable(corpus)}: {made.sentences:,} sentences, {made.tags:,} tags, "
         f"{made.lemmas:,} lemmas, {made.ambiguous:,} with several senses"
     )
     print_table(

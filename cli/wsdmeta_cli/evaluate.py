@@ -17,6 +17,7 @@ from wsdmeta_cli.terminal import print_table, say
 EXAMPLES = """\b
 Examples:
   wsdmeta evaluate episodes/test.jsonl --model runs/mine
+  wsdmeta evaluate episodes/test.jsonl predictions.jsonl
   wsdmeta evaluate gold.csv --examples bank.csv --fail-under 0.85
   wsdmeta evaluate gold.csv --examples bank.csv --none-below 0.6 --mistakes wrong.csv
   wsdmeta evaluate gold.csv
@@ -33,7 +34,8 @@ def evaluate(
         ),
     ],
     answers: Annotated[
-        str | None, Argument(metavar="[ANSWERS]", help="A key file to score against GOLD's keys.")
+        str | None,
+        Argument(metavar="[ANSWERS]", help="A system's predictions for episodes, or its key file."),
     ] = None,
     examples: options.ExampleFiles = None,
     fail_under: Annotated[
@@ -55,15 +57,20 @@ def evaluate(
     label_column: options.LabelColumn = None,
     threads: options.Threads = None,
 ) -> None:
-    """Score a model on episodes or on a labelled file, or score a key file.
+    """Score a model on episodes or on a labelled file, or score another system's answers.
 
     A labelled file takes any form that examples do. Without --examples, each of its uses is judged
     by all the others. If it has uses of senses that were not taught, they should be flagged `none`,
     and the best --none-below is suggested. Nothing is trained.
     """
     if answers and (mistakes or classify):
-        cause = "--mistakes and --classify are not for key files."
+        cause = "--mistakes and --classify are not for a file of answers."
         raise wsdmeta.WsdmetaError(cause, "Name one gold file, and give examples with --examples.")
+    if answers and gold.lower().endswith(".jsonl"):
+        scored = wsdmeta.score_predictions(gold, answers, encoding=encoding)
+        _print_prediction_score(scored, as_json)
+        _exit_if_under(scored.f1, "macro F1", fail_under)
+        return
     if answers:
         with progress() as report:
             parts = wsdmeta.score_keys(gold, answers, report=report)
@@ -109,6 +116,21 @@ def _exit_if_under(figure: float, name: str, least: float) -> None:
     if not figure >= least:  # NaN fails too
         say(f"The {name}, {figure:.4f}, is under {least}.")
         raise Exit(1)
+
+
+def _print_prediction_score(score: "wsdmeta.PredictionScore", as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(asdict(score)))
+        return
+    print_table(
+        [
+            ("macro F1", f"{score.f1:.3f}"),
+            ("  its 95% interval", f"{score.f1_low:.3f} to {score.f1_high:.3f}"),
+            ("accuracy", f"{score.accuracy:.3f}"),
+            ("episodes", f"{score.tasks:,}"),
+            ("uses", f"{score.uses:,}"),
+        ]
+    )
 
 
 def _print_key_scores(scores: "list[wsdmeta.KeyScore]", as_json: bool) -> None:

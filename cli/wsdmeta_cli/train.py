@@ -7,19 +7,25 @@ from typer import Argument, Option
 
 import wsdmeta
 from wsdmeta_cli import options
+from wsdmeta_cli.export import export
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import printable
 
 EXAMPLES = """\b
 Examples:
   wsdmeta train models/recipes/default.toml
-  wsdmeta train mine.toml --output runs/mine --device cuda"""
+  wsdmeta train mine.toml --output runs/mine --device cuda
+  wsdmeta train adapt.toml --export mine"""
 
 
 def train(
     recipe: Annotated[Path, Argument(metavar="RECIPE", help="A TOML file; see docs/training.md.")],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="DIR", help="By default, runs/RECIPE.")
+    ] = None,
+    exported: Annotated[
+        Path | None,
+        Option("--export", metavar="DIR", help="Then export the model to this new folder."),
     ] = None,
     data: options.Data = None,
     device: options.TrainingDevice = "auto",
@@ -36,3 +42,5 @@ def train(
         print("Stopped early, since validation no longer improved.")
     best_step = run.best.step if run.best else 0
     print(printable(f"The model of step {best_step:,} is in {output}."))
+    if exported:
+        export(output, exported, data)

@@ -22,6 +22,14 @@ def test_glue_is_read_by_its_column_names_as_in_the_official_files(tmp_path):
         ]
 
 
+def test_an_snli_row_with_more_annotators_than_headings_has_its_label_last(tmp_path):
+    header = "index\tsentence1\tsentence2\tlabel1\tgold_label"
+    row = "0\tA\tB\tneutral\tneutral\tentailment\tentailment\tentailment\tentailment"
+    (tmp_path / "glue/SNLI").mkdir(parents=True)
+    (tmp_path / "glue/SNLI/train.tsv").write_text(f"{header}\n{row}\n")
+    assert read_glue("SNLI", tmp_path).examples == [Example("A", None, "entailment", "B")]
+
+
 def test_only_the_sentiment_tasks_have_their_labels_swapped(tmp_path):
     write_leopard(tmp_path)
     for task, first_label in (("sentiment_books", "negative"), ("scitail", "entails")):

@@ -79,7 +79,7 @@ def test_the_seed_alone_decides_the_files(toy_data, tmp_path, corpus):
     [
         (("--size", 6), "multiple of 4"),
         (("--size", 400), "too few training words"),
-        (("--corpus", "brown"), "semcor-noad or semcor"),
+        (("--corpus", "brown"), "semcor-noad, semcor, or a labelled file"),
         (("--data", "nowhere"), "wsdmeta data fetch semcor-noad"),
     ],
 )

@@ -2,9 +2,9 @@
 
 import json
 import re
+import tomllib
 
 import wsdmeta
-import wsdmeta.methods
 from standins import BANK, ROOT, write_recipe
 from wsdmeta.formats import builtin
 
@@ -23,8 +23,14 @@ def test_the_example_format_is_read_by_annotate(cli, write, monkeypatch):
 
 
 def test_the_example_method_trains(write, tmp_path, monkeypatch, tiny_base, toy_data):
-    write("zerohead.py", METHOD_CODE)
-    monkeypatch.setattr(wsdmeta.methods, "__path__", [*wsdmeta.methods.__path__, str(tmp_path)])
+    (package,) = re.findall(r"```toml\n(\[project.*?)```", PAGE, re.DOTALL)
+    ((group, entries),) = tomllib.loads(package)["project"]["entry-points"].items()
+    for folder in ("mypackage", "mypackage-1.dist-info"):
+        (tmp_path / folder).mkdir()
+    write("mypackage/zerohead.py", METHOD_CODE)
+    write("mypackage-1.dist-info/METADATA", "Name: mypackage")
+    write("mypackage-1.dist-info/entry_points.txt", f"[{group}]\nzerohead = {entries['zerohead']}")
+    monkeypatch.syspath_prepend(tmp_path)
     protonet = 'distance = "cosine"\nscale = 10\nleave_one_out = true'
     changes = (protonet, 'kind = "zerohead"', "steps = 150", "steps = 2")
     recipe = write_recipe(tmp_path / "recipe.toml", tiny_base, *changes)

@@ -19,6 +19,17 @@ def test_a_profile_adds_to_the_tables_and_rules_that_it_extends_and_replaces_the
     assert (mine.rules[:-1], mine.rules[-1].methods) == (smoke.rules, ["mine"])
 
 
+def test_a_rule_gives_its_cells_fewer_seeds_unless_the_user_names_some(write):
+    text = 'extends = "paper"\n[[rules]]\nsizes = [16]\nmost_seeds = 2'
+    profile = read_profile(write("mine.toml", text), WsdProfile)
+
+    def seeds(size, *named):
+        choice = wsd.Choice(["glove"], ["protonet"], [size], named, {}, False)
+        return [cell.key.seed for cell in wsd.cells(profile, choice)]
+
+    assert (seeds(8), seeds(16), seeds(16, 4)) == ([0, 1, 2, 3, 4], [0, 1], [4])
+
+
 def test_a_profile_may_hold_the_other_papers_keys(write):
     path = write("both.toml", 'extends = "smoke"\nseeds = [3]\nsamples = [4]')
     assert read_profile(path, WsdProfile).seeds == [3]

@@ -131,7 +131,7 @@ def test_without_weights_elmo_is_not_run_and_says_how_to_run_it(reproduce, tmp_p
     assert "--elmo DIR" in run.out
 
 
-@pytest.mark.parametrize(("profile", "count"), [("smoke", 128), ("cpu", 96), ("paper", 640)])
+@pytest.mark.parametrize(("profile", "count"), [("smoke", 128), ("cpu", 196), ("paper", 640)])
 def test_a_dry_run_estimates_the_time_and_writes_nothing(reproduce, tmp_path, profile, count):
     run = reproduce("--dry-run", profile=profile)
     assert f"{count} cells" in run.out
@@ -163,7 +163,7 @@ def test_a_bad_request_changes_nothing(reproduce, tmp_path, arguments, message):
 def test_the_committed_results_are_the_cpu_profiles_and_the_docs_show_them(tmp_path):
     shutil.copy(ROOT / "models/results/wsd-cpu.json", tmp_path / "results.json")
     run = wsdmeta.reproduce_wsd("cpu", tmp_path, dry_run=True)
-    assert {(cell.encoder, cell.state) for cell in run.cells} == {
+    assert {(cell.encoder, cell.state) for cell in run.cells if cell.seed == 0} == {
         ("glove", "done"),
         ("bert", "done"),
         ("elmo", "not run"),

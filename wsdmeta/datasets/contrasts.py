@@ -94,6 +94,15 @@ def nouns(semcor: Uses) -> Uses:
     return {word: [x for x in uses if "%1" in str(x.label)] for word, uses in semcor.items()}
 
 
+def frequent_senses(uses: Uses, least: int) -> dict[str, list[list[Example]]]:
+    """Each word's senses that have at least so many uses, for the words that have any."""
+    frequent = {
+        word: [own for own in by_sense(examples) if len(own) >= least]
+        for word, examples in uses.items()
+    }
+    return {word: found for word, found in frequent.items() if found}
+
+
 class PseudowordSampler:
     """Disguises unrelated nouns as one word, so that only the context tells them apart.
 
@@ -103,11 +112,7 @@ class PseudowordSampler:
     def __init__(self, nouns: Uses, senses: int, shots: int) -> None:
         self.senses = senses
         self.shots = shots
-        frequent = {
-            word: [uses for uses in by_sense(examples) if len(uses) >= shots]
-            for word, examples in nouns.items()
-        }
-        self.by_word = {word: found for word, found in frequent.items() if found}
+        self.by_word = frequent_senses(nouns, shots)
         self.words = list(self.by_word)
         if len(self.words) <= senses:
             raise too_small()

@@ -24,6 +24,10 @@ COLA_HEADER = ["source", "label", "mark", "sentence"]
 LABELS = ("0", "1", "entailment", "not_entailment", "neutral", "contradiction")
 NO_CONSENSUS = "-"
 REMEDY = "Get the task from gluebenchmark.com, and unpack it as glue/TASK/train.tsv under --data."
+MRPC_REMEDY = (
+    "Get the Microsoft Research Paraphrase Corpus from Microsoft, since GLUE does not host it, and "
+    "save its msr_paraphrase_train.txt as glue/MRPC/train.tsv under --data."
+)
 
 
 def glue_file(name: str, data: Path | None) -> Path:
@@ -35,7 +39,8 @@ def read_glue(name: str, data: Path | None) -> Task:
     try:
         examples = list(_examples(name, path))
     except OSError as error:
-        raise WsdmetaError(f"cannot read it: {error.strerror}.", REMEDY, path) from error
+        remedy = MRPC_REMEDY if name == "MRPC" else REMEDY
+        raise WsdmetaError(f"cannot read it: {error.strerror}.", remedy, path) from error
     if not examples:
         raise WsdmetaError("it has no examples.", REMEDY, path)
     return Task(name, examples)
@@ -53,6 +58,8 @@ def _examples(name: str, path: Path) -> Iterator[Example]:
             raise WsdmetaError(f"no column is headed {quoted(lacking[0])}.", REMEDY, where(path, 1))
         places = [header.index(column) for column in COLUMNS[name]]
         for number, cells in rows:
+            if name == "SNLI" and header[-1] == "gold_label" and len(cells) > len(header):
+                del cells[len(header) - 1 : -1]  # further annotators' labels, which have no heading
             if len(cells) != len(header):
                 broken.append(number)
                 continue

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -41,6 +42,7 @@ class Encoder(nn.Module, ABC):
         frozen_identity: is the same for encoders with the same frozen stage. None if that stage
             is too cheap to be worth keeping on disk.
         windower: holds the tokenizer, if the encoder has one that a checkpoint must keep.
+        origin: the exported model whose weights took the place of the pretrained ones, if any.
         windows: what `cut` gave, kept in training, where examples come again.
     """
 
@@ -49,6 +51,7 @@ class Encoder(nn.Module, ABC):
     base_title: str
     frozen_identity: str | None = None
     windower: Windower | None = None
+    origin: Path | None = None
 
     def __init__(self, settings: EncoderSettings) -> None:
         super().__init__()
@@ -98,14 +101,15 @@ class Encoder(nn.Module, ABC):
         return vectors
 
 
-def projection(inputs: int, outputs: int | None, seed: int) -> nn.Module:
+def projection(inputs: int, outputs: int | None, seed: int, xavier: bool) -> nn.Module:
     """The WSD paper's last layer, linear and then ReLU; the identity if there are no `outputs`."""
     if not outputs:
         return nn.Identity()
     with seeded(seed):
         layer = nn.Linear(inputs, outputs)
-        nn.init.xavier_uniform_(layer.weight)
-    nn.init.zeros_(layer.bias)
+        if xavier:
+            nn.init.xavier_uniform_(layer.weight)
+            nn.init.zeros_(layer.bias)
     return nn.Sequential(layer, nn.ReLU())
 
 

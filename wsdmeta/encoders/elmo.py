@@ -24,6 +24,7 @@ WARM_UP = (
 
 class ElmoSettings(EncoderSettings, frozen=True, kw_only=True):
     projection: Whole = 256
+    xavier: bool = True
 
 
 class ElmoEncoder(Encoder):
@@ -39,7 +40,7 @@ class ElmoEncoder(Encoder):
             _, state = self.bilm([sentence.split()], state)
         self.start = torch.nn.Buffer(state, persistent=False)
         self.width = settings.projection or self.bilm.width
-        self.projection = projection(self.bilm.width, settings.projection, seed)
+        self.projection = projection(self.bilm.width, settings.projection, seed, settings.xavier)
 
     def cut(self, example: Example) -> Pieces:
         return cut_words(example, self.settings.window)

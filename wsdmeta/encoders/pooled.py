@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from torch import Tensor, nn
+from torch.nn.functional import dropout
 
 from wsdmeta.encoders.base import perceptron, seeded
 from wsdmeta.encoders.hub import Pretrained, whole_text_window
@@ -10,7 +11,7 @@ from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.spec.pieces import Pieces
-from wsdmeta.spec.settings import Count, TransformerSettings, Whole
+from wsdmeta.spec.settings import Count, Share, TransformerSettings, Whole
 
 
 class PooledSettings(TransformerSettings, frozen=True, kw_only=True):
@@ -20,11 +21,13 @@ class PooledSettings(TransformerSettings, frozen=True, kw_only=True):
     window: Count = 128
     pooling: Literal["pooler", "mean"] = "pooler"
     hidden: Whole = 0
+    pooled_dropout: Share = 0.0
 
 
 class PooledEncoder(TransformerEncoder):
     def __init__(self, settings: PooledSettings, seed: int = 0) -> None:
         self.pooling = settings.pooling
+        self.pooled_dropout = settings.pooled_dropout
         with seeded(seed):  # a checkpoint with no pooler gets a random one
             super().__init__(settings, seed)
         if self.frozen_identity:
@@ -36,11 +39,16 @@ class PooledEncoder(TransformerEncoder):
         assert isinstance(settings, PooledSettings)
         if settings.projection and settings.hidden:
             top = perceptron(self.width, settings.hidden, settings.projection, seed)
+        # It is hooked in, since a further layer would change the names of the stored weights.
+        top.register_forward_pre_hook(self._drop_out)
         if self.pooling == "mean":
             return top
         if pretrained.pooler is None:
             raise WsdmetaError(f"{settings.base} has no pooler.", 'Set pooling = "mean".')
         return nn.Sequential(pretrained.pooler, nn.Tanh(), top)
+
+    def _drop_out(self, _: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+        return dropout(inputs[0], self.pooled_dropout, self.training)
 
     def widest(self, window: int) -> int:
         return whole_text_window(self.model, window)

@@ -69,7 +69,7 @@ class TransformerEncoder(Encoder):
 
     def top(self, pretrained: Pretrained, seed: int) -> nn.Module:
         """What follows the last layer."""
-        return projection(self.width, self.settings.projection, seed)
+        return projection(self.width, self.settings.projection, seed, self.settings.xavier)
 
     def further_inputs(self, ids: Tensor) -> dict[str, Any]:
         """What the model needs beside the ids, (sequences, pieces), and their mask."""

@@ -85,6 +85,8 @@ def _open_folder(folder: Path, threads: int, report: Report, device: str, lazy: 
     if manifest.scoring is None:
         advice = "`wsdmeta export` calibrates it." if manifest.exportable else TRUST_SENSES
         _warn_uncalibrated(f"{folder} is used as it was trained", advice)
+    elif not manifest.calibrated:
+        _warn_uncalibrated(f"{folder} was exported with too little validation data", TRUST_SENSES)
     return model
 
 

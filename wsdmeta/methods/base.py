@@ -61,6 +61,10 @@ class Method(nn.Module, ABC):
     def begin(self, labels: Sequence[str], seed: int) -> None:
         """Called before training, with every label that it may meet if those are known."""
 
+    def updates(self, episodes: Sequence[Episode]) -> list[Sequence[Episode]]:
+        """What `loss` is given for each update that a step's episodes make."""
+        return [episodes]
+
     def loss(self, episodes: Sequence[Episode]) -> Tensor:
         """The meta-training loss of one update."""
         cause = f"the {self.settings.kind} method has nothing to train."

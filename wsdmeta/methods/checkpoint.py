@@ -8,10 +8,20 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from wsdmeta.encoders.base import Encoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.methods.base import Method
 from wsdmeta.spec.kinds import class_of
-from wsdmeta.spec.manifest import RESTORE, TOKENIZER, WEIGHTS, Manifest, read_manifest, require_same
+from wsdmeta.spec.manifest import (
+    GRAPH,
+    ORIGIN,
+    RESTORE,
+    TOKENIZER,
+    WEIGHTS,
+    Manifest,
+    read_manifest,
+    require_same,
+)
 from wsdmeta.spec.pieces import Windower
 from wsdmeta.spec.settings import EncoderSettings, MethodSettings
 from wsdmeta.system.files import atomic_file, sha256, write_text
@@ -26,7 +36,10 @@ def build_method(encoder: EncoderSettings, method: MethodSettings, seed: int = 0
 def save_checkpoint(method: Method, folder: Path) -> None:
     """Write the method to `folder`. The config goes last, so a folder that has one is whole."""
     encoder = method.encoder
-    write_tensors(folder / WEIGHTS, method.own_state(), {"base_sha256": encoder.base_fingerprint})
+    notes = {"base_sha256": encoder.base_fingerprint}
+    if encoder.origin:
+        notes["origin_sha256"] = sha256(encoder.origin / GRAPH)
+    write_tensors(folder / WEIGHTS, method.own_state(), notes)
     if encoder.windower:
         write_text(folder / TOKENIZER, encoder.windower.tokenizer.to_str())
     Manifest(
@@ -61,7 +74,22 @@ def load_weights(method: Method, folder: Path, trained_share: float = 1.0) -> No
     base = f"base model ({method.encoder.settings.base})"
     found = method.encoder.base_fingerprint
     require_same(base, found, notes.get("base_sha256", "unknown"), folder)
+    if "origin_sha256" in notes:
+        load_origin(method.encoder, folder / ORIGIN)
+        found = sha256(folder / ORIGIN / GRAPH)
+        require_same(f"folder `{ORIGIN}`", found, notes["origin_sha256"], folder)
     restore(method.own_state(), tensors, folder / WEIGHTS, trained_share)
+
+
+def load_origin(encoder: Encoder, origin: Path) -> None:
+    """Put an exported model's weights in place of the encoder's pretrained ones."""
+    from wsdmeta.encoders.exported import ExportedWeights  # onnx is slow to import
+
+    base = f"base model ({encoder.settings.base})"
+    require_same(base, encoder.base_fingerprint, read_manifest(origin).base_sha256, origin)
+    ExportedWeights(origin).copy_into(encoder.get_submodule("model"))
+    encoder.origin = origin
+    encoder.frozen_identity = None
 
 
 @torch.no_grad()

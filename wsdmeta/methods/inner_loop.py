@@ -6,11 +6,11 @@ The methods differ only in how the head starts, what adapts, the rates and the o
 import zlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.func import functional_call
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import cross_entropy, linear
@@ -32,6 +32,7 @@ class InnerLoopSettings(MethodSettings, frozen=True, kw_only=True):
     learner_rate: NotNegative = 1e-3
     second_order: bool = False
     top_layers: Count | None = None
+    support_dropout: bool = False
 
 
 class Head(NamedTuple):
@@ -110,7 +111,8 @@ class FineTuning(Method):
         losses = []
         for episode in episodes:
             labels, weights = self._fit(episode.support, second_order=self.settings.second_order)
-            losses.append(self._classifier(labels, weights).losses(episode.query).mean())
+            with _in_mode(self.encoder, self.training and not self.settings.support_dropout):
+                losses.append(self._classifier(labels, weights).losses(episode.query).mean())
         return torch.stack(losses).mean()
 
     def _fit(
@@ -120,7 +122,10 @@ class FineTuning(Method):
         features = self.encoder.prepare(support)
         labels, classes = number_classes(support, self.device)
         learner = self.encoder.adaptable(settings.top_layers)
-        with differentiable_kernels(second_order or not self.training):
+        mode: AbstractContextManager[None] = nullcontext()
+        if settings.support_dropout:
+            mode = fine_tuning_mode(self.encoder, generator_of(support))
+        with mode, differentiable_kernels(second_order or not self.training):
             head = self.first_head(features, classes, generator_of(support))
             # A random head has no history, but the inner loop needs its gradient all the same.
             start = {
@@ -150,6 +155,26 @@ class FineTuning(Method):
 def generator_of(support: Sequence[Example]) -> torch.Generator:
     """A generator seeded by the support, so that no answer depends on what was asked before."""
     return torch.Generator().manual_seed(zlib.crc32(ascii(tuple(support)).encode()))
+
+
+@contextmanager
+def fine_tuning_mode(encoder: nn.Module, generator: torch.Generator) -> Iterator[None]:
+    """Switch on gradients and the encoder's dropout, which draws from `generator`'s seed."""
+    device = next(encoder.parameters()).device
+    with torch.enable_grad(), torch.random.fork_rng([device] if device.type == "cuda" else []):
+        torch.manual_seed(generator.initial_seed())
+        with _in_mode(encoder, training=True):
+            yield
+
+
+@contextmanager
+def _in_mode(encoder: nn.Module, training: bool) -> Iterator[None]:
+    was_training = encoder.training
+    encoder.train(training)
+    try:
+        yield
+    finally:
+        encoder.train(was_training)
 
 
 @contextmanager

@@ -13,13 +13,12 @@ from wsdmeta.encoders.base import Encoder, Features, perceptron
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Classifier, Method, class_means, number_classes
-from wsdmeta.methods.inner_loop import Weights, descend, generator_of
+from wsdmeta.methods.inner_loop import Weights, descend, fine_tuning_mode, generator_of
 from wsdmeta.methods.tuning import (
     Batch,
     Stage,
     Stages,
     batches,
-    fine_tuning_mode,
     head_logits,
     plan,
     rate_share,
@@ -39,6 +38,7 @@ class LeopardSettings(MethodSettings, frozen=True, kw_only=True):
     kind: str = "leopard"
     nu: Whole | None = None
     generator: bool = True
+    head_from_batch: bool = False
     hidden: Count = 384
     width: Count = 256
     rate: Positive = 1e-5
@@ -104,13 +104,15 @@ class Leopard(Method):
         return torch.stack(losses).mean()
 
     def adapt(self, support: Sequence[Example]) -> Classifier:
-        """The whole support generates the head, and then fine-tunes at the learned rates."""
+        """The support, or a batch of it, generates the head, and fine-tunes at learned rates."""
         labels, whole = self._prepared(support)
         generator = generator_of(support)
         steps, each = plan(self.settings.tuning, whole.classes)
         rates = self.rates.clamp(LEAST_RATE, MOST_RATE).tolist()
+        stream = batches(whole, each, generator)
+        first = next(stream) if self.settings.head_from_batch else whole
         with fine_tuning_mode(self.encoder, generator):
-            weights = self._descend(whole, batches(whole, each, generator), rates, steps)
+            weights = self._descend(first, stream, rates, steps)
         return self._classifier(labels, {name: w.detach() for name, w in weights.items()})
 
     def _descend(

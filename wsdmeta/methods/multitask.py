@@ -14,13 +14,12 @@ from wsdmeta.encoders.base import Encoder, Features
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Classifier, Method, number_classes
-from wsdmeta.methods.inner_loop import generator_of
+from wsdmeta.methods.inner_loop import fine_tuning_mode, generator_of
 from wsdmeta.methods.tuning import (
     Batch,
     Stage,
     Stages,
     batches,
-    fine_tuning_mode,
     head_logits,
     plan,
     rate_share,

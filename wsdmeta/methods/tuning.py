@@ -1,7 +1,6 @@
 """Fine-tuning in mini-batches at test time, which LEOPARD and its baselines share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -72,17 +71,3 @@ def rate_share(step: int, steps: int) -> float:
     """The share of the rate to use at `step`: it rises linearly over the warm-up, then falls."""
     warmup = max(1.0, WARMUP * steps)
     return min((step + 1) / warmup, (steps - step) / max(1.0, steps - warmup), 1.0)
-
-
-@contextmanager
-def fine_tuning_mode(encoder: nn.Module, generator: torch.Generator) -> Iterator[None]:
-    """Switch on gradients and the encoder's dropout, which draws from `generator`'s seed."""
-    was_training = encoder.training
-    device = next(encoder.parameters()).device
-    with torch.enable_grad(), torch.random.fork_rng([device] if device.type == "cuda" else []):
-        torch.manual_seed(generator.initial_seed())
-        try:
-            encoder.train()
-            yield
-        finally:
-            encoder.train(was_training)

@@ -12,11 +12,16 @@ from wsdmeta.encoders.devices import choose_device
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.progress import Report, silent
 from wsdmeta.reproduction.outcomes import Outcome, Reproduction, State
-from wsdmeta.reproduction.profile import AnyProfile
+from wsdmeta.reproduction.profile import EDITION, AnyProfile
 from wsdmeta.reproduction.records import LOCK, RESULTS, AnyRecord, Results
 from wsdmeta.reproduction.tables import Table
 from wsdmeta.system.cluster import map_on_cluster
 from wsdmeta.system.files import require_vacant, write_text, writing
+
+EARLIER_EDITION = (
+    "This folder was begun with an earlier edition of our profiles, and keeps their settings. "
+    "For today's, use a new --output."
+)
 
 
 class Keyed(Protocol):
@@ -176,7 +181,10 @@ class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
 
     def _current_table(self, records: Mapping[Hashable, AnyRecord]) -> Table:
         states = {cell.key: self.status(cell, records).state for cell in self.cells}
-        return self.table(list(records.values()), states)
+        table = self.table(list(records.values()), states)
+        if self.profile.edition == EDITION:
+            return table
+        return Table(table.rows, [*table.notes, EARLIER_EDITION])
 
     def _write_reports(self) -> None:
         with FileLock(self.output / LOCK):

@@ -18,6 +18,8 @@ from wsdmeta.system.files import AnyPath
 from wsdmeta.training.recipe import Recipe, located, read_toml
 
 FORMAT_VERSION = 1
+EDITION = 2
+"""Of our own profiles. Earlier editions are kept, so that their results can be added to."""
 FOLDER = Path(__file__).parent / "profiles"
 REMEDY = 'See "Profiles" in docs/reproducing.md for the keys and their values.'
 RECIPE_TABLES = ("encoder", "method", "data", "training")
@@ -60,6 +62,7 @@ class Profile(Settings, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     extends: str | None = None
     path: str = ""
+    edition: int = EDITION
     notes: list[str] = field(default_factory=list)
     standins: bool = False
     sizes: list[Count] = field(default_factory=list)
@@ -112,19 +115,23 @@ AnyProfile = TypeVar("AnyProfile", bound=Profile)
 
 
 def read_profile(
-    name: AnyPath, kind: type[AnyProfile], extended_by: tuple[Path, ...] = ()
+    name: AnyPath,
+    kind: type[AnyProfile],
+    edition: int = EDITION,
+    extended_by: tuple[Path, ...] = (),
 ) -> AnyProfile:
     """Read one of our profiles by its name, or a TOML file, together with any that it extends."""
-    path = _find(name, kind.folder, extended_by[-1].parent if extended_by else Path())
+    ours = kind.folder if edition == EDITION else kind.folder / f"edition{edition}"
+    path = _find(name, ours, extended_by[-1].parent if extended_by else Path())
     if path.resolve() in extended_by:
         raise WsdmetaError("this profile extends itself.", REMEDY, path)
     values, source = read_toml(path, FORMAT_VERSION, REMEDY)
     values = {key: value for key, value in values.items() if key not in kind.ignored_keys}
     profile = convert(values, kind, path, source, REMEDY)
     if profile.extends:
-        parent = read_profile(profile.extends, kind, (*extended_by, path.resolve()))
+        parent = read_profile(profile.extends, kind, edition, (*extended_by, path.resolve()))
         profile = _extended(parent, {key: getattr(profile, key) for key in values})
-    profile = replace(profile, path=str(path))
+    profile = replace(profile, path=str(path), edition=edition)
     profile.check()
     return profile
 

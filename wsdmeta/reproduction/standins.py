@@ -10,9 +10,11 @@ import h5py
 import msgspec
 import numpy as np
 from filelock import FileLock
+from msgspec.structs import replace
 
 from wsdmeta.encoders import elmo_files
 from wsdmeta.encoders.base import seeded
+from wsdmeta.encoders.elmo_files import CharacterOptions, Embedding, LstmOptions, Options
 from wsdmeta.encoders.words import WORD
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.system.files import atomic_folder
@@ -21,6 +23,33 @@ FOLDER = "standins"
 WIDTH = 16
 VOCABULARY_SIZE = 3000
 FILES = {"glove": "random-vectors.txt", "elmo": "random-bilm", "bert": "random-transformer"}
+TINY_BILM = Options(
+    CharacterOptions(
+        embedding=Embedding(dim=4),
+        filters=[(1, 8), (3, 24)],
+        n_highway=1,
+        activation="relu",
+        max_characters_per_token=50,
+    ),
+    LstmOptions(
+        dim=2 * WIDTH,
+        projection_dim=WIDTH,
+        n_layers=2,
+        use_skip_connections=True,
+        cell_clip=3,
+        proj_clip=3,
+    ),
+)
+FULL_SIZE_BILM = Options(
+    replace(
+        TINY_BILM.char_cnn,
+        embedding=Embedding(dim=16),
+        filters=[(1, 32), (2, 32), (3, 64), (4, 128), (5, 256), (6, 512), (7, 1024)],
+        n_highway=2,
+    ),
+    replace(TINY_BILM.lstm, dim=4096, projection_dim=512),
+)
+"""The shapes of the ELMo that the WSD paper uses, for measuring what it costs."""
 
 
 def paths(output: Path, profile: str, *, real_weights_given: bool) -> dict[str, str]:
@@ -49,30 +78,14 @@ def write_vectors(path: Path, words: Sequence[str]) -> None:
     path.write_text("".join(lines), encoding="utf-8")
 
 
-def write_bilm(folder: Path) -> None:
-    options = elmo_files.Options(
-        elmo_files.CharacterOptions(
-            embedding=elmo_files.Embedding(dim=4),
-            filters=[(1, 8), (3, 24)],
-            n_highway=1,
-            activation="relu",
-            max_characters_per_token=50,
-        ),
-        elmo_files.LstmOptions(
-            dim=2 * WIDTH,
-            projection_dim=WIDTH,
-            n_layers=2,
-            use_skip_connections=True,
-            cell_clip=3,
-            proj_clip=3,
-        ),
-    )
+def write_bilm(folder: Path, options: Options = TINY_BILM) -> None:
     folder.mkdir()
     (folder / "options.json").write_bytes(msgspec.json.encode(options))
     rng = np.random.default_rng(0)
+    deviation = options.lstm.projection_dim**-0.5
     with h5py.File(folder / "random-weights.hdf5", "w") as file:
         for name, shape in elmo_files.shapes(options).items():
-            file[name] = rng.normal(0, 0.25, shape).astype(np.float32)
+            file[name] = rng.normal(0, deviation, shape).astype(np.float32)
 
 
 def write_transformer(folder: Path, words: Sequence[str]) -> None:

@@ -1,13 +1,14 @@
-"""A `kind` names a module of `wsdmeta.encoders` or `wsdmeta.methods`, so a new one is one file.
+"""A `kind` names a module of `wsdmeta.encoders` or `wsdmeta.methods`, or else an entry point.
 
-The module defines one encoder or method, and the `settings` argument of that class says which
-keys a recipe may give it.
+Either gives one encoder or method, and the `settings` argument of that class says which keys a
+recipe may give it. A kind is only ever looked up among those, so no file can make us import code.
 """
 
 import pkgutil
 from importlib import import_module
+from inspect import isabstract
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 import msgspec
 
@@ -20,6 +21,9 @@ from wsdmeta.spec.settings import (
     convert,
 )
 from wsdmeta.system.extras import require
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 Holder = TypeVar("Holder", bound=Settings)
 DEFAULT_KINDS = {"encoder": "transformer", "method": "protonet"}
@@ -38,17 +42,41 @@ def class_of(part: str, kind: str) -> type[Any]:
     found = _defined_in(part, kind) if kind in modules else None
     if found:
         return found
-    kinds = ", ".join(name for name in modules if _defined_in(part, name))
-    raise WsdmetaError(f"there is no {part} of the kind {quoted(kind)}.", f"Use one of {kinds}.")
+    from importlib.metadata import entry_points  # slow to import
+
+    registered = entry_points(group=f"wsdmeta.{part}s")
+    if kind in registered.names:
+        return _registered(part, registered[kind])
+    kinds = [name for name in modules if _defined_in(part, name)] + sorted(registered.names)
+    remedy = f"Use one of {', '.join(kinds)}, or install the package that has it."
+    raise WsdmetaError(f"there is no {part} of the kind {quoted(kind)}.", remedy)
+
+
+def _registered(part: str, entry: "EntryPoint") -> type[Any]:
+    """The class that an installed package has registered."""
+    remedy = f"Correct the entry point {entry.name} in {entry.group}; see docs/extending.md."
+    try:
+        found = entry.load()
+    except Exception as error:  # it is someone else's code
+        raise WsdmetaError(f"cannot import {entry.value}: {error!r}.", remedy) from error
+    if not _is_concrete(part, found):
+        raise WsdmetaError(f"{entry.value} is not a complete {part.title()} class.", remedy)
+    if "settings" not in get_type_hints(found.__init__):
+        cause = f"the __init__ of {entry.value} has no `settings` argument with a type."
+        raise WsdmetaError(cause, remedy)
+    return found  # type: ignore[no-any-return]
+
+
+def _is_concrete(part: str, value: Any) -> bool:
+    base = getattr(import_module(f"wsdmeta.{part}s.base"), part.title())
+    return isinstance(value, type) and issubclass(value, base) and not isabstract(value)
 
 
 def _defined_in(part: str, name: str) -> type[Any] | None:
     """The concrete encoder or method that a module defines, if it defines one."""
-    base = getattr(import_module(f"wsdmeta.{part}s.base"), part.title())
     module = import_module(f"wsdmeta.{part}s.{name}")
     for value in vars(module).values():
-        own = isinstance(value, type) and value.__module__ == module.__name__
-        if own and issubclass(value, base) and not value.__abstractmethods__:
+        if _is_concrete(part, value) and value.__module__ == module.__name__:
             return value  # type: ignore[no-any-return]
     return None
 

@@ -20,7 +20,7 @@ from wsdmeta.spec.settings import (
 from wsdmeta.system.files import sha256, write_text
 
 FORMAT_VERSION = 2
-"""Version 2 added readers, the topic graph, and the scoring of letter case and of terms."""
+"""Version 2 added readers, the topic graph, the scoring of case and of terms, and `calibrated`."""
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
@@ -31,6 +31,8 @@ DATA = ".data"
 """Added to a graph's name, for the file of its integer weights."""
 CODES = GRAPH + DATA
 COMPRESSED = ".zst"
+ORIGIN = "origin"
+"""A checkpoint's copy of the exported model that its training started from."""
 RESTORE = "Copy the model folder again from its source, or make it again."
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.]*$")]
 
@@ -42,7 +44,8 @@ class Manifest(Settings, frozen=True, kw_only=True):
         base_sha256: a fingerprint of the pretrained weights that training started from.
         tokenizer_sha256: empty if the encoder reads whole words.
         files: the checksums of an exported model's files.
-        scoring: None if the model is not calibrated.
+        scoring: None if the model is scored as in training.
+        calibrated: False if `scoring` was not fitted to this model.
     """
 
     format: Literal["wsdmeta-checkpoint", "wsdmeta-onnx", "wsdmeta-difference"]
@@ -53,6 +56,7 @@ class Manifest(Settings, frozen=True, kw_only=True):
     tokenizer_sha256: str
     files: dict[FileName, str] = msgspec.field(default_factory=dict)
     scoring: Scoring | None = None
+    calibrated: bool = True
 
     @property
     def exportable(self) -> bool:

@@ -42,6 +42,7 @@ class TransformerSettings(EncoderSettings, frozen=True, kw_only=True):
     dropout: bool = False
     train_embeddings: bool = False
     projection: Whole = 0
+    xavier: bool = True
 
 
 class ReaderSettings(EncoderSettings, frozen=True, kw_only=True):

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from wsdmeta.datasets.corpus import Uses, by_sense
 from wsdmeta.datasets.episodes import word_episodes
+from wsdmeta.errors import warn
 from wsdmeta.example import Episode, Example
 from wsdmeta.inference.letter_case import case_of, is_term
 from wsdmeta.inference.model import Model, Vectors
@@ -21,6 +22,9 @@ from wsdmeta.inference.scoring import Evidence, Senses, learn_senses
 from wsdmeta.progress import Report
 from wsdmeta.spec.settings import Scoring
 
+FEWEST_WORDS = 10
+FEWEST_USES = 200
+"""A dozen numbers are fitted, and with less than this they would mostly fit noise."""
 DRAWS = 5
 """How many episodes of each kind are drawn for a word."""
 SUPPORT_SIZES = (4, 8, 16, 32)
@@ -29,7 +33,8 @@ DEFINITION_CHANCE = 0.8
 """How often a sense that has a definition is taught with it."""
 FALSE_NONE = 0.06
 """The share of taught uses whose fit falls below one half."""
-TEACHING_FEATURES = [0, 2, 3]
+DEFINITION_FEATURE = 3
+TEACHING_FEATURES = [0, 2, DEFINITION_FEATURE]
 """In `Evidence.fit_features`: the constant, the thinness and the share of definitions."""
 BATCH = 1000
 # Keeps the numbers finite where validation is easy enough to be answered without a mistake.
@@ -49,10 +54,21 @@ Trial = tuple[Evidence, int]
 """One query compared with its episode's support, and the index of its true sense."""
 
 
-def calibrate(model: Model, material: Material, report: Report) -> Scoring | None:
-    """Fit the model's scoring. Returns None if no word has two senses to tell apart."""
+def calibrate(
+    model: Model, material: Material, report: Report, *, inherited: bool = False
+) -> Scoring | None:
+    """Fit the model's scoring. Returns None, with a warning, if there is too little to fit it on.
+
+    Args:
+        inherited: the scoring was fitted for the model's origin, so keep what the material lacks.
+    """
     episodes = list(_episodes(material, Random(0)))
-    if not episodes:
+    if not _suffice(episodes):
+        words, uses = _extent(episodes)
+        warn(
+            f"the export will be uncalibrated: that needs {FEWEST_USES} uses of {FEWEST_WORDS} "
+            f"validation words, and there are {uses} of {words}.\n  Train on a larger corpus."
+        )
         return None
     examples = list(dict.fromkeys(x for e in episodes for x in e.support + e.query))
     vectors: dict[Example, Vectors] = {}
@@ -60,7 +76,19 @@ def calibrate(model: Model, material: Material, report: Report) -> Scoring | Non
         report("Calibrating", first, len(examples))
         batch = examples[first : first + BATCH]
         vectors.update(zip(batch, model.embed(batch), strict=True))
-    return fit_scoring(model.scoring, episodes, vectors, set(material.definitions.values()))
+    definitions = set(material.definitions.values())
+    return fit_scoring(model.scoring, episodes, vectors, definitions, inherited=inherited)
+
+
+def _extent(episodes: Sequence[Episode]) -> tuple[int, int]:
+    """How many distinct words and examples the episodes have."""
+    examples = {example for episode in episodes for example in episode.support + episode.query}
+    return len({episode.name for episode in episodes}), len(examples)
+
+
+def _suffice(episodes: Sequence[Episode]) -> bool:
+    words, uses = _extent(episodes)
+    return words >= FEWEST_WORDS and uses >= FEWEST_USES
 
 
 def fit_scoring(
@@ -68,21 +96,38 @@ def fit_scoring(
     episodes: Sequence[Episode],
     vectors: dict[Example, Vectors],
     definitions: set[Example],
+    *,
+    inherited: bool = False,
 ) -> Scoring:
     """Fit `scoring` to the episodes, given the vectors of all their examples.
 
-    If it scores terms apart, each kind of word is fitted on its own episodes.
+    If it scores terms apart, each kind of word is fitted on its own episodes, if they suffice.
     """
+
+    def fitted(start: Scoring, own: Sequence[Episode]) -> Scoring:
+        result = _fit(replace(start, terms=None), own, vectors, definitions)
+        return _with_definitions_of(start, result) if inherited and not definitions else result
+
     terms: list[Episode] = []
     words: list[Episode] = []
     for episode in episodes:
         cases = [case_of(example) for example in episode.support]
         kind = terms if scoring.terms and is_term(cases) else words
         kind.append(episode)
-    fitted = _fit(replace(scoring, terms=None), words or terms, vectors, definitions)
-    if scoring.terms and terms:
-        fitted = replace(fitted, terms=_fit(scoring.terms, terms, vectors, definitions))
-    return fitted
+    for_terms = scoring.terms if inherited else None
+    if scoring.terms and _suffice(terms):
+        for_terms = fitted(scoring.terms, terms)
+    if _suffice(words):
+        scoring = fitted(scoring, words)
+    elif not inherited:
+        scoring = fitted(scoring, episodes)
+    return replace(scoring, terms=for_terms)
+
+
+def _with_definitions_of(origin: Scoring, fitted: Scoring) -> Scoring:
+    fit = list(fitted.fit)
+    fit[DEFINITION_FEATURE] = origin.fit[DEFINITION_FEATURE]
+    return replace(fitted, definition_lift=origin.definition_lift, fit=tuple(fit))
 
 
 def _fit(

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from wsdmeta.datasets import glue
+from wsdmeta.datasets.contrasts import ContrastSampler, PseudowordSampler, frequent_senses
 from wsdmeta.datasets.corpus import Sentence, uses_by_word
 from wsdmeta.datasets.episode_files import read_episodes
 from wsdmeta.datasets.episodes import PaperSampler, resampled_episodes, word_episodes
@@ -16,12 +17,14 @@ from wsdmeta.datasets.tasks import Task, TaskSampler, task_episodes
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode
 from wsdmeta.formats.labelled_texts import Columns, read_labelled
+from wsdmeta.training.labelled_corpus import corpus_split
 from wsdmeta.training.recipe import DataSettings, Recipe
 from wsdmeta.training.sources import Sources
 
 # Validating on word senses: the size of a support, and how many episodes a word gives.
 VALIDATION_SIZE = 8
 VALIDATION_DRAWS = 10
+CORPUS_VALIDATION_EPISODES = 400
 # Classification tasks, where the recipe does not say.
 TASK_SUPPORT_SIZE = 80
 TASK_VALIDATION_EPISODES = 5
@@ -60,9 +63,35 @@ def load_curriculum(recipe: Recipe, sources: Sources) -> Curriculum:
             read_episodes(Path(settings.episodes, "validation.jsonl")),
             sorted({str(example.label) for episode in train for example in episode.support}),
         )
+    if settings.corpus:
+        return _corpus_curriculum(recipe)
     if settings.support_size:
         return paper_curriculum(recipe, paper_split(settings, list(read_noad(data))))
     return mixed_curriculum(settings, sources)
+
+
+def _corpus_curriculum(recipe: Recipe) -> Curriculum:
+    """One-word episodes, or the paper's if the recipe gives a support size."""
+    settings = recipe.data
+    assert settings.corpus
+    split, one_sense, definitions = corpus_split(settings)
+    if settings.support_size:
+        return paper_curriculum(recipe, split)
+    shape = settings.senses, settings.shots
+    words = ContrastSampler(split.train, *shape, definitions)
+    # Alone, a few hundred words' own contrasts are soon learned by heart.
+    pool = split.train | one_sense
+    can_mix = len(frequent_senses(pool, settings.shots)) > settings.senses
+    pseudowords = PseudowordSampler(pool, *shape) if can_mix else words
+    share = settings.corpus.pseudoword_share
+
+    def sample(rng: Random, _: int) -> Episode:
+        return pseudowords(rng) if rng.random() < share else words(rng)
+
+    validate = ContrastSampler(split.validation, *shape, definitions)
+    rng = Random(0)
+    count = settings.validation_episodes or CORPUS_VALIDATION_EPISODES
+    return Curriculum(sample, [validate(rng) for _ in range(count)])
 
 
 def paper_split(settings: DataSettings, sentences: Iterable[Sentence]) -> Split:
@@ -76,7 +105,7 @@ def paper_episodes(settings: DataSettings, split: Split, part: str) -> list[Epis
     episodes = word_episodes(getattr(split, part), size, Random(f"{settings.split_seed}/{part}"))
     if not episodes:
         cause = f"no {part} word has enough sentences for a support of {size}."
-        raise WsdmetaError(cause, "Use a smaller support size, or the whole of semcor-noad.")
+        raise WsdmetaError(cause, "Use a smaller support size, or a larger corpus.")
     return episodes
 
 

@@ -67,6 +67,9 @@ class Distillation:
         padding = padding_id(self.student.model)
         return Batch(episodes, as_tensors(windows, padding, self.method.device))
 
+    def updates(self, batch: Batch) -> list[Batch]:
+        return [batch]
+
     def losses(self, batch: Batch, precision: torch.autocast) -> Iterator[Tensor]:
         network = self.student.network
         groups = [windows.to(self.method.device) for windows in batch.windows]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from torch import Tensor
 
 from wsdmeta.encoders.adapters import merge_adapters
+from wsdmeta.encoders.exported import ExportedWeights
 from wsdmeta.encoders.hub import widest_window
 from wsdmeta.encoders.readers import ReaderEncoder
 from wsdmeta.encoders.transformer import TransformerEncoder
@@ -32,6 +33,7 @@ from wsdmeta.system.files import atomic_folder, require_vacant, sha256
 from wsdmeta.training import graph, materials
 from wsdmeta.training.calibration import Material, calibrate
 from wsdmeta.training.int8 import Int8Layer, to_int8
+from wsdmeta.training.origin import copy_topic_graph
 from wsdmeta.training.packing import Difference, compress
 from wsdmeta.training.recipe import ExportSettings, Recipe
 from wsdmeta.training.state import HISTORY, read_history
@@ -82,6 +84,9 @@ def export_checkpoint(
     else:
         embedder = graph.TransformerEmbedder(encoder.model)
         if settings.packing == "difference":
+            if encoder.origin:
+                cause = "a model that started from an export cannot be packed as a difference."
+                raise WsdmetaError(cause, 'Use packing = "compressed".')
             difference = Difference(embedder, encoder.settings)
         merge_adapters(embedder)
         topic_width = 0
@@ -90,6 +95,11 @@ def export_checkpoint(
             embedder.topic = fit_topic(encoder, settings.topic, texts, report)
             topic_width = embedder.topic.out_features
     scoring = _uncalibrated(manifest, settings, topic_width)
+    # Unless the recipe asks for a topic of its own, the origin's is kept, with its scoring.
+    origin = None if settings.topic else encoder.origin
+    if origin and isinstance(embedder, graph.TransformerEmbedder):
+        embedder.topic = ExportedWeights(origin).topic_layer()
+        scoring = read_manifest(origin).scoring or scoring
     report("Quantising and tracing", 0, None)
     windows, expected = _quantise(embedder, encoder.windower, settings)
     traced = graph.trace(embedder, windows[0], encoder.windower.window)
@@ -110,11 +120,13 @@ def export_checkpoint(
         offsets = graph.save(traced, external, notes, folder / GRAPH)
         if settings.topic and settings.topic.graph:
             write_topic_graph(recipe, encoder.windower, notes, folder)
+        if origin:
+            copy_topic_graph(origin, notes, folder)
         manifest = replace(manifest, files=_checksums(folder))
         model = OnnxModel(folder, manifest, torch.get_num_threads())
         cosines = _agreement(model, windows, expected)
-        calibrated = calibrate(model, material, report) if material else None
-        manifest = replace(manifest, scoring=calibrated)
+        fitted = material and calibrate(model, material, report, inherited=bool(origin))
+        manifest = replace(manifest, scoring=fitted or scoring, calibrated=bool(fitted))
         del model  # it holds open the files of codes, which packing removes
         if difference:
             difference.write(layers, offsets, folder)
@@ -124,7 +136,7 @@ def export_checkpoint(
                 compress(codes, 1)  # higher levels look for repeats, and codes have none
         replace(manifest, files=_checksums(folder)).write(folder)
     size = sum(path.stat().st_size for path in output.iterdir())
-    return Exported(size, cosines.mean().item(), cosines.min().item(), manifest.scoring is not None)
+    return Exported(size, cosines.mean().item(), cosines.min().item(), manifest.calibrated)
 
 
 def recalibrate(folder: Path, recipe: Recipe, data: Path | None, report: Report) -> None:
@@ -132,8 +144,9 @@ def recalibrate(folder: Path, recipe: Recipe, data: Path | None, report: Report)
     manifest = read_manifest(folder)
     model = open_model(folder, None, report).cached(True)
     model.scoring = _uncalibrated(manifest, recipe.export, model.scoring.topic_width)
-    scoring = calibrate(model, materials.calibration_material(recipe, data), report)
-    replace(manifest, format_version=FORMAT_VERSION, scoring=scoring).write(folder)
+    if fitted := calibrate(model, materials.calibration_material(recipe, data), report):
+        manifest = replace(manifest, scoring=fitted, calibrated=True)
+        replace(manifest, format_version=FORMAT_VERSION).write(folder)
 
 
 def _uncalibrated(manifest: Manifest, settings: ExportSettings, topic_width: int) -> Scoring:

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from msgspec.structs import replace
+from torch import Tensor
 from torch.utils.data import DataLoader
 
 from wsdmeta.encoders.devices import choose_device, has_bfloat16
@@ -28,7 +29,8 @@ from wsdmeta.training.curriculum import Curriculum, load_curriculum
 from wsdmeta.training.distillation import Distillation
 from wsdmeta.training.distillation_data import TextSampler
 from wsdmeta.training.objectives import Batch, EpisodeObjective, Objective
-from wsdmeta.training.recipe import Recipe, TrainingSettings, read_recipe
+from wsdmeta.training.origin import keep_origin, start_from_export
+from wsdmeta.training.recipe import Recipe, TrainingSettings, exported_start, read_recipe
 from wsdmeta.training.sources import Sources
 from wsdmeta.training.state import (
     HISTORY,
@@ -82,7 +84,8 @@ def _train(
         return output / subfolder
 
     settings = recipe.distillation
-    start = recipe.start and checkpoint(recipe.start, "start")
+    exported = exported_start(recipe.start)
+    start = recipe.start and not exported and checkpoint(recipe.start, "start")
     teacher = settings and settings.teacher and checkpoint(settings.teacher, "teacher")
     report("Loading the encoder", 0, None)
     method = build_method(recipe.encoder, recipe.method, recipe.seed).to(device)
@@ -90,8 +93,14 @@ def _train(
     if settings:
         report("Loading the teachers", 0, None)
         objective = _distillation(recipe, method, teacher or None, curriculum, sources)
-    if start:
+    if recipe.start:
+        write_history(output / HISTORY, history)  # marks the folder as this run's
+    if exported:
+        start_from_export(method.encoder, exported, output, report)
+    elif start:
         load_weights(method, start)
+        if method.encoder.origin:
+            keep_origin(method.encoder.origin, output, report)
     return finish_run(method, curriculum, history, output, report, objective)
 
 
@@ -130,7 +139,10 @@ def finish_run(
     if history.finished:
         return history
     low_precision = _in_bfloat16(settings, method.device)
-    precision = torch.autocast(method.device.type, torch.bfloat16, enabled=low_precision)
+    # With its cache, autocast would go on using a weight's old value after it has been fine-tuned.
+    precision = torch.autocast(
+        method.device.type, torch.bfloat16, enabled=low_precision, cache_enabled=False
+    )
     if low_precision:
         _round_frozen_weights(method)
     objective = objective or EpisodeObjective(method, curriculum, settings.episodes_per_step)
@@ -138,6 +150,10 @@ def finish_run(
     optimizer = _optimizer(method, settings)
     if (output / STATE).exists():
         history = replace(load_state(output / STATE, method, optimizer), recipe=recipe)
+    if method.encoder.origin and not history.validations:  # to show whether training helps at all
+        report("Validating", 0, settings.steps)
+        _validate(method, curriculum, history, precision)
+        save_checkpoint(method, output)
     write_history(output / HISTORY, history)
     batches = _batches(objective, history, method.device)
     while not history.finished:
@@ -223,7 +239,13 @@ def _optimizer(method: Method, settings: TrainingSettings) -> torch.optim.Optimi
     weights = list(method.trainable().values())
     if not weights:
         raise WsdmetaError("every layer is frozen, so nothing can train.", "Lower frozen_layers.")
-    return torch.optim.AdamW(weights, weight_decay=settings.weight_decay, fused=True)
+    groups: list[dict[str, Any]] = [{"params": weights}]
+    if not settings.decay_biases:
+        groups = [
+            {"params": [weight for weight in weights if weight.dim() > 1]},
+            {"params": [weight for weight in weights if weight.dim() <= 1], "weight_decay": 0.0},
+        ]
+    return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
 
 
 def learning_rate(step: int, settings: TrainingSettings) -> float:
@@ -250,28 +272,36 @@ def _step(
 ) -> float:
     """Update the weights from the next batch, and advance `history`. Returns the loss."""
     began = time.perf_counter()
-    settings = history.recipe.training
     device = method.device
     batch, seed = next(batches)
-    optimizer.zero_grad()
-    total = 0.0
     # Dropout can only draw from torch's global generator; the caller's state is put back.
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         method.train()
-        for loss in objective.losses(batch, precision):
-            torch.autograd.backward(loss)
-            total += loss.item()
+        for update in objective.updates(batch):
+            loss = _update(optimizer, objective.losses(update, precision), history)
+    history.step += 1
+    history.seconds += time.perf_counter() - began
+    return loss
+
+
+def _update(optimizer: torch.optim.Optimizer, losses: Iterator[Tensor], history: History) -> float:
+    """Descend once on the sum of `losses`, and return that sum."""
+    settings = history.recipe.training
+    optimizer.zero_grad()
+    total = 0.0
+    for loss in losses:
+        torch.autograd.backward(loss)
+        total += loss.item()
     if not math.isfinite(total):
         raise WsdmetaError(
             f"the loss stopped being a number at step {history.step + 1}.",
             "Lower the learning rates and train into a new folder.",
         )
-    (options,) = optimizer.param_groups
     if settings.clip:
-        torch.nn.utils.clip_grad_norm_(options["params"], settings.clip)
-    options["lr"] = learning_rate(history.step, settings)
+        weights = [weight for group in optimizer.param_groups for weight in group["params"]]
+        torch.nn.utils.clip_grad_norm_(weights, settings.clip)
+    for group in optimizer.param_groups:
+        group["lr"] = learning_rate(history.step, settings)
     optimizer.step()
-    history.step += 1
-    history.seconds += time.perf_counter() - began
     return total

@@ -15,11 +15,13 @@ from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Episode, Example
 from wsdmeta.training.calibration import Material
 from wsdmeta.training.curriculum import load_curriculum
-from wsdmeta.training.recipe import Recipe
+from wsdmeta.training.labelled_corpus import corpus_split
+from wsdmeta.training.recipe import DataSettings, Recipe
 from wsdmeta.training.sources import Sources
 
 # Calibration embeds every example, so each kind of material is sampled down to these sizes.
 USES_A_SENSE = 10
+CORPUS_WORDS = 300
 DEFINED_WORDS = 80
 DEFINED_SENSES = 4
 USES_A_DEFINITION = 3
@@ -61,6 +63,8 @@ def calibration_material(recipe: Recipe, data: Path | None) -> Material:
     """Uses of the recipe's validation words, of each kind that its model is to score."""
     settings = recipe.data
     sources = Sources(data)
+    if settings.corpus and not settings.episodes:
+        return _corpus_material(settings)
     if settings.episodes or settings.support_size:
         return Material(_uses_in(load_curriculum(recipe, sources).validation), {}, {})
     rng = Random(0)
@@ -76,6 +80,18 @@ def calibration_material(recipe: Recipe, data: Path | None) -> Material:
             _add_terms(material, sources, rng)
         except WsdmetaError as error:
             warn(f"acronyms and names will be less well calibrated. {error}")
+    return material
+
+
+def _corpus_material(settings: DataSettings) -> Material:
+    split, _, definitions = corpus_split(settings)
+    rng = Random(0)
+    material = Material({}, {}, {})
+    for word in sample_up_to(list(split.validation), CORPUS_WORDS, rng):
+        material.uses[word] = sample_each_sense(by_sense(split.validation[word]), USES_A_SENSE, rng)
+        for definition in definitions.get(word, ()):
+            material.definitions[definition.label] = definition
+            material.defined_uses[word] = material.uses[word]
     return material
 
 

@@ -1,6 +1,6 @@
 """What a step of training minimises. The loop itself is the same for all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
@@ -22,13 +22,16 @@ class Objective(Protocol[Batch]):
     def draw(self, rng: Random, step: int) -> Batch:
         """The step's data, tokenised. It reads no weights, so another process can draw ahead."""
 
+    def updates(self, batch: Batch) -> list[Batch]:
+        """The data of each update that the step makes."""
+
     def losses(self, batch: Batch, precision: torch.autocast) -> Iterator[Tensor]:
-        """The step's loss, in parts. Each is differentiated before the next is computed."""
+        """An update's loss, in parts. Each is differentiated before the next is computed."""
 
 
 @dataclass(frozen=True)
 class EpisodeBatch:
-    episodes: list[Episode]
+    episodes: Sequence[Episode]
     windows: dict[Example, Pieces]
 
 
@@ -45,6 +48,9 @@ class EpisodeObjective:
         episodes = self.curriculum.sample_step(rng, step, self.count)
         examples = [example for e in episodes for example in e.support + e.query]
         return EpisodeBatch(episodes, {example: self._cut(example) for example in examples})
+
+    def updates(self, batch: EpisodeBatch) -> list[EpisodeBatch]:
+        return [EpisodeBatch(own, batch.windows) for own in self.method.updates(batch.episodes)]
 
     def losses(self, batch: EpisodeBatch, precision: torch.autocast) -> Iterator[Tensor]:
         self.method.encoder.windows = batch.windows

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+import wsdmeta_models
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.spec.kinds import convert_holder
-from wsdmeta.spec.manifest import check_version
+from wsdmeta.spec.manifest import GRAPH, check_version, read_manifest
 from wsdmeta.spec.settings import (
     Count,
     EncoderSettings,
@@ -20,6 +21,7 @@ from wsdmeta.spec.settings import (
     ProtoNetSettings,
     Settings,
     Share,
+    TransformerSettings,
     Whole,
 )
 
@@ -37,11 +39,26 @@ Source = Literal[
     Prose,
 ]
 TextSource = Literal["noad", "wordnet", "wiktionary", Prose]
+ADAPTING = {"steps": 120, "learning_rate": 3e-4, "validate_every": 60}
+"""How to train the adapters of an exported model further, where the recipe does not say."""
 AtLeastTwo = Annotated[int, msgspec.Meta(ge=2)]
+
+
+class CorpusSettings(Settings, frozen=True, kw_only=True):
+    """A labelled file, and how to read it."""
+
+    file: str
+    language: str = "en"
+    encoding: str | None = None
+    sheet: str | None = None
+    columns: dict[str, str] = msgspec.field(default_factory=dict)
+    pseudoword_share: Share = 0.8
+    train_on_test_words: bool = False
 
 
 class DataSettings(Settings, frozen=True, kw_only=True):
     episodes: str | None = None
+    corpus: CorpusSettings | None = None
     sources: Annotated[dict[Source, Positive], msgspec.Meta(min_length=1)] = msgspec.field(
         default_factory=lambda: {"noad": 1.0}
     )
@@ -69,6 +86,7 @@ class TrainingSettings(Settings, frozen=True, kw_only=True):
     halve_every: Count = 500
     clip: NotNegative = 1.0
     weight_decay: NotNegative = 0.0
+    decay_biases: bool = True
     bfloat16: bool = True
     validate_every: Count = 250
     patience: Count = 3
@@ -126,6 +144,8 @@ class Recipe(Settings, frozen=True, kw_only=True):
 
 def read_recipe(path: Path) -> Recipe:
     values, source = read_toml(path, FORMAT_VERSION, REMEDY)
+    if exported := exported_start(values.get("start"), path.parent):
+        values = _with_settings_of(exported, values)
     recipe = convert_holder(values, Recipe, path, source, REMEDY)
     kinds = recipe.encoder.kind, recipe.method.kind
     if recipe.distillation and kinds != ("readers", "protonet"):
@@ -141,6 +161,37 @@ def read_recipe(path: Path) -> Recipe:
     return located(recipe, path.parent)
 
 
+def exported_start(start: object, folder: Path = Path()) -> Path | None:
+    """The shipped or exported model that a recipe in `folder` starts from, if it names one."""
+    if not isinstance(start, str):
+        return None
+    if start in wsdmeta_models.NAMES:
+        return wsdmeta_models.FOLDER / start
+    if (folder / start / GRAPH).is_file():
+        return folder / start
+    return None
+
+
+def _with_settings_of(exported: Path, values: dict[str, Any]) -> dict[str, Any]:
+    """The recipe's values, with the exported model's own for the keys that it leaves out."""
+    manifest = read_manifest(exported)
+    if not isinstance(manifest.encoder, TransformerSettings):
+        remedy = "Name the checkpoint that it was exported from."
+        raise WsdmetaError("training cannot start from exported readers.", remedy, exported)
+    defaults = {
+        "encoder": msgspec.to_builtins(manifest.encoder),
+        "method": msgspec.to_builtins(manifest.method),
+        "training": ADAPTING if manifest.encoder.adapter_rank else {},
+        "export": {"window": manifest.encoder.window},
+    }
+    merged = dict(values)
+    for name, table in defaults.items():
+        own = values.get(name, {})
+        if isinstance(own, dict) and own.get("kind") in (None, table.get("kind")):
+            merged[name] = table | own
+    return merged
+
+
 def located(recipe: Recipe, folder: Path) -> Recipe:
     """The recipe with its paths, which are relative to `folder`, made absolute."""
     encoder = replace(recipe.encoder, base=_located_base(recipe.encoder.base, folder))
@@ -151,6 +202,9 @@ def located(recipe: Recipe, folder: Path) -> Recipe:
     )
     if data.episodes:
         data = replace(data, episodes=str((folder / data.episodes).resolve()))
+    if data.corpus:
+        corpus = replace(data.corpus, file=os.path.abspath(folder / data.corpus.file))
+        data = replace(data, corpus=corpus)
     distillation = recipe.distillation
     if distillation:
         distillation = replace(
@@ -158,7 +212,9 @@ def located(recipe: Recipe, folder: Path) -> Recipe:
             teacher=_located_run(distillation.teacher, folder),
             topic_teacher=_located_base(distillation.topic_teacher, folder),
         )
-    start = _located_run(recipe.start, folder)
+    start = recipe.start
+    if start not in wsdmeta_models.NAMES:
+        start = _located_run(start, folder)
     return replace(recipe, start=start, encoder=encoder, data=data, distillation=distillation)
 
 

@@ -63,6 +63,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     accuracy: float
     encoder: str
     profile: str
+    edition: int = 1
     test_examples: int
     settings_sha256: str
     seconds: float

@@ -10,6 +10,7 @@ from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins
 from wsdmeta.reproduction.grid import Grid, Status
 from wsdmeta.reproduction.leopard.cells import Cell, Choice, Key, Record, cells
+from wsdmeta.reproduction.leopard.differences import write_differences
 from wsdmeta.reproduction.leopard.files import TaskFiles, parts_of
 from wsdmeta.reproduction.leopard.models import SharedModels
 from wsdmeta.reproduction.leopard.profile import LeopardProfile
@@ -77,6 +78,7 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
             accuracy=round(fmean(row["gold"] == row["predicted"] for row in rows), 5),
             encoder=portable_base(cell.recipe.encoder.base),
             profile=self.profile.name,
+            edition=self.profile.edition,
             test_examples=len(test),
             settings_sha256=cell.digest(self.profile.test_examples),
             seconds=round(time.perf_counter() - began, 1),
@@ -96,4 +98,5 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
     def write_figures(self, records: Sequence[Record]) -> None:
         from wsdmeta.reproduction.leopard.plots import write_plot  # slow to import
 
+        write_differences(self.profile, records, self.output)
         write_plot(self.profile, records, self.output)

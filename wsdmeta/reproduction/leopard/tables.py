@@ -17,6 +17,8 @@ LEGEND = (
 SWAP = 'The sentiment files call praise "negative". Their two names are swapped back on reading.'
 # Meta-training has sentiment and entailment tasks, in other domains.
 SEEN_KINDS = ("scitail", "sentiment_")
+FEWEST_TEST_TEXTS = 30
+"""The published test file of sentiment_electronics has 3."""
 Scores = Mapping[Setting, list[float]]
 
 
@@ -45,6 +47,8 @@ def results_table(
         notes.append(f"The encoder is {encoder}.")
     if any(record.task.startswith("sentiment_") for record in records):
         notes.append(SWAP)
+    for task, count in _barely_tested(records).items():
+        notes.append(f"{tasks[task]} has only {count} test texts, and is left out of the means.")
     return Table(rows, notes)
 
 
@@ -58,7 +62,7 @@ def accuracies(records: Sequence[Record]) -> Scores:
 
 def task_sets(records: Sequence[Record]) -> dict[str, list[str]]:
     """The sets of tasks to average over, by their titles."""
-    tasks = sorted({record.task for record in records})
+    tasks = sorted({record.task for record in records} - _barely_tested(records).keys())
     seen = [task for task in tasks if task.startswith(SEEN_KINDS)]
     unseen = [task for task in tasks if task not in seen]
     sets = {f"mean of {len(tasks)} tasks": tasks}
@@ -66,6 +70,13 @@ def task_sets(records: Sequence[Record]) -> dict[str, list[str]]:
         sets[f"mean of {len(unseen)} of unseen kinds"] = unseen
         sets[f"mean of {len(seen)} in new domains"] = seen
     return {title: members for title, members in sets.items() if len(members) > 1}
+
+
+def _barely_tested(records: Sequence[Record]) -> dict[str, int]:
+    """The number of test texts of each task that has too few, where the others have more."""
+    counts = {record.task: record.test_examples for record in records}
+    least = min(FEWEST_TEST_TEXTS, max(counts.values(), default=0))
+    return {task: count for task, count in counts.items() if count < least}
 
 
 def average(scores: Scores, tasks: Sequence[str], method: str, k: int) -> float | None:

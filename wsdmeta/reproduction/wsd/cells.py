@@ -44,6 +44,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     f1: float
     profile: str
+    edition: int = 1
     weights: str
     weights_sha256: str
     best_step: int
@@ -85,6 +86,10 @@ def cells(profile: WsdProfile, choice: Choice) -> Iterator[Cell]:
     encoders = chosen("encoder", choice.encoders, profile.encoders)
     methods = chosen("method", choice.methods, profile.methods)
     for seed, encoder, size, method in product(seeds, encoders, sizes, methods):
+        if seed not in (
+            choice.seeds or profile.seeds_at(encoders=encoder, methods=method, sizes=size)
+        ):
+            continue
         changes: Values = {"seed": seed, "data": {"support_size": size}}
         if choice.overlap:
             changes["data"]["overlap"] = True

@@ -15,7 +15,7 @@ from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins
 from wsdmeta.reproduction.grid import Grid, Status
 from wsdmeta.reproduction.outcomes import CellOutcome, State
-from wsdmeta.reproduction.records import portable_settings
+from wsdmeta.reproduction.records import UNWRITTEN_DEFAULTS, portable_settings
 from wsdmeta.reproduction.tables import Table
 from wsdmeta.reproduction.wsd.bootstrap import write_comparisons
 from wsdmeta.reproduction.wsd.cells import Cell, Choice, Key, Record, cells
@@ -51,8 +51,9 @@ class WsdGrid(Grid[WsdProfile, Cell, Record, CellOutcome]):
             return None
         wanted = portable_settings(cell.recipe, self.profile.test_episodes)
         for table, settings in record.settings.items():
-            for name, value in settings.items():
-                now = wanted.get(table, {}).get(name)
+            defaults = UNWRITTEN_DEFAULTS.get(table, {})
+            for name, value in (defaults | settings).items():
+                now = (defaults | wanted.get(table, {})).get(name)
                 if now != value:
                     return f"{table}.{name} = {value}, not {now}"
         return None

@@ -25,7 +25,10 @@ class Cost(Settings, frozen=True, kw_only=True):
 
 
 class WsdRule(Rule, frozen=True, kw_only=True):
+    """`most_seeds` gives its cells only the first few of the profile's seeds."""
+
     encoders: list[str] | None = None
+    most_seeds: Count | None = None
 
 
 class WsdProfile(Profile, frozen=True, kw_only=True):
@@ -43,6 +46,11 @@ class WsdProfile(Profile, frozen=True, kw_only=True):
     def check(self) -> None:
         self.check_names("encoder", self.encoders, (rule.encoders for rule in self.rules))
         super().check()
+
+    def seeds_at(self, **place: str | int) -> list[int]:
+        """The seeds that a setting is run with, unless the user names others."""
+        limits = [r.most_seeds for r in self.rules if r.most_seeds and r.applies_to(place)]
+        return self.seeds[: limits[-1]] if limits else self.seeds
 
     def reported_name(self, encoder: str) -> str:
         """The encoder's name in results. A stand-in never carries the real encoder's."""

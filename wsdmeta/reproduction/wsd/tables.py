@@ -54,7 +54,7 @@ def _summary(seeds: Sequence[Record], most_seeds: int) -> str:
     summary = f"{fmean(scores):.3f}"
     if len(scores) > 1:
         summary += f" ± {stdev(scores):.3f}"
-    if len(scores) < most_seeds:
+    if 1 < len(scores) < most_seeds:
         summary += f" ({len(scores)} of {most_seeds})"
     return summary
 

@@ -1,20 +1,24 @@
 """From a corpus to a folder of training, validation and test episodes."""
 
 import json
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from wsdmeta.arguments import SheetNames
 from wsdmeta.datasets.corpus import uses_by_word
 from wsdmeta.datasets.episode_files import FORMAT_VERSION, write_episodes
 from wsdmeta.datasets.episodes import PaperSampler, word_episodes
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.semcor import read_semcor
-from wsdmeta.datasets.splits import ambiguous, benchmark_split, random_split
-from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.datasets.splits import ambiguous, benchmark_split
+from wsdmeta.errors import WsdmetaError, quoted, warn
+from wsdmeta.lexicon.example_files import examples_reading
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath, atomic_folder, write_text
+from wsdmeta.training.labelled_corpus import read_labelled_corpus, split_words
 
 READERS = {"semcor-noad": read_noad, "semcor": read_semcor}
 SPLITS = ("random", "benchmark")
@@ -36,26 +40,42 @@ class EpisodeCounts:
 def make_episodes(
     output: AnyPath,
     *,
-    corpus: str = "semcor-noad",
+    corpus: AnyPath = "semcor-noad",
     size: int = 8,
     train_episodes: int = 10_000,
     split: str = "random",
     seed: int = 0,
     overlap: bool = False,
     data: AnyPath | None = None,
+    language: str = "en",
+    encoding: str | None = None,
+    sheet: SheetNames = None,
+    columns: Mapping[str, str] | None = None,
+    text_column: str | None = None,
     report: Report = silent,
 ) -> EpisodeCounts:
-    """Write `train.jsonl`, `validation.jsonl`, `test.jsonl` and `words.json` to a new folder."""
-    _require_choice("corpus", corpus, READERS)
+    """Write `train.jsonl`, `validation.jsonl`, `test.jsonl` and `words.json` to a new folder.
+
+    Args:
+        corpus: semcor-noad, semcor, or any labelled file that `evaluate` reads.
+    """
+    corpus = os.fspath(corpus)
+    if corpus not in READERS and not os.path.exists(corpus):
+        remedy = f"Use {', '.join(READERS)}, or a labelled file."
+        raise WsdmetaError(f"there is no corpus {quoted(corpus, 200)}.", remedy)
     _require_choice("split", split, SPLITS)
     if not 1 <= train_episodes <= MOST_EPISODES:
         remedy = f"Ask for 1 to {MOST_EPISODES:,}."
         raise WsdmetaError(f"cannot draw {train_episodes:,} training episodes.", remedy)
     with atomic_folder(Path(output)) as folder:
         report(f"Reading {corpus}", 0, None)
-        sentences = list(READERS[corpus](None if data is None else Path(data)))
+        if corpus in READERS:
+            sentences = list(READERS[corpus](None if data is None else Path(data)))
+        else:
+            how = examples_reading(encoding, text_column, sheet, columns)
+            sentences = read_labelled_corpus(corpus, how, language).sentences
         uses = uses_by_word(sentences, repeats=overlap)
-        parts = random_split(uses, Random(seed)) if split == "random" else benchmark_split(uses)
+        parts = split_words(uses, seed, corpus) if split == "random" else benchmark_split(uses)
         # Each part has its own generator, so that more training episodes leave the test alone.
         sampler = PaperSampler(parts.train, size, overlap=overlap)
         rng = Random(f"{seed}/train")
@@ -64,8 +84,12 @@ def make_episodes(
             "validation": word_episodes(parts.validation, size, Random(f"{seed}/validation")),
             "test": word_episodes(parts.test, size, Random(f"{seed}/test")),
         }
-        origin = {"corpus": corpus, "size": size, "split": split, "seed": seed, "overlap": overlap}
+        name = Path(corpus).name
+        origin = {"corpus": name, "size": size, "split": split, "seed": seed, "overlap": overlap}
         for part, drawn in episodes.items():
+            if not drawn:
+                cause = f"no {part} word has more than {size} uses and at most {size} senses"
+                warn(f"{cause}, so {part}.jsonl is empty.\n  Try another size.")
             write_episodes(folder / f"{part}.jsonl", drawn, origin)
         words = {part: list(getattr(parts, part)) for part in episodes}
         write_text(folder / "words.json", json.dumps({"format_version": FORMAT_VERSION, **words}))
