@@ -163,7 +163,7 @@ def test_a_bad_request_changes_nothing(reproduce, tmp_path, arguments, message):
 def test_the_committed_results_are_the_cpu_profiles_and_the_docs_show_them(tmp_path):
     shutil.copy(ROOT / "models/results/wsd-cpu.json", tmp_path / "results.json")
     run = wsdmeta.reproduce_wsd("cpu", tmp_path, dry_run=True)
-    assert {(cell.encoder, cell.state) for cell in run.cells if cell.seed == 0} == {
+    assert {(cell.encoder, cell.state) for cell in run.cells} == {
         ("glove", "done"),
         ("bert", "done"),
         ("elmo", "not run"),
