@@ -9,20 +9,20 @@ drawn afresh. Run it again to resume. It needs the corpus gladis.
 
 import argparse
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from random import Random
 
 import numpy as np
-from scorer.running import ANNOTATE, answer_queries, example_row
-from scorer.scoring import score
+from scorer.running import ANNOTATE, answer_queries, example_row, write_rows
+from scorer.scoring import mean_f1, score
 from scorer.suites import SUITES
 
 import wsdmeta
 from wsdmeta.datasets.corpus import Uses, by_sense
 from wsdmeta.example import Episode, Example
-from wsdmeta.metrics import macro_f1
 from wsdmeta.reproduction.wsd.bootstrap import paired_bootstrap
 from wsdmeta.training.labelled_corpus import corpus_split
 from wsdmeta_cli.progress import progress
@@ -47,18 +47,10 @@ def draw_episodes(uses: Uses, shots: int) -> Iterator[Episode]:
 
 def f1_by_word(answers) -> np.ndarray:
     """The mean over each word's episodes, which are named `word#draw`."""
-    pairs = {}
+    by_word = defaultdict(list)
     for answer in answers:
-        word = answer.episode.partition("#")[0]
-        pairs.setdefault(word, {}).setdefault(answer.episode, []).append(
-            (answer.gold, answer.sense)
-        )
-    return np.array(
-        [
-            np.mean([macro_f1(*zip(*own, strict=True)) for own in pairs[word].values()])
-            for word in sorted(pairs)
-        ]
-    )
+        by_word[answer.episode.partition("#")[0]].append(answer)
+    return np.array([mean_f1(by_word[word]) for word in sorted(by_word)])
 
 
 def main() -> None:
@@ -73,7 +65,7 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     uses = SUITES["terms"].read(options.data)
     rows = (example_row(word, use) for word, examples in uses.items() for use in examples)
-    (folder / "terms.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    write_rows(folder / "terms.jsonl", rows)
     recipe = folder / "adapt.toml"
     recipe.write_text(f'start = {json.dumps(options.start)}\ndata.corpus.file = "terms.jsonl"\n')
     with progress() as report:

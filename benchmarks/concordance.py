@@ -16,12 +16,13 @@ from collections.abc import Callable, Sequence
 from itertools import cycle
 from pathlib import Path
 
+from scorer.running import BYTES_IN_MAXRSS
+
 from wsdmeta.datasets.noad import read_noad
 
 WORD = "charge"
 SENTENCES_A_PARAGRAPH = 5
 SMALLER = 10  # times
-BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
 LAYOUTS: dict[str, Callable[[Sequence[str]], str]] = {
     "sentence-a-line.txt": lambda sentences: "\n".join(sentences) + "\n",
     "paragraph-a-line.txt": lambda sentences: " ".join(sentences) + "\n",

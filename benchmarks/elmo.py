@@ -8,7 +8,6 @@ Random weights cost what real ones do, and say nothing about accuracy. The last 
 
 import argparse
 import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from random import Random
 
 import torch
 from msgspec.structs import replace
+from scorer.running import BYTES_IN_MAXRSS
 
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.encoders.caches import DiskCache
@@ -78,8 +78,7 @@ def main() -> None:
 
         small, large = a_pass(SMALL) / PASSES, a_pass(LARGE) / PASSES
         cache.close()
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_IN_MAXRSS
     print(f"peak memory: {peak / 1e9:.1f} GB, with {torch.get_num_threads()} threads")
     each = (large - small) / (LARGE - SMALL)
     costs = f"per_pass = {small - SMALL * each:.2g}, per_example = {each:.2g}"

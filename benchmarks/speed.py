@@ -23,6 +23,7 @@ import rates
 from scorer.running import (
     ANNOTATE,
     BASELINE,
+    BYTES_IN_MAXRSS,
     Row,
     example_row,
     query_row,
@@ -42,7 +43,6 @@ COLD_EXAMPLES = 4
 RECHECKED_ROWS = 700
 CACHE_COPIES = 10
 UNCACHED = (*ANNOTATE, "--no-cache")
-BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
 
 Figure = tuple[str, str]
 

@@ -17,6 +17,7 @@ from wsdmeta.example import Episode, Example
 ANNOTATE = (sys.executable, "-m", "wsdmeta_cli", "annotate")
 BASELINE = (sys.executable, str(Path(__file__).resolve().parent.parent / "baseline.py"))
 OUTPUT = "output.jsonl"
+BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
 
 Row = dict[str, Any]
 
@@ -65,9 +66,9 @@ def example_row(word: str, example: Example) -> Row:
 def write_inputs(folder: Path, rows: Iterable[Row], examples: Iterable[Row]) -> list[str]:
     """Write a run's input files, and return the arguments that name them and its output."""
     return [
-        _write_rows(folder / "input.jsonl", rows),
+        write_rows(folder / "input.jsonl", rows),
         "--examples",
-        _write_rows(folder / "examples.jsonl", examples),
+        write_rows(folder / "examples.jsonl", examples),
         "--output",
         str(folder / OUTPUT),
     ]
@@ -79,6 +80,6 @@ def read_senses(folder: Path) -> list[list[Row]]:
         return [json.loads(line)["senses"] for line in lines]
 
 
-def _write_rows(path: Path, rows: Iterable[Row]) -> str:
+def write_rows(path: Path, rows: Iterable[Row]) -> str:
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     return str(path)

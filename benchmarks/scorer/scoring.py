@@ -17,7 +17,7 @@ def score(episodes: Sequence[Episode], answers: Sequence[Answer]) -> dict[str, f
     untaught = [answer for answer in answers if (answer.episode, answer.gold) not in supported]
     figures = {
         "episodes": len(episodes),
-        "f1": _mean_f1(taught),
+        "f1": mean_f1(taught),
         "ece": calibration_error((a.confidence, a.sense == a.gold) for a in taught),
         "false_none": _share_flagged_none(taught),
     }
@@ -34,7 +34,7 @@ def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:
     return fmean(beaten) / len(ranked)
 
 
-def _mean_f1(answers: Sequence[Answer]) -> float:
+def mean_f1(answers: Sequence[Answer]) -> float:
     by_episode = defaultdict(list)
     for answer in answers:
         by_episode[answer.episode].append(answer)

@@ -10,7 +10,7 @@ from typer import Argument, Context, Exit, Option
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.scores import print_evaluation
+from wsdmeta_cli.scores import print_evaluation, print_prediction_score
 from wsdmeta_cli.teaching import classifier_model, require_classify, teach_files
 from wsdmeta_cli.terminal import print_table, say
 
@@ -68,7 +68,10 @@ def evaluate(
         raise wsdmeta.WsdmetaError(cause, "Name one gold file, and give examples with --examples.")
     if answers and gold.lower().endswith(".jsonl"):
         scored = wsdmeta.score_predictions(gold, answers, encoding=encoding)
-        _print_prediction_score(scored, as_json)
+        if as_json:
+            print(json.dumps(asdict(scored)))
+        else:
+            print_prediction_score(scored)
         _exit_if_under(scored.f1, "macro F1", fail_under)
         return
     if answers:
@@ -116,21 +119,6 @@ def _exit_if_under(figure: float, name: str, least: float) -> None:
     if not figure >= least:  # NaN fails too
         say(f"The {name}, {figure:.4f}, is under {least}.")
         raise Exit(1)
-
-
-def _print_prediction_score(score: "wsdmeta.PredictionScore", as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(asdict(score)))
-        return
-    print_table(
-        [
-            ("macro F1", f"{score.f1:.3f}"),
-            ("  its 95% interval", f"{score.f1_low:.3f} to {score.f1_high:.3f}"),
-            ("accuracy", f"{score.accuracy:.3f}"),
-            ("episodes", f"{score.tasks:,}"),
-            ("uses", f"{score.uses:,}"),
-        ]
-    )
 
 
 def _print_key_scores(scores: "list[wsdmeta.KeyScore]", as_json: bool) -> None:

@@ -47,13 +47,22 @@ def _print_word(
     print_table(rows)
 
 
-def _print_totals(score: "wsdmeta.Evaluation", of_texts: bool) -> None:
-    uses, senses = ("texts", "labels") if of_texts else ("uses", "senses")
-    judged = sum(sense.uses for sense in score.untaught_senses)
-    rows = [
+def print_prediction_score(score: "wsdmeta.PredictionScore") -> None:
+    counts = ("episodes", f"{score.tasks:,}"), ("uses", f"{score.uses:,}")
+    print_table([*_f1_rows(score), ("accuracy", f"{score.accuracy:.3f}"), *counts])
+
+
+def _f1_rows(score: "wsdmeta.Evaluation | wsdmeta.PredictionScore") -> list[tuple[str, str]]:
+    return [
         ("macro F1", f"{score.f1:.3f}"),
         ("  its 95% interval", f"{score.f1_low:.3f} to {score.f1_high:.3f}"),
     ]
+
+
+def _print_totals(score: "wsdmeta.Evaluation", of_texts: bool) -> None:
+    uses, senses = ("texts", "labels") if of_texts else ("uses", "senses")
+    judged = sum(sense.uses for sense in score.untaught_senses)
+    rows = _f1_rows(score)
     if judged:
         rows.append((f"macro F1 among taught {senses}", f"{score.f1_among_taught:.3f}"))
     rows += [

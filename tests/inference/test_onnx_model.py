@@ -11,11 +11,11 @@ import wsdmeta_models
 from standins import BANK
 from wsdmeta.example import Example
 from wsdmeta.inference import sessions
-from wsdmeta.inference.codes import read_codes
 from wsdmeta.inference.float_graph import without_integer_kernels
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.onnx_model import graph_inputs
 from wsdmeta.progress import silent
+from wsdmeta.spec.codes import read_codes
 from wsdmeta.spec.manifest import CODES, GRAPH
 from wsdmeta.training.materials import probe
 

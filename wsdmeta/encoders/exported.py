@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-import zstandard
 from torch import Tensor, nn
 
-from wsdmeta.spec.manifest import CODES, COMPRESSED, GRAPH
+from wsdmeta.spec.codes import read_codes
+from wsdmeta.spec.manifest import GRAPH
 
 TOPIC = "topic"
 
@@ -21,11 +21,7 @@ class ExportedWeights:
         self._tensors = {tensor.name: tensor for tensor in graph.initializer}
         self._makers = {output: node for node in graph.node for output in node.output}
         self._users = {name: node for node in graph.node for name in node.input}
-        packed = folder / (CODES + COMPRESSED)
-        if packed.is_file():
-            self._codes = zstandard.decompress(packed.read_bytes())
-        else:
-            self._codes = (folder / CODES).read_bytes()
+        self._codes = read_codes(folder)
 
     @torch.no_grad()
     def copy_into(self, model: nn.Module) -> None:

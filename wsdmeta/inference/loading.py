@@ -9,9 +9,9 @@ from pathlib import Path
 
 import wsdmeta_models
 from wsdmeta.errors import WsdmetaError, quoted, warn
-from wsdmeta.inference.codes import start_reading
 from wsdmeta.inference.model import Model
 from wsdmeta.progress import Report
+from wsdmeta.spec.codes import start_reading
 from wsdmeta.spec.manifest import CONFIG, WEIGHTS, Manifest, read_manifest
 from wsdmeta.system.cores import thread_count
 from wsdmeta.system.extras import require

@@ -13,9 +13,9 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from wsdmeta.example import Example
-from wsdmeta.inference.codes import Codes, read_codes
 from wsdmeta.inference.model import Encoded, Model, Vectors, Workers
 from wsdmeta.inference.sessions import open_session
+from wsdmeta.spec.codes import Codes, read_codes
 from wsdmeta.spec.manifest import DATA, GRAPH, TOKENIZER, TOPIC_GRAPH, Manifest
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import Scoring

@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.inference.codes import Codes
+from wsdmeta.spec.codes import Codes
 from wsdmeta.spec.manifest import COMPRESSED, DATA, RESTORE, Manifest, require_same
 from wsdmeta.system.files import writing
 

@@ -71,9 +71,7 @@ def load_checkpoint(folder: Path, trained_share: float = 1.0) -> Method:
 
 def load_weights(method: Method, folder: Path, trained_share: float = 1.0) -> None:
     tensors, notes = read_tensors(folder / WEIGHTS)
-    base = f"base model ({method.encoder.settings.base})"
-    found = method.encoder.base_fingerprint
-    require_same(base, found, notes.get("base_sha256", "unknown"), folder)
+    _require_base(method.encoder, notes.get("base_sha256", "unknown"), folder)
     if "origin_sha256" in notes:
         load_origin(method.encoder, folder / ORIGIN)
         found = sha256(folder / ORIGIN / GRAPH)
@@ -85,11 +83,15 @@ def load_origin(encoder: Encoder, origin: Path) -> None:
     """Put an exported model's weights in place of the encoder's pretrained ones."""
     from wsdmeta.encoders.exported import ExportedWeights  # onnx is slow to import
 
-    base = f"base model ({encoder.settings.base})"
-    require_same(base, encoder.base_fingerprint, read_manifest(origin).base_sha256, origin)
+    _require_base(encoder, read_manifest(origin).base_sha256, origin)
     ExportedWeights(origin).copy_into(encoder.get_submodule("model"))
     encoder.origin = origin
     encoder.frozen_identity = None
+
+
+def _require_base(encoder: Encoder, trained_with: str, folder: Path) -> None:
+    base = f"base model ({encoder.settings.base})"
+    require_same(base, encoder.base_fingerprint, trained_with, folder)
 
 
 @torch.no_grad()

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -63,7 +63,8 @@ def make_episodes(
     if corpus not in READERS and not os.path.exists(corpus):
         remedy = f"Use {', '.join(READERS)}, or a labelled file."
         raise WsdmetaError(f"there is no corpus {quoted(corpus, 200)}.", remedy)
-    _require_choice("split", split, SPLITS)
+    if split not in SPLITS:
+        raise WsdmetaError(f"there is no split {quoted(split)}.", f"Use {' or '.join(SPLITS)}.")
     if not 1 <= train_episodes <= MOST_EPISODES:
         remedy = f"Ask for 1 to {MOST_EPISODES:,}."
         raise WsdmetaError(f"cannot draw {train_episodes:,} training episodes.", remedy)
@@ -101,8 +102,3 @@ def make_episodes(
         words={part: len(listed) for part, listed in words.items()},
         episodes={part: len(drawn) for part, drawn in episodes.items()},
     )
-
-
-def _require_choice(kind: str, name: str, choices: Collection[str]) -> None:
-    if name not in choices:
-        raise WsdmetaError(f"there is no {kind} {quoted(name)}.", f"Use {' or '.join(choices)}.")
