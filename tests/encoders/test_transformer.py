@@ -33,15 +33,20 @@ def test_two_cached_stages_equal_one_pass_of_the_plain_model(tmp_path, architect
 
 
 @pytest.mark.parametrize("architecture", ["bert", "roberta"])
-def test_the_top_layer_at_the_targets_has_the_whole_layers_gradients(tmp_path, architecture):
+@pytest.mark.parametrize(("shortcut", "frozen"), [("_targets_only", 1), ("_packed", 0)])
+def test_a_faster_way_has_the_plain_models_gradients(tmp_path, architecture, shortcut, frozen):
     base = save_encoder(tmp_path, architecture)
-    encoder = TransformerEncoder(TransformerSettings(base=str(base), frozen_layers=1))
-    assert encoder._targets_only
+    settings = TransformerSettings(
+        base=str(base), frozen_layers=frozen, train_embeddings=not frozen
+    )
+    encoder = TransformerEncoder(settings)
+    assert getattr(encoder, shortcut)
     weights = list(encoder.adaptable(None).values())
     found = []
     for weight in weights:
         weight.data += 0.2 * torch.randn(weight.shape, generator=torch.Generator().manual_seed(0))
-    for encoder._targets_only in (True, False):
+    for is_on in (True, False):
+        setattr(encoder, shortcut, is_on)
         vectors = encoder.encode([*USES, Example("a target of many pieces", (2, 8))])
         gradients = torch.autograd.grad(vectors.sin().sum(), weights, materialize_grads=True)
         found.append((vectors, gradients))

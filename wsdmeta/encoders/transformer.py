@@ -22,12 +22,14 @@ from wsdmeta.encoders.hub import (
     load_pretrained,
     widest_window,
 )
+from wsdmeta.encoders.packed import read_packed
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import TransformerSettings
 
 BATCH_TARGETS = 128
+BATCH_PACKED = 32
 
 
 class TransformerEncoder(Encoder):
@@ -54,7 +56,7 @@ class TransformerEncoder(Encoder):
         self.windower: Windower = Windower(pretrained.tokenizer, window)
         self.layers = self._keep_layers(depth)
         self._frozen: list[nn.Module] = []
-        self._targets_only = False
+        self._targets_only = self._packed = False
         self.projection: nn.Module = nn.Identity()
         self._split()
         self.projection = self.top(pretrained, seed)
@@ -99,7 +101,7 @@ class TransformerEncoder(Encoder):
     def _split(self) -> None:
         """Divide the model into its two stages, and check on a probe that the result is the same.
 
-        The top layer is then computed at the targets alone, if that gives the same result too.
+        A faster way to run the trainable stage is then chosen, if it gives the same result too.
         """
         examples = Example("A short probe.", (2, 7)), Example("Another, which is longer.", (0, 7))
         probe = [self.cut(example) for example in examples]
@@ -120,13 +122,13 @@ class TransformerEncoder(Encoder):
                 f"the layers of {self.settings.base} cannot be run in two stages.",
                 "Set frozen_layers = 0.",
             )
-        self._targets_only = (
-            self.model.config.model_type in top_layer.ARCHITECTURES
-            and 0 < len(self._frozen) < len(self.layers)
-            and not (self.settings.adapter_rank or self.settings.dropout)
+        is_plain_bert = self.model.config.model_type in top_layer.ARCHITECTURES and not (
+            self.settings.adapter_rank or self.settings.dropout
         )
-        if self._targets_only:
-            self._targets_only = torch.allclose(run(), whole, atol=1e-3)
+        self._targets_only = is_plain_bert and 0 < len(self._frozen) < len(self.layers)
+        self._packed = is_plain_bert and not self._frozen
+        if is_plain_bert and not torch.allclose(run(), whole, atol=1e-3):
+            self._targets_only = self._packed = False
 
     def train(self, mode: bool = True) -> "TransformerEncoder":
         super().train(False)
@@ -163,6 +165,8 @@ class TransformerEncoder(Encoder):
 
     def forward(self, features: Sequence[Features]) -> Tensor:
         read = self._read_targets if self._targets_only else self._read_all
+        if self._packed and self.model.device.type == "cpu":
+            read = self._read_packed
         vectors: Tensor = self.projection(read(features))
         return vectors
 
@@ -180,6 +184,16 @@ class TransformerEncoder(Encoder):
             features = [Features(f.tokens, states, f.target) for f, states in pairs]
         batches = [features[i : i + BATCH_TARGETS] for i in range(0, len(features), BATCH_TARGETS)]
         return torch.cat([top_layer.at_targets(self.layers[-1], batch) for batch in batches])
+
+    def _read_packed(self, features: Sequence[Features]) -> Tensor:
+        vectors = []
+        for first in range(0, len(features), BATCH_PACKED):
+            batch = features[first : first + BATCH_PACKED]
+            with self._bypassing(self.layers):
+                pairs = zip(batch, self._top_states(batch), strict=True)
+            embedded = [Features(f.tokens, rows[: len(f.tokens)], f.target) for f, rows in pairs]
+            vectors.append(read_packed(self.layers, embedded))
+        return torch.cat(vectors)
 
     def _read_all(self, features: Sequence[Features]) -> Tensor:
         batches = list(length_batches([f.tokens for f in features], self.model.device))
