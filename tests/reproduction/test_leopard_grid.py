@@ -6,11 +6,13 @@ from collections import Counter
 from statistics import fmean
 
 import pytest
+import torch
 
 import wsdmeta
 from standins import ROOT
 from toy_tasks import write_glue, write_leopard
 from wsdmeta.datasets.leopard import read_part
+from wsdmeta.methods.tuning import head_logits
 from wsdmeta.reproduction.leopard import files
 from wsdmeta.reproduction.leopard.profile import LeopardProfile
 from wsdmeta.reproduction.profile import read_profile
@@ -69,6 +71,31 @@ def test_a_damaged_test_file_fails_its_own_cells_and_no_others(data, tmp_path):
     assert (conll.state, disaster.state) == ("done", "failed")
     assert conll.accuracy > 0.8  # even random vectors tell the toy classes apart
     assert "disaster_eval.json, line 1" in disaster.error
+
+
+def test_bfloat16_is_used_only_if_asked_for_and_never_mixed_with_other_results(
+    data, write, tmp_path, monkeypatch
+):
+    def run(profile, output):
+        chosen = {"tasks": ["conll"], "methods": ["bert"]}
+        wsdmeta.reproduce_leopard(profile, tmp_path / output, data=data, device="cpu", **chosen)
+
+    def recording(vectors, head):
+        logits = head_logits(vectors, head)
+        types.add(logits.dtype)
+        return logits
+
+    types = set()
+    monkeypatch.setattr("wsdmeta.methods.multitask.head_logits", recording)
+    monkeypatch.setattr("wsdmeta.reproduction.leopard.grid.has_bfloat16", lambda device: True)
+    rounded = write("smoke.toml", 'extends = "smoke"\ntest_in_bfloat16 = true')
+    run(rounded, "rounded")
+    assert types == {torch.bfloat16}
+    types.clear()
+    run("smoke", "exact")
+    assert types == {torch.float32}
+    with pytest.raises(wsdmeta.WsdmetaError, match="other settings"):
+        run(rounded, "exact")
 
 
 def test_without_data_nothing_is_written(cli, tmp_path):

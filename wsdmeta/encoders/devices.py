@@ -26,3 +26,9 @@ def has_bfloat16(device: torch.device) -> bool:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def bfloat16_mode(device: torch.device, enabled: bool) -> torch.autocast:
+    """A context in which matrices are multiplied in bfloat16."""
+    # With its cache, autocast would go on using a weight's old value after it has been fine-tuned.
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled, cache_enabled=False)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from wsdmeta.encoders.devices import choose_device, has_bfloat16
+from wsdmeta.encoders.devices import bfloat16_mode, choose_device, has_bfloat16
 from wsdmeta.encoders.readers import ReaderEncoder
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.methods.base import Method
@@ -139,10 +139,7 @@ def finish_run(
     if history.finished:
         return history
     low_precision = _in_bfloat16(settings, method.device)
-    # With its cache, autocast would go on using a weight's old value after it has been fine-tuned.
-    precision = torch.autocast(
-        method.device.type, torch.bfloat16, enabled=low_precision, cache_enabled=False
-    )
+    precision = bfloat16_mode(method.device, low_precision)
     if low_precision:
         _round_frozen_weights(method)
     objective = objective or EpisodeObjective(method, curriculum, settings.episodes_per_step)

@@ -45,11 +45,12 @@ class Cell:
     training: Recipe
     recipe: Recipe
 
-    def digest(self, test_examples: int | None) -> str:
+    def digest(self, profile: LeopardProfile) -> str:
         """A checksum of all the settings that decide the cell's result."""
-        parts = [
-            portable_settings(recipe, test_examples) for recipe in (self.training, self.recipe)
-        ]
+        recipes = self.training, self.recipe
+        parts = [portable_settings(recipe, profile.test_examples) for recipe in recipes]
+        if profile.test_in_bfloat16:
+            parts.append({"test_in_bfloat16": True})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from wsdmeta.encoders.devices import bfloat16_mode, has_bfloat16
 from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins
 from wsdmeta.reproduction.grid import Grid, Status
@@ -36,7 +37,7 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
         self._models = SharedModels(output, data)
 
     def changed(self, cell: Cell, record: Record) -> str | None:
-        if record.settings_sha256 == cell.digest(self.profile.test_examples):
+        if record.settings_sha256 == cell.digest(self.profile):
             return None
         return f"other settings, or another encoder than {record.encoder}"
 
@@ -65,11 +66,13 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
         method = self._models.method_for(cell, self.device, report)
         began = time.perf_counter()
         report("Adapting", 0, None)
-        classifier = method.adapt(support)
         predicted = []
-        for first in range(0, len(test), TEST_BATCH):
-            report("Testing", first, len(test))
-            predicted += classifier.predict(test[first : first + TEST_BATCH])
+        low_precision = self.profile.test_in_bfloat16 and has_bfloat16(method.device)
+        with bfloat16_mode(method.device, low_precision):
+            classifier = method.adapt(support)
+            for first in range(0, len(test), TEST_BATCH):
+                report("Testing", first, len(test))
+                predicted += classifier.predict(test[first : first + TEST_BATCH])
         pairs = zip(test, predicted, strict=True)
         rows = [{"gold": example.label, "predicted": label} for example, label in pairs]
         write_predictions(self.output, cell.key, rows)
@@ -80,7 +83,7 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
             profile=self.profile.name,
             edition=self.profile.edition,
             test_examples=len(test),
-            settings_sha256=cell.digest(self.profile.test_examples),
+            settings_sha256=cell.digest(self.profile),
             seconds=round(time.perf_counter() - began, 1),
         )
 
