@@ -1,10 +1,11 @@
 """Adapt a shipped model to some of the acronyms of the `terms` suite, and score it on the others.
 
-    python benchmarks/adapting.py [--start default] [--data DIR] [--output runs/adapting]
+    python benchmarks/adapting.py [--start default] [--split-seed 1] [--data DIR] [--output DIR]
 
-The acronyms are split 60/15/25, as a recipe splits any corpus, and both models are scored on the
-last part. The suite's own episodes leave out most of those words for having few uses, so these are
-drawn afresh. Run it again to resume. It needs the corpus gladis.
+The corpus has every use of an acronym, and each sense's long form as its definition. The acronyms
+are split 60/15/25, as a recipe splits any corpus, and both models are scored on the last part. The
+suite's own episodes leave out most of those words for having few uses, so these are drawn afresh.
+Run it again to resume. It needs the corpus gladis.
 """
 
 import argparse
@@ -16,7 +17,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from scorer.running import ANNOTATE, answer_queries, example_row, write_rows
+from scorer.running import ANNOTATE, Row, answer_queries, example_row, write_rows
 from scorer.scoring import mean_f1, score
 from scorer.suites import SUITES
 
@@ -29,6 +30,20 @@ from wsdmeta_cli.progress import progress
 
 DRAWS = 10
 MOST_QUERIES = 10  # for each sense
+RECIPE = """start = {start}
+data.corpus.file = "terms.jsonl"
+data.split_seed = {seed}
+"""
+
+
+def long_form(sense: list[Example]) -> Example:
+    return Example(sense[0].label, label=sense[0].label)
+
+
+def corpus_rows(uses: Uses) -> Iterator[Row]:
+    for word, examples in uses.items():
+        for example in [*examples, *map(long_form, by_sense(examples))]:
+            yield example_row(word, example)
 
 
 def draw_episodes(uses: Uses, shots: int) -> Iterator[Episode]:
@@ -39,7 +54,7 @@ def draw_episodes(uses: Uses, shots: int) -> Iterator[Episode]:
         for sense in by_sense({example.text: example for example in examples}.values()):
             rng.shuffle(sense)
             taught = min(shots, max(1, len(sense) - 1))
-            support += sense[:taught] or [Example(sense[0].label, label=sense[0].label)]
+            support += sense[:taught] or [long_form(sense)]
             query += sense[taught : taught + MOST_QUERIES]
         if query:
             yield Episode(f"{word}#{draw}", tuple(support), tuple(query))
@@ -58,16 +73,16 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--start", default="default")
+    parser.add_argument("--split-seed", type=int, default=1)
     parser.add_argument("--data", type=Path, help="by default, where `wsdmeta data fetch` saves")
     parser.add_argument("--output", type=Path, default=Path("runs/adapting"))
     options = parser.parse_args()
     folder = options.output
     folder.mkdir(parents=True, exist_ok=True)
     uses = SUITES["terms"].read(options.data)
-    rows = (example_row(word, use) for word, examples in uses.items() for use in examples)
-    write_rows(folder / "terms.jsonl", rows)
+    write_rows(folder / "terms.jsonl", corpus_rows(uses))
     recipe = folder / "adapt.toml"
-    recipe.write_text(f'start = {json.dumps(options.start)}\ndata.corpus.file = "terms.jsonl"\n')
+    recipe.write_text(RECIPE.format(start=json.dumps(options.start), seed=options.split_seed))
     with progress() as report:
         history = wsdmeta.train(recipe, folder / "run", report=report)
         if not (folder / "adapted").exists():

@@ -71,6 +71,20 @@ def test_pseudowords_mix_the_training_words_with_those_of_one_sense(tiny_base, w
     assert all(len({x.target for x in e.support + e.query}) == 1 for e in episodes)
 
 
+def test_a_pseudoword_is_sometimes_taught_by_the_definition_of_a_sense(tiny_base, write, tmp_path):
+    words = MANY_WORDS[:20]
+    defined = "".join(f"{word},{cue},,meaning {cue}\n" for word in words for cue in CUES)
+    write("own.csv", table(words, "word,sense,text,definition") + defined)
+    settings = 'corpus = { file = "own.csv", pseudoword_share = 1 }'
+    recipe = read_recipe(write_recipe(tmp_path / "r.toml", tiny_base, SOURCES, settings))
+    curriculum = load_curriculum(recipe, Sources(None))
+    episodes = [curriculum.sample(Random(n), n) for n in range(50)]
+    taught = [(e.name, x) for e in episodes for x in e.support if "meaning" in x.text]
+    assert 60 < len(taught) < 100  # 40% of the 200 senses
+    assert all(x.text == f"{name}: meaning {x.label.partition('/')[2]}" for name, x in taught)
+    assert not any("meaning" in x.text for e in episodes for x in e.query)
+
+
 def test_two_words_senses_stay_apart_though_they_have_one_name(write, tmp_path):
     corpus = write("own.csv", table(MANY_WORDS[:20]))
     wsdmeta.make_episodes(tmp_path / "out", corpus=corpus, train_episodes=20)

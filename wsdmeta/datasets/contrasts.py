@@ -47,11 +47,28 @@ def too_small() -> WsdmetaError:
     return WsdmetaError("the corpus has too few tagged words to train on.", "Use a larger one.")
 
 
+def _by_label(definitions: Uses | None) -> dict[str | None, Example]:
+    return {entry.label: entry for entries in (definitions or {}).values() for entry in entries}
+
+
+def _draw(
+    uses: list[Example], shots: int, definitions: dict[str | None, Example], rng: Random
+) -> list[Example]:
+    """Up to `shots` of a sense's uses.
+
+    Its definition stands in for a missing use, and now and then for one that is not missing.
+    """
+    drawn = sample_up_to(uses, shots, rng)
+    definition = definitions.get(uses[0].label)
+    if definition and (len(drawn) < shots or rng.random() < DEFINITION_CHANCE):
+        return [definition, *drawn[: shots - 1]]
+    return drawn
+
+
 class ContrastSampler:
     """Draws a word, up to `senses` of its senses, and up to `shots` uses of each.
 
-    A word is drawn by the weight of its senses other than the commonest. Where a sense has a
-    definition, that stands in for a missing use, and now and then for one that is not missing.
+    A word is drawn by the weight of its senses other than the commonest.
     """
 
     def __init__(
@@ -59,7 +76,7 @@ class ContrastSampler:
     ) -> None:
         self.senses = senses
         self.shots = shots
-        self.definitions = {d.label: d for entries in (definitions or {}).values() for d in entries}
+        self.definitions = _by_label(definitions)
         grouped = {word: by_sense(examples) for word, examples in uses.items()}
         self.by_word = {word: found for word, found in grouped.items() if self._is_usable(found)}
         if not self.by_word:
@@ -77,16 +94,10 @@ class ContrastSampler:
             (word,) = rng.choices(self.words, cum_weights=self.cumulative)
             # Sorting by exponential variates is a weighted draw without replacement.
             senses = sorted(self.by_word[word], key=lambda uses: rng.expovariate(_weight(uses)))
-            episode = episode_of(word, [self._draw(uses, rng) for uses in senses[: self.senses]])
+            drawn = [_draw(own, self.shots, self.definitions, rng) for own in senses[: self.senses]]
+            episode = episode_of(word, drawn)
             if episode.query:
                 return episode
-
-    def _draw(self, uses: list[Example], rng: Random) -> list[Example]:
-        drawn = sample_up_to(uses, self.shots, rng)
-        definition = self.definitions.get(uses[0].label)
-        if definition and (len(drawn) < self.shots or rng.random() < DEFINITION_CHANCE):
-            return [definition, *drawn[: self.shots - 1]]
-        return drawn
 
 
 def nouns(semcor: Uses) -> Uses:
@@ -109,9 +120,12 @@ class PseudowordSampler:
     SemCor has few true homonyms and no acronyms, yet those are what users most often teach.
     """
 
-    def __init__(self, nouns: Uses, senses: int, shots: int) -> None:
+    def __init__(
+        self, nouns: Uses, senses: int, shots: int, definitions: Uses | None = None
+    ) -> None:
         self.senses = senses
         self.shots = shots
+        self.definitions = _by_label(definitions)
         self.by_word = frequent_senses(nouns, shots)
         self.words = list(self.by_word)
         if len(self.words) <= senses:
@@ -121,7 +135,8 @@ class PseudowordSampler:
         disguise, *words = rng.sample(self.words, self.senses + 1)
         if rng.random() < ACRONYM_CHANCE:
             disguise = "".join(rng.choices(string.ascii_uppercase, k=rng.randint(2, 4)))
-        senses = [rng.sample(rng.choice(self.by_word[word]), self.shots) for word in words]
+        chosen = (rng.choice(self.by_word[word]) for word in words)
+        senses = [_draw(uses, self.shots, self.definitions, rng) for uses in chosen]
         return episode_of(
             disguise, [[_disguised(use, disguise) for use in uses] for uses in senses]
         )

@@ -82,7 +82,7 @@ def _corpus_curriculum(recipe: Recipe) -> Curriculum:
     # Alone, a few hundred words' own contrasts are soon learned by heart.
     pool = split.train | one_sense
     can_mix = len(frequent_senses(pool, settings.shots)) > settings.senses
-    pseudowords = PseudowordSampler(pool, *shape) if can_mix else words
+    pseudowords = PseudowordSampler(pool, *shape, definitions) if can_mix else words
     share = settings.corpus.pseudoword_share
 
     def sample(rng: Random, _: int) -> Episode:

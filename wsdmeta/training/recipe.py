@@ -39,7 +39,7 @@ Source = Literal[
     Prose,
 ]
 TextSource = Literal["noad", "wordnet", "wiktionary", Prose]
-ADAPTING = {"steps": 120, "learning_rate": 3e-4, "validate_every": 60}
+ADAPTING = {"steps": 360, "learning_rate": 3e-4, "validate_every": 120}
 """How to train the adapters of an exported model further, where the recipe does not say."""
 AtLeastTwo = Annotated[int, msgspec.Meta(ge=2)]
 
