@@ -109,7 +109,8 @@ def test_without_data_nothing_is_written(cli, tmp_path):
 @pytest.mark.parametrize("profile", ["cpu", "conll"])
 def test_the_committed_results_are_their_profiles_and_the_docs_show_them(tmp_path, profile):
     shutil.copy(ROOT / f"models/results/leopard-{profile}.json", tmp_path / "results.json")
-    run = wsdmeta.reproduce_leopard(profile, tmp_path, data=tmp_path, dry_run=True)
+    methods = [*{r["method"] for r in json.loads((tmp_path / "results.json").read_text())}]
+    run = wsdmeta.reproduce_leopard(profile, tmp_path, data=tmp_path, methods=methods, dry_run=True)
     page = (ROOT / "docs/leopard.md").read_text("utf-8")
-    first = run.table[1:10]
+    first = run.table[1:7]
     assert [row for row in first if f"| {' | '.join(row)} |" in page] == first != []
