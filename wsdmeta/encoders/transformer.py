@@ -127,7 +127,7 @@ class TransformerEncoder(Encoder):
         )
         self._targets_only = is_plain_bert and 0 < len(self._frozen) < len(self.layers)
         self._packed = is_plain_bert and not self._frozen
-        if is_plain_bert and not torch.allclose(run(), whole, atol=1e-3):
+        if (self._targets_only or self._packed) and not torch.allclose(run(), whole, atol=1e-3):
             self._targets_only = self._packed = False
 
     def train(self, mode: bool = True) -> "TransformerEncoder":
@@ -179,19 +179,14 @@ class TransformerEncoder(Encoder):
 
     def _read_targets(self, features: Sequence[Features]) -> Tensor:
         if len(self._frozen) < len(self.layers) - 1:
-            with self._bypassing(self.layers[-1:]):
-                pairs = zip(features, self._upper_states(features), strict=True)
-            features = [Features(f.tokens, states, f.target) for f, states in pairs]
+            features = self._inputs_of(self.layers[-1:], features)
         batches = [features[i : i + BATCH_TARGETS] for i in range(0, len(features), BATCH_TARGETS)]
         return torch.cat([top_layer.at_targets(self.layers[-1], batch) for batch in batches])
 
     def _read_packed(self, features: Sequence[Features]) -> Tensor:
         vectors = []
         for first in range(0, len(features), BATCH_PACKED):
-            batch = features[first : first + BATCH_PACKED]
-            with self._bypassing(self.layers):
-                pairs = zip(batch, self._top_states(batch), strict=True)
-            embedded = [Features(f.tokens, rows[: len(f.tokens)], f.target) for f, rows in pairs]
+            embedded = self._inputs_of(self.layers, features[first : first + BATCH_PACKED])
             vectors.append(read_packed(self.layers, embedded))
         return torch.cat(vectors)
 
@@ -205,13 +200,17 @@ class TransformerEncoder(Encoder):
             means.append((states * weights[:, :, None].to(states.device)).sum(1))
         return in_order(means, batches)
 
-    def _upper_states(self, features: Sequence[Features]) -> list[Tensor]:
+    def _inputs_of(
+        self, upper: Sequence[nn.Module], features: Sequence[Features]
+    ) -> list[Features]:
+        """The features with the states that would enter the `upper` layers."""
         results = {}
         for batch in length_batches([f.tokens for f in features], self.model.device):
-            top = self._top_states([features[i] for i in batch])
+            with self._bypassing(upper):
+                top = self._top_states([features[i] for i in batch])
             for i, rows in zip(batch, top, strict=True):
                 results[i] = rows[: len(features[i].tokens)]
-        return [results[i] for i in range(len(features))]
+        return [Features(f.tokens, results[i], f.target) for i, f in enumerate(features)]
 
     def _top_states(self, batch: Sequence[Features]) -> Tensor:
         """The trainable stage's output for one padded batch: (examples, pieces, width)."""
