@@ -106,11 +106,27 @@ def test_without_data_nothing_is_written(cli, tmp_path):
     assert "wsdmeta data fetch leopard" in run.err
 
 
-@pytest.mark.parametrize("profile", ["cpu", "conll"])
-def test_the_committed_results_are_their_profiles_and_the_docs_show_them(tmp_path, profile):
-    shutil.copy(ROOT / f"models/results/leopard-{profile}.json", tmp_path / "results.json")
-    methods = [*{r["method"] for r in json.loads((tmp_path / "results.json").read_text())}]
-    run = wsdmeta.reproduce_leopard(profile, tmp_path, data=tmp_path, methods=methods, dry_run=True)
+def committed_table(profile, folder):
+    """The table of the committed results, which must have every cell of today's profile."""
+    shutil.copy(ROOT / f"models/results/leopard-{profile}.json", folder / "results.json")
+    run = wsdmeta.reproduce_leopard(profile, folder, data=folder, dry_run=True)
+    lacking = {cell.task for cell in run.cells if cell.state != "done"}
+    assert lacking <= {"emotion", "rating_electronics", "rating_kitchen"}  # with no test file
+    return run.table
+
+
+def not_in_the_docs(rows):
     page = (ROOT / "docs/leopard.md").read_text("utf-8")
-    first = run.table[1:7]
-    assert [row for row in first if f"| {' | '.join(row)} |" in page] == first != []
+    return [row for row in rows if f"| {' | '.join(row)} |" not in page]
+
+
+def test_the_docs_show_each_methods_means_from_the_cpu_profiles_results(tmp_path):
+    header, *rows = committed_table("cpu", tmp_path)
+    means = [row for row in rows if row[0].endswith(("unseen kinds", "new domains"))]
+    _, _, *methods = zip(header, *means, strict=True)
+    assert (len(means), not_in_the_docs(methods)) == (4, [])
+
+
+def test_the_docs_show_the_conll_profiles_result(tmp_path):
+    _, row = committed_table("conll", tmp_path)
+    assert not_in_the_docs([row]) == []
