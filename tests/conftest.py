@@ -68,6 +68,17 @@ def english_pipeline():
 
 
 @pytest.fixture
+def cuda():
+    """The name of a GPU, on which float32 keeps its full precision."""
+    import torch
+
+    if not torch.cuda.is_available():
+        pytest.skip("torch finds no CUDA GPU")
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        yield "cuda"
+
+
+@pytest.fixture
 def wsd():
     return wsdmeta.Disambiguator.load()
 

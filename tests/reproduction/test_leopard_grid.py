@@ -50,6 +50,11 @@ def test_the_smoke_profile_runs_every_method_and_names_what_it_skips(cli, data, 
     assert json.loads((tmp_path / "results.json").read_text()) == records
 
 
+def test_every_method_runs_on_cuda(cuda, data, tmp_path):
+    run = wsdmeta.reproduce_leopard("smoke", tmp_path, data=data, tasks=["scitail"], device=cuda)
+    assert {(cell.state, cell.error) for cell in run.cells} == {("done", None)}
+
+
 def test_each_file_is_read_once_however_many_cells_use_it(data, tmp_path, monkeypatch):
     def counting(data, task, part):
         reads[part] += 1

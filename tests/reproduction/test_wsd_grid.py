@@ -42,6 +42,11 @@ def test_the_smoke_profile_runs_every_method_and_encoder_on_semcor(cli, public_d
     assert str(tmp_path) not in json.dumps(records)
 
 
+def test_every_method_and_encoder_runs_on_cuda(cuda, toy_data, tmp_path):
+    run = wsdmeta.reproduce_wsd("smoke", tmp_path, data=toy_data, sizes=[4], device=cuda)
+    assert {(cell.state, cell.error) for cell in run.cells} == {("done", None)}
+
+
 def test_the_reports_agree_with_the_predictions(reproduce, tmp_path):
     run = reproduce(*FEW, "--seed", "0,1,2")
     folder = tmp_path / "out"

@@ -85,10 +85,22 @@ def exported_student(student, data):
 
 
 @torch.no_grad()
-def test_a_student_imitates_its_teacher_on_a_word_that_neither_trained_on(student, trained):
+def likeness(student, teacher):
+    """The mean cosine of their centred vectors, on a word that neither trained on."""
     examples = toy_examples(TEST_WORDS[0], 10, seed=1)
-    found, wanted = (load_checkpoint(run).encoder.encode(examples) for run in (student, trained))
-    assert torch.cosine_similarity(found - found.mean(0), wanted - wanted.mean(0)).mean() > 0.8
+    found, wanted = (load_checkpoint(run).encoder.encode(examples) for run in (student, teacher))
+    return torch.cosine_similarity(found - found.mean(0), wanted - wanted.mean(0)).mean()
+
+
+def test_a_student_imitates_its_teacher(student, trained):
+    assert likeness(student, trained) > 0.8
+
+
+def test_a_student_imitates_its_teacher_on_cuda(cuda, tiny_base, trained, data, tmp_path):
+    recipe = write_recipe(tmp_path / "student.toml", tiny_base, trained, 200)
+    recipe.write_text(recipe.read_text().replace("bfloat16 = false", "bfloat16 = true"))
+    wsdmeta.train(recipe, tmp_path / "run", data=data, device=cuda)
+    assert likeness(tmp_path / "run", trained) > 0.8
 
 
 def test_an_exported_student_tells_senses_apart_and_scores_terms_in_their_own_way(exported_student):
