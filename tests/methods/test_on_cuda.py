@@ -4,7 +4,6 @@ import pytest
 import torch
 from msgspec.structs import replace
 
-from standins import CUES
 from toy_episodes import EPISODE, LEARNERS, inner
 from toy_tasks import texts
 from wsdmeta.example import Episode
@@ -33,10 +32,10 @@ TASK_METHODS = {
 }
 
 
-def computed(encoder, settings, episode, labels, device):
+def computed(encoder, settings, episode, device):
     """An episode's loss, its gradients, and the query's logits after adapting."""
     method = build_method(encoder, settings).to(device)
-    method.begin(labels, seed=0)
+    method.begin(sorted({example.label for example in episode.support}), seed=0)
     loss = method.train().loss([episode])
     loss.backward()
     assert loss.device.type == device
@@ -46,20 +45,19 @@ def computed(encoder, settings, episode, labels, device):
     return loss, gradients, logits
 
 
-def assert_same_on_the_cpu(cuda, *arguments):
-    found, expected = (computed(*arguments, device) for device in (cuda, "cpu"))
+def assert_same_on_the_cpu(cuda, encoder, settings, episode):
+    found, expected = (computed(encoder, settings, episode, device) for device in (cuda, "cpu"))
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-3, check_device=False)
 
 
 @pytest.mark.parametrize("method", WSD_METHODS)
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_a_method_for_senses_agrees_with_the_cpu(cuda, learners, learner, method):
-    assert_same_on_the_cpu(cuda, learners[learner], WSD_METHODS[method], EPISODE, CUES)
+    assert_same_on_the_cpu(cuda, learners[learner], WSD_METHODS[method], EPISODE)
 
 
 @pytest.mark.parametrize("method", TASK_METHODS)
 @pytest.mark.parametrize("pooling", ["mean", "pooler"])
 def test_a_method_for_tasks_agrees_with_the_cpu(cuda, pooled_encoder, pooling, method):
     encoder = replace(pooled_encoder, pooling=pooling)
-    labels = sorted({example.label for example in TASK.support})
-    assert_same_on_the_cpu(cuda, encoder, TASK_METHODS[method], TASK, labels)
+    assert_same_on_the_cpu(cuda, encoder, TASK_METHODS[method], TASK)
