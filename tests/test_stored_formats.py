@@ -15,7 +15,7 @@ from wsdmeta.training.state import read_history
 def stored(tmp_path, monkeypatch):
     """Every version's samples in one folder. The models name their base by a relative path."""
     folder = tmp_path / "stored"
-    versions = (ROOT / "tests/stored").iterdir()
+    versions = (ROOT / "tests/stored").glob("version*")
     # Where two samples have one name, the first version's is kept.
     for version in sorted(versions, key=lambda path: path.name == "version1"):
         shutil.copytree(version, folder, dirs_exist_ok=True)
