@@ -23,14 +23,14 @@ from records import FORMAT_VERSION, ROOT, Record, fingerprint, read_records, wri
 from scorer import corpora, sampling
 
 import wsdmeta
+from wsdmeta.acronyms.definitions import find_definitions
+from wsdmeta.acronyms.hiding import hidden
+from wsdmeta.acronyms.long_forms import are_one, key_of, letters_of
 from wsdmeta.datasets.locations import locate
 from wsdmeta.example import Example
-from wsdmeta.lexicography.abbreviations.definitions import find_definitions
-from wsdmeta.lexicography.abbreviations.hiding import hidden
-from wsdmeta.lexicography.abbreviations.long_forms import are_one, key_of, letters_of
-from wsdmeta.lexicon.capitals import is_ordinary_word
-from wsdmeta.lexicon.finder import Finder, Spelling, word_key
-from wsdmeta.lexicon.inflections import english_lemmas
+from wsdmeta.matching.capitals import is_ordinary_word
+from wsdmeta.matching.finder import Finder, Spelling, word_key
+from wsdmeta.matching.inflections import english_lemmas
 
 SUITE = "abbreviations"
 FOLDS = 5

@@ -22,7 +22,7 @@ from scorer.scoring import mean_f1, score
 from scorer.suites import SUITES
 
 import wsdmeta
-from wsdmeta.datasets.corpus import Uses, by_sense
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense
 from wsdmeta.example import Episode, Example
 from wsdmeta.reproduction.wsd.bootstrap import paired_bootstrap
 from wsdmeta.training.labelled_corpus import corpus_split

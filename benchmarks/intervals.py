@@ -16,14 +16,14 @@ from statistics import fmean
 
 from lexicography import corpora
 
-from wsdmeta.datasets.corpus import by_sense
+from wsdmeta.datasets.tagged_sentences import by_sense
 from wsdmeta.example import Example
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.model import Model
 from wsdmeta.inference.scoring import Senses
-from wsdmeta.lexicography import NO_SENSE
-from wsdmeta.lexicography.statistics.intervals import Check, Estimate, prediction_powered, wilson
-from wsdmeta.prediction import NONE_BELOW
+from wsdmeta.lexicography.statistics.intervals import Check, prediction_powered
+from wsdmeta.metrics import Estimate, wilson
+from wsdmeta.prediction import NO_SENSE, NONE_BELOW
 from wsdmeta.progress import silent
 
 MOST_WORDS = 13  # of each corpus

@@ -16,15 +16,15 @@ from statistics import fmean
 import numpy as np
 from teaching import read_coarse
 
-from wsdmeta.datasets.corpus import Uses, by_sense, uses_by_word
 from wsdmeta.datasets.locations import locate
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.splits import benchmark_split
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense, uses_by_word
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import Senses, unit_vectors
 from wsdmeta.lexicography.clustering import group
-from wsdmeta.lexicography.selection import UnlabelledUses
+from wsdmeta.lexicography.reviewing import UnlabelledUses
 from wsdmeta.metrics import macro_f1
 from wsdmeta.progress import silent
 

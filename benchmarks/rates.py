@@ -73,8 +73,8 @@ def _product_rate(count: int, inputs: int, outputs: int) -> float:
 def finder_rate(data: Path | None) -> Iterator[Figure]:
     """Over all of SemCor. The words are its rarest, so that there is little to report."""
     from wsdmeta.datasets.noad import read_noad
-    from wsdmeta.lexicon.finder import Finder
-    from wsdmeta.lexicon.inflections import english_lemmas
+    from wsdmeta.matching.finder import Finder
+    from wsdmeta.matching.inflections import english_lemmas
 
     texts = [sentence.text for sentence in read_noad(data)]
     counts = Counter(word for text in texts for word in text.lower().split() if word.isalpha())
@@ -93,15 +93,15 @@ def training_rate(data: Path | None, folder: Path) -> Iterator[Figure]:
     from wsdmeta.encoders.devices import has_bfloat16
     from wsdmeta.methods.checkpoint import build_method
     from wsdmeta.progress import silent
+    from wsdmeta.training.corpora import TrainingCorpora
     from wsdmeta.training.curriculum import load_curriculum
     from wsdmeta.training.loop import finish_run, open_run
     from wsdmeta.training.recipe import read_recipe
-    from wsdmeta.training.sources import Sources
 
     torch.set_num_threads(1)
     recipe = read_recipe(ROOT / "models/recipes/default.toml")
     recipe, output = replace(recipe, training=replace(recipe.training, steps=4)), folder / "run"
-    curriculum = load_curriculum(recipe, Sources(data))
+    curriculum = load_curriculum(recipe, TrainingCorpora(data))
     del curriculum.validation[1:]
     method = build_method(recipe.encoder, recipe.method)
     history = finish_run(method, curriculum, open_run(recipe, output), output, silent)

@@ -15,10 +15,10 @@ from random import Random
 from scorer.corpora import HOMONYMS
 
 import wsdmeta
-from wsdmeta.datasets.corpus import Uses, by_sense, uses_by_word
 from wsdmeta.datasets.locations import locate
 from wsdmeta.datasets.semcor import read_semcor
 from wsdmeta.datasets.splits import benchmark_split
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense, uses_by_word
 from wsdmeta.datasets.wordnet import read_wordnet
 from wsdmeta.example import Example
 

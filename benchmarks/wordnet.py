@@ -22,8 +22,7 @@ from scorer.scoring import auroc
 
 import wsdmeta
 from wsdmeta.datasets.locations import locate
-from wsdmeta.formats.builtin.keys import read_keys
-from wsdmeta.formats.builtin.unified import read_unified
+from wsdmeta.formats.annotated.all_words import read_keys, read_unified
 from wsdmeta.formats.rows import Row
 from wsdmeta.metrics import calibration_error
 from wsdmeta.progress import silent
@@ -66,7 +65,7 @@ class Bench:
         found = {}
         for row, entries in zip(self.rows, answers, strict=True):
             by_span = {(entry["start"], entry["end"]): entry for entry in entries}
-            found |= {x.id: by_span[x.span] for x in row.instances if x.span in by_span}
+            found |= {x.id: by_span[x.span] for x in row.markup.instances if x.span in by_span}
         return found
 
     def scores(self, keys: dict[str, str]) -> list["wsdmeta.KeyScore"]:
@@ -85,7 +84,7 @@ def given(bench: Bench) -> Iterator[Figure]:
 def raw(bench: Bench) -> Iterator[Figure]:
     """The same sentences as plain text. An instance that is not found gets no answer."""
     path = bench.folder / "plain.jsonl"
-    texts = (row.passage.replace("_", " ") for row in bench.rows)
+    texts = (row.markup.text.replace("_", " ") for row in bench.rows)
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     answers, seconds = bench.annotate(path)
     found = bench.at_instances(answers)
@@ -112,8 +111,8 @@ def withheld(bench: Bench) -> Iterator[Figure]:
     wordnet = tagger.wordnet
     targets, whole, lacking = [], [], []
     for row in bench.rows:
-        for token in row.instances:
-            target = wordnet.at(token.lemma, row.passage, token.span, token.pos)
+        for token in row.markup.instances:
+            target = wordnet.at(token.lemma, row.markup.text, token.span, token.pos)
             senses = wordnet.inventory.senses(target.word, target.pos)
             if wrong := [x for x in senses if x.entry.key not in bench.gold[token.id]]:
                 targets.append(target)
@@ -145,8 +144,8 @@ def lesk(bench: Bench) -> Iterator[Figure]:
     answers = {}
     began = time.perf_counter()
     for row in bench.rows:
-        words = [row.passage[slice(*token.span)] for token in row.tokens]
-        for token in row.instances:
+        words = [row.markup.text[slice(*token.span)] for token in row.markup.tokens]
+        for token in row.markup.instances:
             lemmas = nltk.corpus.wordnet.lemmas(token.lemma, pos_letter(token.pos))
             keys = {lemma.synset(): lemma.key() for lemma in lemmas}
             answers[token.id] = keys[nltk.wsd.lesk(words, token.lemma, synsets=list(keys))]

@@ -10,10 +10,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from wordnet_table.building import build_sense_table
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.vector_cache import FILE, VectorCache
-from wsdmeta.training.sense_table import build_sense_table
 from wsdmeta.wordnet.sense_table import SHIPPED, write_sense_table
 from wsdmeta_cli.progress import progress
 
@@ -37,4 +37,4 @@ if __name__ == "__main__":
     try:
         main()
     except WsdmetaError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {error.with_flags}")

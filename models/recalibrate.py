@@ -11,7 +11,7 @@ from pathlib import Path
 
 import wsdmeta_models
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.training.exporting import recalibrate
+from wsdmeta.exporting.model_folder import recalibrate
 from wsdmeta.training.recipe import read_recipe
 from wsdmeta_cli.progress import progress
 
@@ -32,4 +32,4 @@ if __name__ == "__main__":
     try:
         main()
     except WsdmetaError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {error.with_flags}")

@@ -12,10 +12,12 @@ from hypothesis import settings
 
 import standins
 import wsdmeta
+from cue_model import CueModel
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.model import Model
 from wsdmeta.inference.recent import Recent
 from wsdmeta.progress import silent
+from wsdmeta.system.cores import thread_count
 from wsdmeta_cli.main import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -23,21 +25,32 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _private_cache_and_one_default_model(tmp_path_factory):
-    @cache
-    def open_default(threads):
-        return open_model("default", threads, silent)
-
-    def open_shared(name, threads, report, device, *, lazy):
-        if name == "default" and device == "cpu" and not lazy:
-            return open_default(threads)
-        return open_model(name, threads, report, device, lazy=lazy)
-
+def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WSDMETA_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("WSDMETA_CACHE_MB", "0")  # or one test could answer for another
-        patch.setattr("wsdmeta.tagging.options.open_model", open_shared)
         yield
+
+
+@cache
+def shipped_model(threads):
+    return open_model("default", threads, silent)
+
+
+@pytest.fixture(autouse=True)
+def _default_model(request, monkeypatch):
+    """`default` opens the stand-in, or in a test marked `shipped`, one shared copy of itself."""
+
+    def open_for_test(name, threads, report, device, *, lazy):
+        if name == CueModel.name:  # as a saved lexicon or a pickle asks
+            return CueModel(thread_count(threads))
+        if name != "default" or device != "cpu" or lazy:
+            return open_model(name, threads, report, device, lazy=lazy)
+        if request.node.get_closest_marker("shipped"):
+            return shipped_model(threads)
+        return CueModel(thread_count(threads))
+
+    monkeypatch.setattr("wsdmeta.tagging.options.open_model", open_for_test)
 
 
 @pytest.fixture(scope="session")
@@ -150,8 +163,8 @@ def tiny_base(tmp_path_factory):
 def toy_data(tmp_path_factory):
     """They are smaller than calibration asks for, so it is told to make do."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wsdmeta.training.calibration.FEWEST_WORDS", 2)
-        patch.setattr("wsdmeta.training.calibration.FEWEST_USES", 20)
+        patch.setattr("wsdmeta.exporting.calibration.FEWEST_WORDS", 2)
+        patch.setattr("wsdmeta.exporting.calibration.FEWEST_USES", 20)
         yield standins.write_corpora(tmp_path_factory.mktemp("data"))
 
 

@@ -29,6 +29,7 @@ def classifier(tiny_base):
     return classifier
 
 
+@pytest.mark.shipped
 def test_another_process_gives_the_same_answers(taught):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert list(pool.map(taught.predict, TEXTS)) == list(map(taught.predict, TEXTS))

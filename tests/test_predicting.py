@@ -11,11 +11,12 @@ from standins import BANK
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.progress import silent
-from wsdmeta.training.materials import probe
+from wsdmeta.training.probe import probe
 
 MOORED = "We moored the boat by the muddy bank."
 
 
+@pytest.mark.shipped
 def test_the_contracts_example(wsd):
     money, river = "The [bank] froze my account.", "Reeds lined both [banks]."
     wsd.teach("bank", {"money": [money], "river": [river]})
@@ -45,6 +46,7 @@ def test_offsets_survive_odd_characters(bank, before):
     assert (text[found.start : found.end], found.sense) == ("bank", "river")
 
 
+@pytest.mark.shipped
 def test_an_acronym_works_through_word_pieces(wsd):
     scan, button = (
         "A [CTA] of the chest showed a clot.",
@@ -55,6 +57,7 @@ def test_an_acronym_works_through_word_pieces(wsd):
     assert [found.sense for (found,) in wsd.predict_many(texts)] == ["scan", "button"]
 
 
+@pytest.mark.shipped
 def test_with_one_sense_the_alternative_is_none(wsd):
     company = [
         "[Apple] sold more phones last year.",
@@ -69,6 +72,7 @@ def test_with_one_sense_the_alternative_is_none(wsd):
     assert (fruit.flag, fruit.sense) == ("none", "company")
 
 
+@pytest.mark.shipped
 def test_definitions_alone_can_teach(wsd):
     senses = {
         "fish": "a freshwater or sea fish with spiny fins",

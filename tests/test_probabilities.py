@@ -77,7 +77,7 @@ def test_a_resumed_run_has_them_whether_or_not_the_first_run_did(bank, write, ex
     def resumed_after(first):
         with pytest.raises(KeyboardInterrupt):
             bank.annotate(source, output, probabilities=first, on_error=interrupt)
-        summary = bank.annotate(source, output, probabilities=True, resume=True)
+        summary = bank.annotate(source, output, probabilities=True, resume=True, on_error=repr)
         senses = json.loads(output.read_text().splitlines()[0])["senses"]
         assert [answer["probabilities"] for answer in senses] == expected
         return summary.resumed

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
-from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import Any, ParamSpec, TypeVar, Union, Unpack, get_args, get_origin
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
@@ -40,13 +40,14 @@ def checked(
     """Raise `WsdmetaError` if an argument is not of a type that its annotation names.
 
     The error's remedy ends with `usage`. The items of a list or a dictionary are left for the
-    function to check.
+    function to check. Keywords that a `TypedDict` declares join the function's signature.
     """
-    signature = inspect.signature(function)
+    signature = _with_unpacked_keywords(inspect.signature(function))
     types = {
         name: _alternatives(parameter.annotation)
         for name, parameter in signature.parameters.items()
         if parameter.annotation not in (parameter.empty, *SWITCHES)
+        and not isinstance(parameter.annotation, str)  # a class's name for itself
     }
 
     @wraps(function)
@@ -57,7 +58,23 @@ def checked(
                 call.arguments[name] = _as_one_of(types[name], value, name, usage)
         return function(*call.args, **call.kwargs)
 
+    checking.__signature__ = signature  # type: ignore[attr-defined]
     return checking
+
+
+def _with_unpacked_keywords(signature: inspect.Signature) -> inspect.Signature:
+    parameters = []
+    for parameter in signature.parameters.values():
+        if get_origin(parameter.annotation) is not Unpack:
+            parameters.append(parameter)
+            continue
+        (keywords,) = get_args(parameter.annotation)
+        keyword = parameter.replace(kind=parameter.KEYWORD_ONLY, default=None)
+        parameters += [
+            keyword.replace(name=name, annotation=annotation)
+            for name, annotation in keywords.__annotations__.items()
+        ]
+    return signature.replace(parameters=parameters)
 
 
 def checked_with(

@@ -1,48 +1,36 @@
 """Label whole texts or pairs from a few examples."""
 
-import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-import wsdmeta
-from wsdmeta.arguments import SheetNames, checked
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.arguments import checked
+from wsdmeta.errors import OnError, WsdmetaError, errors_at
 from wsdmeta.example import Example
+from wsdmeta.formats.corpus import AnyCorpus, FileOrFrame, read_corpus
+from wsdmeta.formats.examples.labelled_texts import (
+    FOR_CLASSIFYING,
+    FOR_LABELLED_TEXTS,
+    read_labelled,
+)
 from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
-from wsdmeta.formats.labelled_texts import Columns, read_placed
-from wsdmeta.formats.reading import Corpus, Source, Sources, files_in, path_list
-from wsdmeta.formats.results import AnswerShape, Result
+from wsdmeta.formats.options import Reading, ReadingOptions
+from wsdmeta.formats.results import AnswerShape
 from wsdmeta.inference.labels import Label, Labels, warn_of_like_labels
 from wsdmeta.inference.loading import open_text_model
 from wsdmeta.inference.model import Model
 from wsdmeta.prediction import CLASS_FIELDS, DOUBTFUL_BELOW, NONE_BELOW, Thresholds, answer_fields
 from wsdmeta.progress import Report, silent
-from wsdmeta.system.files import AnyPath
-from wsdmeta.tagging.classifier_state import ClassifierState, ModelOptions, open_shared
+from wsdmeta.system.files import AnyPath, optional_path
+from wsdmeta.tagging.annotation import Annotation, Classified, LocalEngine
+from wsdmeta.tagging.in_memory import TextOrPair, as_query, label_texts, labelled_values
 from wsdmeta.tagging.label_job import LabelJob
-from wsdmeta.tagging.pipeline import LocalEngine
-from wsdmeta.tagging.protection import ProtectedFiles
-from wsdmeta.tagging.run import OnError, Run
-from wsdmeta.tagging.text_values import Text, as_query, label_texts, labelled_values
+from wsdmeta.tagging.loop import CorpusLoop
+from wsdmeta.tagging.pickling import ModelOptions, PickledClassifier
 
 if TYPE_CHECKING:
-    from wsdmeta.lexicography.checking import WordCheck
-    from wsdmeta.lexicography.scores import Evaluation
-
-
-@dataclass
-class Classified:
-    """What `classify` did. `labels` and `flags` count the rows that got each."""
-
-    rows: int = 0
-    failed: int = 0
-    labels: Counter[str] = field(default_factory=Counter)
-    flags: Counter[str] = field(default_factory=Counter)
-    failed_files: list[str] = field(default_factory=list)
+    from wsdmeta.evaluation.checking import WordCheck
+    from wsdmeta.evaluation.scores import Evaluation
 
 
 class TextClassifier:
@@ -64,8 +52,7 @@ class TextClassifier:
         self._lock = Lock()
 
     def __getstate__(self) -> str:
-        return ClassifierState(
-            release=wsdmeta.__version__,
+        return PickledClassifier(
             scoring=repr(self._model.scoring),
             model=self._options,
             thresholds=self._thresholds,
@@ -74,8 +61,8 @@ class TextClassifier:
         ).write()
 
     def __setstate__(self, written: str) -> None:
-        state = ClassifierState.read(written)
-        self._start(open_shared(state.model), state.model, state.thresholds)
+        state = PickledClassifier.read(written)
+        self._start(state.open_model(), state.model, state.thresholds)
         self._examples = dict(state.examples)
         self._example_files = state.example_files
 
@@ -99,7 +86,7 @@ class TextClassifier:
         return cls(opened, options, thresholds)
 
     @checked
-    def teach(self, examples: Mapping[str, Iterable[Text]] | Frame) -> None:
+    def teach(self, examples: Mapping[str, Iterable[TextOrPair]] | Frame) -> None:
         """Add texts, or pairs of them, by label, or a DataFrame of labelled rows."""
         if isinstance(examples, DataFrame):
             self.teach_file(examples)
@@ -111,23 +98,14 @@ class TextClassifier:
     @checked
     def teach_file(
         self,
-        path: Source,
-        *,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
-        second_column: str | None = None,
-        label_column: str | None = None,
+        path: FileOrFrame,
+        **reading: Unpack[ReadingOptions],
     ) -> None:
         """Add a labelled file, a folder of them or a DataFrame."""
-        (name,) = path_list(path)
-        named = Columns.of(columns, sheet, text_column, second_column, label_column)
-        try:
-            self._add(read_placed(name, named, encoding))
-        except WsdmetaError as error:
-            raise error.at(name) from None
-        self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))
+        files = read_corpus(path, reading, FOR_LABELLED_TEXTS)
+        with errors_at(files.name):
+            self._add(read_labelled(files))
+        self._example_files += files.stored_files
 
     def _add(self, more: list[tuple[Example, str]]) -> None:
         with self._lock:
@@ -148,7 +126,7 @@ class TextClassifier:
                 self._learned = Labels(self._model, self._examples, self._thresholds)
             return self._learned
 
-    def predict(self, text: Text) -> Label:
+    def predict(self, text: TextOrPair) -> Label:
         """Label a text, or a pair if the examples are pairs."""
         labels = self._labels()
         return labels.predict([as_query(text, labels, "the text")])[0]
@@ -156,61 +134,44 @@ class TextClassifier:
     @checked
     def predict_many(
         self,
-        texts: Iterable[Text] | Frame,
+        texts: Iterable[TextOrPair] | Frame,
         *,
         text_column: str | None = None,
         second_column: str | None = None,
     ) -> Iterator[Label]:
         """As `predict` for each text, pair or row, but in batches that keep every thread busy."""
-        return label_texts(self._labels(), texts, Columns(text_column, second_column))
+        columns = ReadingOptions(text_column=text_column, second_column=second_column)
+        return label_texts(self._labels(), texts, Reading.of(columns, FOR_CLASSIFYING))
 
     @checked
     def classify(
         self,
-        source: Sources,
+        source: AnyCorpus,
         output: AnyPath | None = None,
         *,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
-        second_column: str | None = None,
-        input_format: str | None = None,
         output_format: str | None = None,
         probabilities: bool = False,
-        on_error: OnError = lambda error: None,
+        on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> Classified:
         """As `Disambiguator.annotate`, with one label for each row. A blank text gets none."""
-        named = Columns.of(columns, sheet, text_column, second_column)
-        corpus = Corpus(path_list(source), named.reading(encoding, input_format))
-        fields = answer_fields(CLASS_FIELDS, probabilities)
-        labels: Counter[str] = Counter()
-        flags: Counter[str] = Counter()
-
-        def count_label(result: Result) -> None:
-            (answer,) = result.answers
-            if answer["predicted"]:
-                labels[answer["predicted"]] += 1
-                flags[answer["flag"]] += 1
-
-        run = Run(
-            corpus=corpus,
-            output=None if output is None else Path(output),
+        corpus = read_corpus(source, reading, FOR_CLASSIFYING)
+        annotation = Annotation[Label](
+            loop=CorpusLoop(corpus, on_error, report),
+            output=optional_path(output),
             output_format=output_format,
-            shape=AnswerShape(fields, per_occurrence=False),
-            example_files=self._example_files,
-            on_error=on_error,
-            on_result=count_label,
-            report=report,
+            shape=AnswerShape(answer_fields(CLASS_FIELDS, probabilities), per_occurrence=False),
+            protected=corpus.protected(self._example_files),
         )
-        summary = run.write(LocalEngine(LabelJob(self._labels(), named, fields)))
-        return Classified(summary.rows, summary.failed, labels, flags, summary.failed_files)
+        classified = Classified()
+        annotation.write(LocalEngine(LabelJob(self._labels(), corpus.how)), classified)
+        return classified
 
     @checked
     def check(self, *, report: Report = silent) -> "WordCheck":
         """Judge each taught example by the others, and say what to improve."""
-        from wsdmeta.lexicography.label_evaluation import check_labels
+        from wsdmeta.evaluation.gold_labels import check_labels
 
         labels = self._labels()
         places = self._examples
@@ -219,30 +180,25 @@ class TextClassifier:
     @checked
     def evaluate(
         self,
-        gold: Source,
+        gold: FileOrFrame,
         *,
         mistakes: AnyPath | None = None,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
-        second_column: str | None = None,
-        label_column: str | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "Evaluation":
         """Score on labelled texts. If nothing has been taught, each is judged by all the others.
 
         Args:
             mistakes: where to write the texts that were counted wrong.
         """
-        from wsdmeta.lexicography.label_evaluation import evaluate_among_themselves, evaluate_labels
+        from wsdmeta.evaluation.gold_labels import evaluate_among_themselves, evaluate_labels
 
-        (name,) = path_list(gold)
-        output = None if mistakes is None else Path(mistakes)
+        files = read_corpus(gold, reading, FOR_LABELLED_TEXTS)
+        name = files.name
+        output = optional_path(mistakes)
         if output:
-            ProtectedFiles([*files_in(name), *self._example_files]).check(output)
-        named = Columns.of(columns, sheet, text_column, second_column, label_column)
-        texts = read_placed(name, named, encoding)
+            files.protected(self._example_files).check(output)
+        texts = read_labelled(files)
         if self._examples:
             return evaluate_labels(self._labels(), self._examples, texts, name, output, report)
         model = self._model

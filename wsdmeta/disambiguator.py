@@ -1,45 +1,41 @@
 """The one class that most users need."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-import wsdmeta
-from wsdmeta.arguments import SheetNames, as_span, checked, checked_with, sheet_names, word_list
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.arguments import as_span, checked, checked_with, word_list
+from wsdmeta.errors import OnError, WsdmetaError
 from wsdmeta.example import Span
-from wsdmeta.formats.advice import suggest_paragraphs
+from wsdmeta.formats.corpus import AnyCorpus, FileOrFrame, read_corpus
 from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
-from wsdmeta.formats.reading import Corpus, Reading, Source, Sources, files_in, path_list
+from wsdmeta.formats.options import FOR_ANNOTATING, FOR_EXAMPLES, Reading, ReadingOptions
 from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import check_span
 from wsdmeta.inference.model import Vectors
 from wsdmeta.lexicography import DEFAULT_CONTEXT, DEFAULT_SAMPLE
-from wsdmeta.lexicon.example_files import examples_reading, parse_lines, read_examples
-from wsdmeta.lexicon.example_values import FORM, examples_of
-from wsdmeta.lexicon.examples import RawExample
-from wsdmeta.lexicon.rules import MatchRules
+from wsdmeta.lexicon.example_files import parse_lines, read_examples
+from wsdmeta.lexicon.examples import FORM, RawExample, examples_of
 from wsdmeta.lexicon.saving import is_saved, read_saved, write_saved
+from wsdmeta.matching.rules import MatchRules
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Prediction, answer_fields
 from wsdmeta.progress import Report, silent
-from wsdmeta.system.files import AnyPath
-from wsdmeta.tagging.annotation import annotate_here, annotate_on_ray
-from wsdmeta.tagging.disambiguator_state import from_state, to_state
+from wsdmeta.system.files import AnyPath, optional_path
+from wsdmeta.tagging.annotation import Annotation, Summary, annotate_here, annotate_on_ray
 from wsdmeta.tagging.in_memory import embed_uses, predict_texts
+from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tagging.options import Options, open_tagger, teach_saved
-from wsdmeta.tagging.protection import ProtectedFiles
-from wsdmeta.tagging.run import OnError, Run, Summary
+from wsdmeta.tagging.pickling import PickledDisambiguator
 from wsdmeta.tagging.tagger import Tagger
 
 if TYPE_CHECKING:  # a first answer does not wait for these
+    from wsdmeta.evaluation.checking import WordCheck
+    from wsdmeta.evaluation.scores import Evaluation
     from wsdmeta.lexicography.auditing import Audit
-    from wsdmeta.lexicography.checking import WordCheck
+    from wsdmeta.lexicography.concordance import Concordance
     from wsdmeta.lexicography.discovery import Group
-    from wsdmeta.lexicography.kwic import Concordance
     from wsdmeta.lexicography.reviewing import Review
-    from wsdmeta.lexicography.scores import Evaluation
     from wsdmeta.lexicography.statistics.results import Statistics
 
 
@@ -57,11 +53,14 @@ class Disambiguator:
         self._example_files: list[str] = []
 
     def __getstate__(self) -> str:
-        return to_state(self._tagger, self._options, self._example_files, wsdmeta.__version__)
+        return PickledDisambiguator.of(self._tagger, self._options, self._example_files).write()
 
-    def __setstate__(self, state: str) -> None:
-        self._tagger, self._options, self._example_files = from_state(state)
+    def __setstate__(self, written: str) -> None:
+        state = PickledDisambiguator.read(written)
+        self._tagger = state.open_tagger()
         self._lexicon = self._tagger.lexicon
+        self._options = Options(**state.options)
+        self._example_files = state.example_files
 
     @classmethod
     @checked
@@ -138,8 +137,7 @@ class Disambiguator:
         rules = MatchRules.parse(aliases, match_case, match_pos)
         rows = []
         if isinstance(examples, DataFrame):
-            (name,) = path_list(examples)
-            rows = read_examples(name, examples_reading(None, None))
+            rows = read_examples(read_corpus(examples, {}, FOR_EXAMPLES))
             examples = None
         elif isinstance(examples, Series):
             examples = by_label(examples)
@@ -155,21 +153,16 @@ class Disambiguator:
     @checked
     def teach_file(
         self,
-        path: Source,
-        *,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
+        path: FileOrFrame,
+        **reading: Unpack[ReadingOptions],
     ) -> None:
         """Add an examples file, a folder, a DataFrame or a saved lexicon. A fault adds nothing."""
-        (name,) = path_list(path)
-        if is_saved(name):
-            teach_saved(read_saved(name), self._lexicon, self._options)
+        files = read_corpus(path, reading, FOR_EXAMPLES)
+        if files.paths and is_saved(files.name):
+            teach_saved(read_saved(files.name), self._lexicon, self._options)
         else:
-            how = examples_reading(encoding, text_column, sheet, columns)
-            self._teach(read_examples(name, how))
-        self._example_files += map(os.path.abspath, filter(os.path.exists, files_in(name)))
+            self._teach(read_examples(files))
+        self._example_files += files.stored_files
 
     def _teach(self, examples: Sequence[RawExample]) -> None:
         self._lexicon.teach_raw(examples)
@@ -194,7 +187,9 @@ class Disambiguator:
         self, texts: Iterable[str] | Frame, *, text_column: str | None = None
     ) -> Iterator[list[Prediction]]:
         """As `predict` for each text or row, but in batches that keep every thread busy."""
-        return predict_texts(self._tagger, texts, text_column)
+        return predict_texts(
+            self._tagger, texts, Reading.of({"text_column": text_column}, FOR_ANNOTATING)
+        )
 
     @checked
     def predict_span(self, text: str, word: str, span: Span) -> Prediction:
@@ -214,191 +209,165 @@ class Disambiguator:
         self, uses: Iterable[tuple[str, Span]] | DataFrame, *, text_column: str | None = None
     ) -> Vectors:
         """As `embed` for each text and span, or each row's `start` and `end`: (uses, width)."""
-        return embed_uses(self._tagger.model, uses, text_column)
+        return embed_uses(
+            self._tagger.model, uses, Reading.of({"text_column": text_column}, FOR_ANNOTATING)
+        )
 
     @checked
     def annotate(
         self,
-        source: Sources,
+        source: AnyCorpus,
         output: AnyPath | None = None,
         *,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
-        input_format: str | None = None,
         output_format: str | None = None,
-        unit: str | None = None,
         probabilities: bool = False,
         resume: bool = False,
         html: AnyPath | None = None,
         ray: str | None = None,
-        on_error: OnError = lambda error: None,
+        on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> Summary:
         """Tag files and folders, or standard input for "-", into `output` or standard output.
 
         A row that fails is written with its error, counted, and passed to `on_error`.
 
         Args:
-            unit: what a row of prose is: "line", or "paragraph", which also leaves out markup.
-                By default it is a line, with a warning if a file looks wrapped or marked up.
             probabilities: add every sense's probability to each answer.
             resume: take what answers an interrupted run into `output` had found.
             html: where to write a report.
             ray: the address of a Ray cluster to tag on, or "local" to start one.
         """
-        how = Reading(
-            encoding, text_column, input_format, unit=unit or "line", sheets=sheet_names(sheet)
-        )
-        corpus = Corpus(path_list(source), how.with_columns(columns))
-        if unit is None:
-            suggest_paragraphs(corpus)
-        overview = None
-        if html is not None:
-            from wsdmeta.lexicography.overview import Overview
-
-            overview = Overview(Path(html), corpus, self._tagger.model)
         if resume and (ray or output is None):
             remedy = "Leave out --ray or --resume." if ray else "Name its --output."
             raise WsdmetaError("only a run into a file, on one machine, can be resumed.", remedy)
-        run = Run(
-            corpus=corpus,
-            output=None if output is None else Path(output),
+        corpus = read_corpus(source, reading, FOR_ANNOTATING)
+        protected = corpus.protected(self._example_files)
+        page = None
+        if html is not None:
+            from wsdmeta.lexicography.report.html_report import HtmlReport
+
+            page = HtmlReport(Path(html), corpus, self._tagger.model)
+            protected.check(html)
+        annotation = Annotation(
+            loop=CorpusLoop(corpus, on_error, report),
+            output=optional_path(output),
             output_format=output_format,
             shape=AnswerShape(
                 answer_fields(self._tagger.fields, probabilities), per_occurrence=True
             ),
-            example_files=self._example_files,
-            on_error=on_error,
-            on_result=overview.add if overview else None,
-            report=report,
-            other_outputs=[] if html is None else [Path(html)],
+            protected=protected,
+            on_passage=page.add if page else None,
         )
         if ray:
-            summary = annotate_on_ray(run, self._tagger, self._options, ray)
+            summary = annotate_on_ray(annotation, self._tagger, self._options, ray)
         else:
-            summary = annotate_here(run, self._tagger, resume)
-        if overview:
-            overview.write()
+            summary = annotate_here(annotation, self._tagger, resume)
+        if page:
+            page.write()
         return summary
 
     @checked
     def concordance(
         self,
-        source: Sources,
+        source: AnyCorpus,
         words: str | Sequence[str] = (),
         *,
         context: int = DEFAULT_CONTEXT,
         probabilities: bool = False,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
-        input_format: str | None = None,
         on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "Concordance":
         """As `wsdmeta.concordance`, with senses. Without `words`, it is of all that have senses."""
-        from wsdmeta.lexicography.concordance import open_documents, tagged_passages
-        from wsdmeta.lexicography.kwic import Concordance
+        from wsdmeta.lexicography.concordance import Concordance
 
         wanted = word_list(words)
         tagger = self._tagger.restricted(wanted) if wanted else self._tagger
-        corpus = open_documents(source, encoding, text_column, input_format, sheet, columns)
-        passages = partial(tagged_passages, corpus, tagger, report)
-        fields = answer_fields(tagger.fields, probabilities)
-        return Concordance(corpus, passages, context, on_error, fields, self._example_files)
+        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
+        return Concordance(
+            passages=partial(loop.with_senses, tagger),
+            protected=partial(loop.corpus.protected, self._example_files),
+            language=self._lexicon.language,
+            context=context,
+            answer_fields=answer_fields(tagger.fields, probabilities),
+        )
 
     @checked
     def discover(
         self,
-        source: Sources,
+        source: AnyCorpus,
         output: AnyPath | None = None,
         *,
         word: str | Sequence[str] | None = None,
         groups: int | None = None,
         sample: int = DEFAULT_SAMPLE,
         force: bool = False,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
+        on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "list[Group]":
         """Group each word's uses, and write each group's typical lines to `output` as examples.
 
         If the word has been taught, only its uses that are flagged `none` are grouped.
         """
-        from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.discovery import discover, open_starter_file
 
-        corpus = open_documents(source, encoding, text_column, sheet=sheet, columns=columns)
+        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
         starter = None
         if output is not None:
-            ProtectedFiles([*corpus.files, *corpus.companions, *self._example_files]).check(output)
+            loop.corpus.protected(self._example_files).check(output)
             starter = open_starter_file(Path(output), force)
-        words = word_list(word)
-        return discover(self._lexicon.snapshot(), corpus, words, groups, sample, starter, report)
+        return discover(self._lexicon.snapshot(), loop, word_list(word), groups, sample, starter)
 
     @checked
     def review(
         self,
-        source: Sources,
+        source: AnyCorpus,
         examples: AnyPath,
         *,
         sample: int = DEFAULT_SAMPLE,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
+        on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "Review":
         """Start asking about a corpus's uses. Answers are taught, and saved in `examples`."""
-        from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.reviewing import Review
 
-        corpus = open_documents(source, encoding, text_column, sheet=sheet, columns=columns)
-        return Review(self._lexicon, corpus, Path(examples), sample, report)
+        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
+        return Review(self._lexicon, loop, Path(examples), sample)
 
     @checked
     def audit(
         self,
-        source: Sources,
+        source: AnyCorpus,
         output: AnyPath,
         *,
         size: int = 100,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
+        on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "Audit":
         """Start asking about `size` random uses of each word. The answers are for `stats`."""
         from wsdmeta.lexicography.auditing import Audit
-        from wsdmeta.lexicography.concordance import open_documents
 
-        corpus = open_documents(source, encoding, text_column, sheet=sheet, columns=columns)
-        ProtectedFiles([*corpus.files, *corpus.companions, *self._example_files]).check(output)
-        return Audit(self._lexicon, corpus, Path(output), size, report)
+        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
+        loop.corpus.protected(self._example_files).check(output)
+        return Audit(self._lexicon, loop, Path(output), size)
 
     @checked
     def stats(
         self,
-        source: Sources,
+        source: AnyCorpus,
         output: AnyPath | None = None,
         *,
         word: str | Sequence[str] | None = None,
         by: str | None = None,
-        audit: Source | None = None,
+        audit: FileOrFrame | None = None,
         html: AnyPath | None = None,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
-        input_format: str | None = None,
-        on_error: OnError = lambda error: None,
+        on_error: OnError | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "Statistics":
         """Count each sense, and write the figures to `output`, a workbook or JSON, if it is given.
 
@@ -408,38 +377,34 @@ class Disambiguator:
             audit: a labelled random sample of the uses, by which the shares are corrected.
             html: where to write a report.
         """
-        from wsdmeta.lexicography.concordance import open_documents
         from wsdmeta.lexicography.statistics.counting import Request, count_senses
 
+        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
         request = Request(
-            corpus=open_documents(source, encoding, text_column, input_format, sheet, columns),
             words=word_list(word),
             by=by,
-            audit=None if audit is None else path_list(audit)[0],
-            output=None if output is None else Path(output),
-            html=None if html is None else Path(html),
+            audit=audit,
+            output=optional_path(output),
+            html=optional_path(html),
             example_files=self._example_files,
         )
-        return count_senses(self._tagger, request, on_error, report)
+        return count_senses(self._tagger, loop, request)
 
     @checked
     def check(self, *, report: Report = silent) -> "list[WordCheck]":
         """Judge each taught example by the others, and say what to improve."""
-        from wsdmeta.lexicography.checking import check
+        from wsdmeta.evaluation.checking import check
 
         return check(self._lexicon.snapshot(), report)
 
     @checked
     def evaluate(
         self,
-        gold: Source,
+        gold: FileOrFrame,
         *,
         mistakes: AnyPath | None = None,
-        encoding: str | None = None,
-        sheet: SheetNames = None,
-        columns: Mapping[str, str] | None = None,
-        text_column: str | None = None,
         report: Report = silent,
+        **reading: Unpack[ReadingOptions],
     ) -> "Evaluation":
         """Score on a file of episodes, or on a labelled file in any form that examples take.
 
@@ -448,11 +413,9 @@ class Disambiguator:
         Args:
             mistakes: where to write the uses that were counted wrong.
         """
-        from wsdmeta.lexicography.evaluation import evaluate
+        from wsdmeta.evaluation.gold_uses import evaluate
 
-        how = examples_reading(encoding, text_column, sheet, columns)
-        (name,) = path_list(gold)
-        output = None if mistakes is None else Path(mistakes)
-        if output:
-            ProtectedFiles([*files_in(name), *self._example_files]).check(output)
-        return evaluate(self._lexicon, name, how, output, report)
+        files = read_corpus(gold, reading, FOR_EXAMPLES)
+        if mistakes is not None:
+            files.protected(self._example_files).check(mistakes)
+        return evaluate(self._lexicon, files, optional_path(mistakes), report)

@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from statistics import fmean
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist, fmean
 
 from wsdmeta.example import Episode
+
+Z = NormalDist().inv_cdf(0.975)
 
 
 def macro_f1(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
@@ -29,3 +33,35 @@ def calibration_error(outcomes: Iterable[tuple[float, bool]]) -> float:
         gaps[min(9, int(confidence * 10))] += confidence - right
         count += 1
     return sum(map(abs, gaps)) / count
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A share from 0 to 1, and its 95% interval."""
+
+    share: float
+    low: float
+    high: float
+
+    @property
+    def below(self) -> float:
+        return self.share - self.low
+
+    @property
+    def above(self) -> float:
+        return self.high - self.share
+
+
+def wilson(share: float, size: int) -> Estimate:
+    """Wilson's score interval for a share of a sample. An empty sample rules nothing out."""
+    if not size:
+        return Estimate(share, 0.0, 1.0)
+    centre = (share * size + Z**2 / 2) / (size + Z**2)
+    margin = Z * sqrt(share * (1 - share) * size + Z**2 / 4) / (size + Z**2)
+    return with_margins(share, share - (centre - margin), centre + margin - share)
+
+
+def with_margins(share: float, below: float, above: float) -> Estimate:
+    """Rounding errors must not take an interval past 0 or 1, or off its own share."""
+    share = min(share, 1.0)
+    return Estimate(share, min(max(share - below, 0.0), share), max(min(share + above, 1.0), share))

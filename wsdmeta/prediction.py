@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Span
 
 DOUBTFUL_BELOW = 0.7
 NONE_BELOW = 0.5
@@ -15,6 +16,8 @@ WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
 CLASS_FIELDS = ("predicted", "runner_up", "confidence", "fit", "flag")
 PROBABILITIES = "probabilities"
 """The field that an answer has only if the user asks for it."""
+NO_SENSE = "(none)"
+"""What a use is counted as if it fits none of the senses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,10 @@ class Prediction:
     definition: str | None = None
     probabilities: dict[str, float] = field(default_factory=dict, compare=False, repr=False)
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
     def as_dict(self, *, probabilities: bool = False) -> dict[str, object]:
         """The entry that `annotate` writes under `senses`."""
         names = WORDNET_FIELDS if self.synset else OUTPUT_FIELDS
@@ -77,3 +84,7 @@ def answer_fields(usual: tuple[str, ...], probabilities: bool) -> tuple[str, ...
 
 def rounded(probabilities: Mapping[str, float]) -> dict[str, float]:
     return {name: round(value, DECIMALS) for name, value in probabilities.items()}
+
+
+def counted_sense(found: Prediction) -> str:
+    return NO_SENSE if found.flag == "none" else found.sense

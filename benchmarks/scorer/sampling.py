@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from wsdmeta.datasets.corpus import Uses, by_sense
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense
 from wsdmeta.example import Episode, Example
 
 DRAWS = 3  # episodes a word, where the size counts examples a sense

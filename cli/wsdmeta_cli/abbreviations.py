@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.terminal import complain, count, print_table, say, until_pipe_closes
+from wsdmeta_cli.terminal import FailedRows, count, print_table, say, until_pipe_closes
 
 EXAMPLES = """\b
 Examples:
@@ -22,7 +22,8 @@ Exit 0: all done. 1: some rows or files could not be read. 2: nothing was writte
 
 
 def abbreviations(
-    sources: options.Inputs,
+    inputs: options.Inputs,
+    *,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Examples, as .csv, .tsv, .xlsx or .jsonl."),
@@ -31,39 +32,25 @@ def abbreviations(
         int, Option(metavar="N", help="Leave out a long form that fewer documents give.")
     ] = 1,
     max_examples: Annotated[int, Option(metavar="N", help="The most for each long form.")] = 20,
-    force: Annotated[bool, Option("--force", help="Replace an existing --output.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
-    input_format: options.InputFormat = None,
-    language: options.Language = "en",
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
+    language: options.Language = None,
+    reading: options.CorpusFlags,
 ) -> None:
-    """Make examples from the abbreviations that documents define.
+    """Make examples from the acronyms that texts define.
 
     It finds "long form (SF)" and "SF (long form)". Without --output, it lists them.
     """
-    errors = []
-
-    def on_error(error: wsdmeta.WsdmetaError) -> None:
-        errors.append(error.place)
-        complain("error", str(error))
-
+    failed = FailedRows()
     with progress() as report:
         found = wsdmeta.abbreviations(
-            sources,
+            reading.corpus(inputs),
             output,
             min_documents=min_documents,
             max_examples=max_examples,
             force=force,
             language="en" if language is None else language,
-            encoding=encoding,
-            sheet=sheet,
-            columns=options.by_role(column),
-            text_column=text_column,
-            input_format=input_format,
-            on_error=on_error,
+            on_error=failed,
             report=report,
         )
     with until_pipe_closes():
@@ -76,6 +63,4 @@ def abbreviations(
     say(f"Found {short_forms} with {count(len(found), 'long form')}.")
     if output:
         say(f"Wrote {count(sum(len(x.examples) for x in found), 'example')} to {output}.")
-    if errors:
-        say(f"{len(errors):,} of the rows or files could not be read.")
-        raise Exit(1)
+    failed.exit_if_any()

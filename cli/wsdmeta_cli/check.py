@@ -4,12 +4,11 @@ import json
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Context
+from typer import Argument
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.teaching import classifier_model, require_classify, teach_files
 from wsdmeta_cli.terminal import count, printable, say, styled
 
 EXAMPLES = """\b
@@ -20,46 +19,28 @@ Examples:
 
 
 def check(
-    context: Context,
-    examples: Annotated[list[str], Argument(metavar="EXAMPLES...", help="Examples files.")],
+    examples: Annotated[list[str], Argument(metavar="EXAMPLES", help="Examples files.")],
+    *,
     classify: options.Classify = False,
     as_json: options.Json = False,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    second_column: options.SecondColumn = None,
-    label_column: options.LabelColumn = None,
-    threads: options.Threads = None,
+    reading: options.FileFlags,
+    labels: options.LabelFlags,
+    loading: options.WordModelFlags,
 ) -> None:
-    """Find mislabelled examples, and thin or confusable senses.
+    """Find mislabelled examples and weak senses.
 
     Each example is left out in turn and judged by the others.
     """
     with progress() as report:
         if classify:
-            classifier = wsdmeta.TextClassifier.load(
-                classifier_model(context), threads=threads, report=report
-            )
+            classifier = loading.classifier(report)
             for path in examples:
-                classifier.teach_file(
-                    path,
-                    encoding=encoding,
-                    sheet=sheet,
-                    columns=options.by_role(column),
-                    text_column=text_column,
-                    second_column=second_column,
-                    label_column=label_column,
-                )
+                classifier.teach_file(path, **(reading.options | labels.options))
             words = [classifier.check(report=report)]
         else:
-            require_classify(second_column, label_column)
-            wsd = wsdmeta.Disambiguator.load(
-                model, language=language, threads=threads, report=report
-            )
-            teach_files(wsd, examples, encoding, sheet, text_column, column)
+            labels.refuse()
+            wsd = loading.disambiguator(report)
+            options.teach_files(wsd, examples, reading)
             words = wsd.check(report=report)
     for word in words:
         if as_json:

@@ -3,15 +3,22 @@
 import os
 import shutil
 import sys
+from dataclasses import asdict
 from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import complain, count, printable, say, styled, until_pipe_closes
+from wsdmeta_cli.terminal import (
+    FailedRows,
+    count,
+    printable,
+    say,
+    styled,
+    until_pipe_closes,
+)
 
 EXAMPLES = """\b
 Examples:
@@ -27,80 +34,57 @@ NARROWEST_CONTEXT = 12
 
 
 def concordance(
-    sources: options.Inputs,
+    inputs: options.Inputs,
+    *,
     words: Annotated[
         list[str] | None,
-        Option("--word", "-w", help="By default, every word that has senses. Repeatable."),
+        Option(
+            "--word", "-w", metavar="WORD", help="By default, all that have senses. Repeatable."
+        ),
     ] = None,
-    examples: options.ExampleFiles = None,
-    wordnet: options.WordNet = False,
     output: options.Output = None,
-    context: Annotated[
-        int, Option(metavar="N", help="The most characters on each side of a hit.")
-    ] = 200,
-    input_format: options.InputFormat = None,
     output_format: Annotated[
         str | None, Option("--to", metavar="FORMAT", help="jsonl, json, csv, tsv, xlsx or parquet.")
     ] = None,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    match_case: options.MatchCase = False,
-    doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
-    none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
+    context: Annotated[
+        int, Option(metavar="N", help="The most characters on each side of a hit.")
+    ] = 200,
+    senses: options.SenseFlags,
+    thresholds: options.Thresholds,
     probabilities: options.Probabilities = False,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
-    no_cache: options.NoCache = False,
+    reading: options.CorpusFlags,
+    loading: options.WordModelFlags,
 ) -> None:
-    """List every use of some words in documents, one a row, with or without its sense.
+    """List every use of some words, one a row.
 
-    A terminal shows the hits lined up. A pipe gets JSONL.
+    A terminal shows the hits lined up. A pipe gets JSONL. With senses, each use gets one.
     """
-    if probabilities and not (examples or wordnet):
-        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples FILE, or --wordnet.")
     words = words or []
+    if probabilities:
+        senses.require()
+    if not (words or senses.are_taught or senses.wordnet):
+        raise wsdmeta.WsdmetaError("there is no word to look for.", "Name one with --word.")
     to_terminal = (
         output is None and output_format is None and not probabilities and sys.stdout.isatty()
     )
     if output == options.STANDARD_OUTPUT:
         output = None
+    corpus = reading.corpus(inputs)
+    failed = FailedRows()
     with progress(streaming=output is None) as report:
-        reading: dict[str, Any] = {
-            "context": context,
-            "encoding": encoding,
-            "sheet": sheet,
-            "columns": options.by_role(column),
-            "text_column": text_column,
-            "input_format": input_format,
-            "on_error": lambda error: complain("error", str(error)),
-            "report": report,
-        }
-        if examples or wordnet:
+        common: dict[str, Any] = {"context": context, "on_error": failed, "report": report}
+        if senses.are_taught or senses.wordnet:
             # A taught word need not be in WordNet, so only with none can WordNet be held to these.
-            wordnet_words = words if wordnet and not examples else []
-            wsd = wsdmeta.Disambiguator.load(
-                model,
-                language=language,
-                match_case=match_case,
-                threads=threads,
-                doubtful_below=doubtful_below,
-                none_below=none_below,
-                wordnet=wordnet_words or wordnet,
-                device=device,
-                cache=not no_cache,
-                report=report,
-            )
-            teach_files(wsd, examples, encoding, sheet, text_column, column)
+            wordnet_words = [] if senses.are_taught else words
+            wordnet = wordnet_words or senses.wordnet
+            wsd = loading.disambiguator(report, wordnet=wordnet, **asdict(thresholds))
+            senses.teach(wsd, reading, words)
             wanted = () if wordnet_words else words
-            lines = wsd.concordance(sources, wanted, probabilities=probabilities, **reading)
+            lines = wsd.concordance(corpus, wanted, probabilities=probabilities, **common)
         else:
-            language = "en" if language is None else language
+            language = "en" if loading.language is None else loading.language
             lines = wsdmeta.concordance(
-                sources, words, language=language, match_case=match_case, **reading
+                corpus, words, language=language, match_case=loading.match_case, **common
             )
         with until_pipe_closes():
             if to_terminal:
@@ -108,9 +92,7 @@ def concordance(
             else:
                 lines.write(output, output_format=output_format)
     say(f"Found {count(lines.uses, 'use')}.")
-    if lines.failed:
-        say(f"{lines.failed:,} of the rows or files could not be read.")
-        raise Exit(1)
+    failed.exit_if_any()
 
 
 def _show(lines: "wsdmeta.Concordance") -> None:

@@ -6,6 +6,7 @@ from typer import Argument, Option, Typer
 
 import wsdmeta
 from wsdmeta_cli import options
+from wsdmeta_cli.help import Command
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import printable
 
@@ -13,16 +14,17 @@ app = Typer(no_args_is_help=True, help="Get the public corpora.")
 
 
 @app.command(
+    cls=Command,
     epilog="""\b
 Examples:
   wsdmeta data fetch
-  wsdmeta data fetch semcor-noad wordnet --data corpora"""
+  wsdmeta data fetch semcor-noad wordnet --data corpora""",
 )
 def fetch(
     names: Annotated[
         list[str] | None,
         Argument(
-            metavar="[CORPUS]...",
+            metavar="CORPUS",
             help="semcor-noad, semcor, wordnet, gloss-corpus, wiktionary, twsi, wikipedia-leads, "
             "craft, openstax-economics, raganato, coarsewsd, gladis, russe, leopard, or all. "
             "By default the first three, which every recipe needs.",

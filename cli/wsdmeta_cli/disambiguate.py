@@ -1,9 +1,12 @@
 """wsdmeta disambiguate"""
 
 import json
+import os
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,7 +14,6 @@ from typer import Argument, Option
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.teaching import teach_files
 from wsdmeta_cli.terminal import print_table, printable, say, styled
 
 EXAMPLES = """\b
@@ -29,75 +31,56 @@ COLOURS = {"ok": "green", "doubtful": "yellow", "none": "red"}
 def disambiguate(
     texts: Annotated[
         list[str] | None,
-        Argument(metavar="[TEXT]...", help="Without any, lines are read from standard input."),
+        Argument(metavar="TEXT", help="Without any, lines are read from standard input."),
     ] = None,
-    example: Annotated[
-        list[str] | None,
-        Option("--example", "-x", metavar="LINE", help='"sense: a [marked] example". Repeatable.'),
-    ] = None,
-    examples: options.ExampleFiles = None,
-    definition: Annotated[
-        list[str] | None,
-        Option("--definition", "-d", metavar="LINE", help='"sense: what it means". Repeatable.'),
-    ] = None,
+    *,
     words: Annotated[
         list[str] | None,
         Option(
             "--word",
             "-w",
+            metavar="WORD",
             help="The word that -x and -d teach, if no example marks it. "
             "With --wordnet, a word to tag; repeatable.",
         ),
     ] = None,
-    wordnet: options.WordNet = False,
     as_json: options.Json = False,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    match_case: options.MatchCase = False,
-    doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
-    none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
+    senses: options.SenseFlags,
+    thresholds: options.Thresholds,
     probabilities: options.Probabilities = False,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
-    no_cache: options.NoCache = False,
+    reading: options.FileFlags,
+    loading: options.WordModelFlags,
 ) -> None:
     """Show the sense of each taught word in some texts."""
-    if not (example or examples or definition or wordnet):
-        remedy = (
-            'Give --examples FILE, --wordnet, or lines as in -x "river: Reeds line the [bank]."'
-        )
-        raise wsdmeta.WsdmetaError("no senses were taught.", remedy)
-    # With -x or -d, the last --word is the one that they teach. Any others are WordNet's.
-    word = words[-1] if words and (example or definition) else None
-    wordnet_words = [other for other in words or () if other != word]
+    for text in texts or ():
+        # A bare word may be meant as one, and "." is hardly meant as a folder.
+        if os.path.exists(text) and text.strip("./") and not text.isalnum():
+            raise _not_a_text(text)
+    senses.require()
+    words = words or []
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(
-            model,
-            language=language,
-            match_case=match_case,
-            threads=threads,
-            doubtful_below=doubtful_below,
-            none_below=none_below,
-            wordnet=wordnet_words if wordnet and wordnet_words else wordnet,
-            device=device,
-            cache=not no_cache,
-            report=report,
-        )
-        teach_files(wsd, examples, encoding, sheet, text_column, column)
-    wsd.teach_lines(example or (), definitions=definition or (), word=word)
-    lines = texts or (_prompted() if sys.stdin.isatty() else wsdmeta.piped_lines(encoding=encoding))
-    for text in lines:
+        wsd = loading.disambiguator(report, wordnet=senses.for_wordnet(words), **asdict(thresholds))
+        senses.teach(wsd, reading, words)
+    for text in texts or _typed_or_piped(reading.encoding):
         predictions = wsd.predict(text)
+        if texts and not predictions and text.isalnum() and os.path.exists(text):
+            raise _not_a_text(text)
         if as_json:
-            senses = [found.as_dict(probabilities=probabilities) for found in predictions]
-            print(json.dumps({"text": text, "senses": senses}))
+            answers = [found.as_dict(probabilities=probabilities) for found in predictions]
+            print(json.dumps({"text": text, "senses": answers}))
         else:
-            _print_answers(text, predictions, wordnet, probabilities)
+            _print_answers(text, predictions, senses.wordnet, probabilities)
         sys.stdout.flush()
+
+
+def _not_a_text(path: str) -> wsdmeta.WsdmetaError:
+    kind = "folder" if os.path.isdir(path) else "file"
+    remedy = f"To tag what it holds, run `wsdmeta annotate {shlex.quote(path)}` with your senses."
+    return wsdmeta.WsdmetaError(f"this is a {kind}, and disambiguate takes texts.", remedy, path)
+
+
+def _typed_or_piped(encoding: str | None) -> Iterator[str]:
+    return _prompted() if sys.stdin.isatty() else wsdmeta.piped_lines(encoding=encoding)
 
 
 def _prompted() -> Iterator[str]:
@@ -113,9 +96,8 @@ def _prompted() -> Iterator[str]:
 def _print_answers(
     text: str, predictions: list[wsdmeta.Prediction], wordnet: bool, probabilities: bool
 ) -> None:
-    if (
-        predictions and wordnet and not probabilities
-    ):  # a sentence has many, so each gets only a line
+    if predictions and wordnet and not probabilities:
+        # A sentence has many, so each gets only a line.
         print(printable(text[: 10 * CONTEXT]))
         print_table([_table_row(text, found) for found in predictions])
         print()

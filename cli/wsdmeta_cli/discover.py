@@ -10,8 +10,7 @@ from typer import Option
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import count, printable, say, styled, wrapped
+from wsdmeta_cli.terminal import FailedRows, count, printable, say, styled, wrapped
 
 EXAMPLES = """\b
 Examples:
@@ -21,12 +20,14 @@ Examples:
 
 
 def discover(
-    sources: options.Inputs,
+    inputs: options.Inputs,
+    *,
     words: Annotated[
         list[str] | None,
-        Option("--word", "-w", help="Needed unless the input is a concordance. Repeatable."),
+        Option(
+            "--word", "-w", metavar="WORD", help="Needed unless it is a concordance. Repeatable."
+        ),
     ] = None,
-    examples: options.ExampleFiles = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="A starter examples file to write."),
@@ -35,43 +36,29 @@ def discover(
         int | None, Option("--groups", "-k", metavar="N", help="By default, 2 to 8, as fits best.")
     ] = None,
     sample: options.Sample = 2000,
-    force: Annotated[bool, Option("--force", help="Replace an existing --output.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    match_case: options.MatchCase = False,
+    examples: options.ExampleFiles = None,
     none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    threads: options.Threads = None,
+    reading: options.CorpusFlags,
+    loading: options.WordModelFlags,
 ) -> None:
-    """Sort a word's uses into groups, for you to name as senses.
+    """Sort a word's uses into groups, for you to name.
 
     With --examples, only the uses that fit no taught sense are grouped.
     """
+    failed = FailedRows()
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(
-            model,
-            language=language,
-            match_case=match_case,
-            threads=threads,
-            none_below=none_below,
-            report=report,
-        )
-        teach_files(wsd, examples, encoding, sheet, text_column, column)
+        wsd = loading.disambiguator(report, none_below=none_below)
+        options.teach_files(wsd, examples, reading)
         found = wsd.discover(
-            sources,
+            reading.corpus(inputs),
             output,
             word=words,
             groups=groups,
             sample=sample,
             force=force,
-            encoding=encoding,
-            sheet=sheet,
-            columns=options.by_role(column),
-            text_column=text_column,
+            on_error=failed,
             report=report,
         )
     for group in found:
@@ -85,6 +72,7 @@ def discover(
         say(f"Wrote these lines to {output}. Put your own senses in place of the groups' names.")
     else:
         say("Add --output FILE to save these lines as a starter examples file.")
+    failed.exit_if_any()
 
 
 def _print_group(group: "wsdmeta.Group", uses_of_word: int) -> None:

@@ -18,6 +18,7 @@ Examples:
 
 
 def episodes(
+    *,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder.")],
     corpus: Annotated[
         str,
@@ -34,13 +35,10 @@ def episodes(
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
     overlap: options.Overlap = False,
     data: options.Data = None,
-    language: options.Language = "en",
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
+    language: options.Language = None,
+    reading: options.FileFlags,
 ) -> None:
-    """Split a corpus's words and write episodes, as Holla et al. do."""
+    """Split a corpus's words, and write few-shot episodes."""
     with progress() as report:
         made = wsdmeta.make_episodes(
             output,
@@ -52,11 +50,8 @@ def episodes(
             overlap=overlap,
             data=data,
             language=language or "en",
-            encoding=encoding,
-            sheet=sheet,
-            columns=options.by_role(column),
-            text_column=text_column,
             report=report,
+            **reading.options,
         )
     print(
         f"{printable(corpus)}: {made.sentences:,} sentences, {made.tags:,} tags, "

@@ -3,15 +3,14 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
 import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.scores import print_evaluation, print_prediction_score
-from wsdmeta_cli.teaching import classifier_model, require_classify, teach_files
 from wsdmeta_cli.terminal import print_table, say
 
 EXAMPLES = """\b
@@ -26,7 +25,6 @@ Examples:
 
 
 def evaluate(
-    context: Context,
     gold: Annotated[
         str,
         Argument(
@@ -35,8 +33,9 @@ def evaluate(
     ],
     answers: Annotated[
         str | None,
-        Argument(metavar="[ANSWERS]", help="A system's predictions for episodes, or its key file."),
+        Argument(metavar="ANSWERS", help="A system's predictions for episodes, or its key file."),
     ] = None,
+    *,
     examples: options.ExampleFiles = None,
     fail_under: Annotated[
         float, Option(min=0, max=1, metavar="F1", help="Exit with 1 if the F1 is lower.")
@@ -47,17 +46,11 @@ def evaluate(
     ] = None,
     classify: options.Classify = False,
     as_json: options.Json = False,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    second_column: options.SecondColumn = None,
-    label_column: options.LabelColumn = None,
-    threads: options.Threads = None,
+    reading: options.FileFlags,
+    labels: options.LabelFlags,
+    loading: options.WordModelFlags,
 ) -> None:
-    """Score a model on episodes or on a labelled file, or score another system's answers.
+    """Score a model, or another system, against gold labels.
 
     A labelled file takes any form that examples do. Without --examples, each of its uses is judged
     by all the others. If it has uses of senses that were not taught, they should be flagged `none`,
@@ -67,7 +60,7 @@ def evaluate(
         cause = "--mistakes and --classify are not for a file of answers."
         raise wsdmeta.WsdmetaError(cause, "Name one gold file, and give examples with --examples.")
     if answers and gold.lower().endswith(".jsonl"):
-        scored = wsdmeta.score_predictions(gold, answers, encoding=encoding)
+        scored = wsdmeta.score_predictions(gold, answers, encoding=reading.encoding)
         if as_json:
             print(json.dumps(asdict(scored)))
         else:
@@ -87,27 +80,17 @@ def evaluate(
         )
         raise wsdmeta.WsdmetaError("there are no answers to score.", remedy, gold)
     with progress() as report:
-        reading: dict[str, Any] = {
-            "encoding": encoding,
-            "sheet": sheet,
-            "columns": options.by_role(column),
-            "text_column": text_column,
-        }
         if classify:
-            reading |= {"second_column": second_column, "label_column": label_column}
-            classifier = wsdmeta.TextClassifier.load(
-                classifier_model(context), threads=threads, none_below=none_below, report=report
-            )
+            columns = reading.options | labels.options
+            classifier = loading.classifier(report, none_below=none_below)
             for path in examples or ():
-                classifier.teach_file(path, **reading)
-            score = classifier.evaluate(gold, mistakes=mistakes, report=report, **reading)
+                classifier.teach_file(path, **columns)
+            score = classifier.evaluate(gold, mistakes=mistakes, report=report, **columns)
         else:
-            require_classify(second_column, label_column)
-            wsd = wsdmeta.Disambiguator.load(
-                model, language=language, threads=threads, none_below=none_below, report=report
-            )
-            teach_files(wsd, examples, encoding, sheet, text_column, column)
-            score = wsd.evaluate(gold, mistakes=mistakes, report=report, **reading)
+            labels.refuse()
+            wsd = loading.disambiguator(report, none_below=none_below)
+            options.teach_files(wsd, examples, reading)
+            score = wsd.evaluate(gold, mistakes=mistakes, report=report, **reading.options)
     if as_json:
         print(json.dumps(asdict(score)))
     else:

@@ -24,7 +24,7 @@ def export(
     data: options.Data = None,
     force: Annotated[bool, Option("--force", help="Replace an earlier export.")] = False,
 ) -> None:
-    """Make a calibrated int8 ONNX model, checked against torch."""
+    """Make a calibrated int8 ONNX model of a trained one."""
     with progress() as report:
         made = wsdmeta.export(checkpoint, output, data=data, force=force, report=report)
     print(printable(f"Wrote {output} ({made.bytes / 1e6:.1f} MB)."))

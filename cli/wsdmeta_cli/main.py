@@ -23,6 +23,7 @@ from wsdmeta_cli import (
     episodes,
     evaluate,
     export,
+    help,
     reproduce,
     review,
     senses,
@@ -30,35 +31,35 @@ from wsdmeta_cli import (
     teach,
     train,
 )
+from wsdmeta_cli.options import with_flags
 from wsdmeta_cli.terminal import WarningPrinter, complain, discard_standard_output, say
 
 FAILED = 2
 INTERRUPTED = 130  # what Typer makes of Ctrl-C
+RESEARCH = "Train models, and rerun papers"
 
 app = typer.Typer(
+    cls=help.Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # plain help starts sooner, and leaves [brackets] alone
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command(epilog=disambiguate.EXAMPLES)(disambiguate.disambiguate)
-app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
-app.command(epilog=classify.EXAMPLES)(classify.classify)
-app.command(epilog=senses.EXAMPLES)(senses.senses)
-app.command(epilog=concordance.EXAMPLES)(concordance.concordance)
-app.command(epilog=discover.EXAMPLES)(discover.discover)
-app.command(epilog=review.EXAMPLES)(review.review)
-app.command(epilog=stats.EXAMPLES)(stats.stats)
-app.command(epilog=abbreviations.EXAMPLES)(abbreviations.abbreviations)
-app.command(epilog=teach.EXAMPLES)(teach.teach)
-app.command(epilog=check.EXAMPLES)(check.check)
-app.command(epilog=evaluate.EXAMPLES)(evaluate.evaluate)
-app.command(epilog=episodes.EXAMPLES)(episodes.episodes)
-app.command(epilog=train.EXAMPLES)(train.train)
-app.command(epilog=export.EXAMPLES)(export.export)
-app.add_typer(data.app, name="data")
-app.add_typer(reproduce.app, name="reproduce")
+COMMANDS = {
+    "Tag texts": (disambiguate, annotate, classify),
+    "Study a corpus": (concordance, discover, review, stats),
+    "Make and test examples": (senses, abbreviations, teach, check, evaluate),
+    RESEARCH: (episodes, train, export),
+}
+"""Each module has a function of its own name, and `EXAMPLES` of its use."""
+for job, modules in COMMANDS.items():
+    for module in modules:
+        function = with_flags(getattr(module, module.__name__.rpartition(".")[-1]))
+        app.command(cls=help.Command, epilog=module.EXAMPLES, rich_help_panel=job)(function)
+app.add_typer(data.app, name="data", rich_help_panel=RESEARCH)
+app.add_typer(reproduce.app, name="reproduce", rich_help_panel=RESEARCH)
+app.command(cls=help.Command, hidden=True)(help.help)
 
 
 def _show_version(wanted: bool) -> None:
@@ -72,7 +73,8 @@ def _show_version(wanted: bool) -> None:
 Examples:
   wsdmeta disambiguate "We moored by the bank." \\
       -x "money: The [bank] froze my account." -x "river: Reeds lined both [banks]."
-  wsdmeta annotate corpus.jsonl --examples bank.csv --output tagged.jsonl"""
+  wsdmeta annotate corpus.jsonl --examples bank.csv --output tagged.jsonl
+  wsdmeta help annotate"""
 )
 def _root(
     version: Annotated[
@@ -109,7 +111,7 @@ def main() -> None:
             say("Interrupted.")
         raise
     except wsdmeta.WsdmetaError as error:
-        complain("error", str(error))
+        complain("error", error.with_flags)
         sys.exit(FAILED)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -1,116 +1,60 @@
-"""The options that several commands share."""
+"""The options that several commands share. Those that travel together are one dataclass."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 import wsdmeta
 from wsdmeta_cli.quick_spacy import keep_torch_from_spacy
 
 STANDARD_OUTPUT = Path("-")
+# The headings under which a command's help lists its shared options.
+SENSES = "Senses"
+ANSWERS = "Answers"
+READING = "Reading files"
+MODEL = "The model"
 
 
-def _language_if_given(context: Context, language: str) -> str | None:
-    """None leaves a saved lexicon its own."""
-    source = context.get_parameter_source("language")
-    return language if source and source.name != "DEFAULT" else None
+def flag(heading: str, help: str, metavar: str | None = None, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help, rich_help_panel=heading)
 
 
-Model = Annotated[
-    str,
-    Option(
-        "--model",
-        "-m",
-        metavar="NAME",
-        help="default, accurate, multilingual, a model folder or a Hugging Face encoder.",
-    ),
-]
 Inputs = Annotated[
     list[str],
-    Argument(
-        metavar="INPUT...",
-        help="Text, documents (Markdown, HTML, DOCX, PDF, ...), JSON(L), tables, concordances or "
-        "tagged corpora; folders; - for a pipe.",
-    ),
-]
-Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
-Language = Annotated[
-    str | None,
-    Option(
-        metavar="CODE",
-        callback=_language_if_given,
-        show_default="en, or a .wsd file's own",
-        help="Whose inflections to find: en, de, zh, ..., or none.",
-    ),
-]
-MatchCase = Annotated[
-    bool, Option("--match-case", help='Find a word only with its own capitals: "US", not "us".')
-]
-Threads = Annotated[int | None, Option(metavar="N", help="By default, one for each core.")]
-ExampleFiles = Annotated[
-    list[str] | None,
-    Option("--examples", "-e", metavar="FILE", help="In any format, or a .wsd. Repeatable."),
-]
-DoubtfulBelow = Annotated[
-    float, Option(metavar="0..1", help="Flag a use `doubtful` if its confidence is lower.")
-]
-NoneBelow = Annotated[float, Option(metavar="0..1", help="Flag a use `none` if its fit is lower.")]
-Probabilities = Annotated[
-    bool, Option("--probabilities", help="Also give the probability of every sense or label.")
-]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="For files that are neither Unicode nor Western.")
-]
-Sheet = Annotated[
-    list[str] | None,
-    Option(metavar="NAME", help="The sheet to read in a workbook. Repeatable, for several books."),
-]
-TextColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The column or field that holds the texts.")
-]
-Column = Annotated[
-    list[str] | None,
-    Option(
-        metavar="ROLE=NAME",
-        help="The column that plays a role, as in sense=meaning or hit=Key. Repeatable.",
-    ),
-]
-SecondColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The column of a pair's second texts, or mentions.")
-]
-LabelColumn = Annotated[str | None, Option(metavar="NAME", help="The column of the texts' labels.")]
-Classify = Annotated[
-    bool, Option("--classify", help="The files label whole texts, as for `wsdmeta classify`.")
-]
-Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
-TrainingDevice = Annotated[
-    str, Option("--device", metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")
-]
-Device = Annotated[str, Option("--device", metavar="NAME", help="cpu, cuda or cuda:1.")]
-NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor keep vectors on disk.")]
-Ray = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one here.")
-]
-WordNet = Annotated[
-    bool,
-    Option(
-        "--wordnet",
-        callback=keep_torch_from_spacy,
-        help="Give WordNet's senses to the words that are not taught.",
-    ),
+    Argument(metavar="INPUT", help="Files of any format, folders, or - for a pipe."),
 ]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Its extension decides the format.")
 ]
-InputFormat = Annotated[
+Page = Annotated[Path | None, Option("--report", metavar="FILE", help="Also write an HTML report.")]
+Force = Annotated[bool, Option("--force", help="Replace an existing --output.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
+Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
+Classify = Annotated[
+    bool, Option("--classify", help="The files label whole texts, as for `wsdmeta classify`.")
+]
+ExampleFiles = Annotated[
+    list[str] | None,
+    flag(SENSES, "An examples file, or a .wsd. Repeatable.", "FILE", "--examples", "-e"),
+]
+NoneBelow = Annotated[float, flag(ANSWERS, "Flag an answer `none` if its fit is lower.", "0..1")]
+Probabilities = Annotated[
+    bool, flag(ANSWERS, "Also give every sense's probability.", None, "--probabilities")
+]
+Language = Annotated[
     str | None,
-    Option(
-        "--from",
-        metavar="FORMAT",
-        help="text, jsonl, json, csv, tsv, xlsx, parquet, conllu, brat, webanno, xml, markdown, "
-        "html, tei, subtitles, vertical, tagged, docx, epub or pdf.",
-    ),
+    flag(MODEL, "Whose inflections to find, or none. By default en, or a .wsd file's.", "CODE"),
+]
+TrainingDevice = Annotated[
+    str, Option("--device", metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")
+]
+Ray = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one here.")
 ]
 Overlap = Annotated[
     bool, Option("--overlap", help="Let a sentence be on both sides, as the paper's code does.")
@@ -120,10 +64,199 @@ Data = Annotated[
 ]
 
 
-def by_role(column: list[str] | None) -> dict[str, str]:
+@dataclass(frozen=True)
+class FileFlags:
+    """How to read any of a command's files."""
+
+    encoding: Annotated[
+        str | None, flag(READING, "For files that are neither Unicode nor Western.", "NAME")
+    ] = None
+    sheet: Annotated[
+        list[str] | None, flag(READING, "The sheet to read in a workbook. Repeatable.", "NAME")
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        flag(READING, "The column that plays a role, as in hit=Key. Repeatable.", "ROLE=NAME"),
+    ] = None
+    text_column: Annotated[str | None, flag(READING, "Short for --column text=NAME.", "NAME")] = (
+        None
+    )
+
+    @property
+    def options(self) -> "wsdmeta.ReadingOptions":
+        return {
+            "encoding": self.encoding,
+            "sheet": self.sheet,
+            "columns": _by_role(self.column or []),
+            "text_column": self.text_column,
+        }
+
+
+@dataclass(frozen=True)
+class CorpusFlags(FileFlags):
+    """Those, and the ones that apply to the corpus alone."""
+
+    input_format: Annotated[
+        str | None,
+        flag(
+            READING,
+            "The corpus's format: text, jsonl, json, csv, tsv, xlsx, parquet, conllu, brat, "
+            "webanno, xml, markdown, html, tei, subtitles, vertical, tagged, docx, epub or pdf.",
+            "FORMAT",
+            "--from",
+        ),
+    ] = None
+    unit: Annotated[
+        str | None,
+        flag(READING, "What a row of prose is. By default the file shows that.", "line|paragraph"),
+    ] = None
+
+    def corpus(self, inputs: list[str]) -> "wsdmeta.Corpus":
+        own: wsdmeta.ReadingOptions = {"input_format": self.input_format, "unit": self.unit}
+        return wsdmeta.Corpus(inputs, **(self.options | own))
+
+
+@dataclass(frozen=True)
+class LabelFlags:
+    """The columns that only a classifier reads."""
+
+    second_column: Annotated[
+        str | None, flag(READING, "The column of a pair's second texts, or mentions.", "NAME")
+    ] = None
+    label_column: Annotated[
+        str | None, flag(READING, "The column of the texts' labels.", "NAME")
+    ] = None
+
+    @property
+    def options(self) -> "wsdmeta.ReadingOptions":
+        return {"second_column": self.second_column, "label_column": self.label_column}
+
+    def refuse(self) -> None:
+        """For a command that was not given --classify."""
+        if self.second_column or self.label_column:
+            cause = "--second-column and --label-column are for whole texts."
+            raise wsdmeta.WsdmetaError(cause, "Add --classify, or leave them out.")
+
+
+@dataclass(frozen=True)
+class ModelFlags:
+    """Which model to open, and where to run it."""
+
+    model: Annotated[
+        str | None,
+        flag(
+            MODEL,
+            "default, accurate, multilingual, a model folder or a Hugging Face encoder. "
+            "Whole texts get all-MiniLM-L6-v2 by default.",
+            "NAME",
+            "--model",
+            "-m",
+        ),
+    ] = None
+    threads: Annotated[int | None, flag(MODEL, "By default, one for each core.", "N")] = None
+    device: Annotated[str, flag(MODEL, "cpu, cuda or cuda:1.", "NAME", "--device")] = "cpu"
+    no_cache: Annotated[
+        bool, flag(MODEL, "Neither read nor keep vectors on disk.", None, "--no-cache")
+    ] = False
+
+    def classifier(self, report: "wsdmeta.Report", **more: Any) -> "wsdmeta.TextClassifier":
+        return wsdmeta.TextClassifier.load(self.model, report=report, **self._computing, **more)
+
+    @property
+    def _computing(self) -> dict[str, Any]:
+        return {"threads": self.threads, "device": self.device, "cache": not self.no_cache}
+
+
+@dataclass(frozen=True)
+class WordModelFlags(ModelFlags):
+    """Those, and what counts as a use of a word."""
+
+    language: Language = None
+    match_case: Annotated[
+        bool,
+        flag(
+            MODEL, 'Find a word only with its own capitals: "US", not "us".', None, "--match-case"
+        ),
+    ] = False
+
+    def disambiguator(self, report: "wsdmeta.Report", **more: Any) -> "wsdmeta.Disambiguator":
+        return wsdmeta.Disambiguator.load(
+            "default" if self.model is None else self.model,
+            language=self.language,
+            match_case=self.match_case,
+            report=report,
+            **self._computing,
+            **more,
+        )
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Where the flags begin."""
+
+    doubtful_below: Annotated[
+        float, flag(ANSWERS, "Flag an answer `doubtful` if its confidence is lower.", "0..1")
+    ] = wsdmeta.DOUBTFUL_BELOW
+    none_below: NoneBelow = wsdmeta.NONE_BELOW
+
+
+@dataclass(frozen=True)
+class SenseFlags:
+    """Where the senses come from."""
+
+    examples: ExampleFiles = None
+    example: Annotated[
+        list[str] | None,
+        flag(SENSES, '"sense: a [marked] example". Repeatable.', "LINE", "--example", "-x"),
+    ] = None
+    definition: Annotated[
+        list[str] | None,
+        flag(SENSES, '"sense: what it means". Repeatable.', "LINE", "--definition", "-d"),
+    ] = None
+    wordnet: Annotated[
+        bool,
+        Option(
+            "--wordnet",
+            callback=keep_torch_from_spacy,
+            help="Give WordNet's senses to the words that are not taught.",
+            rich_help_panel=SENSES,
+        ),
+    ] = False
+
+    @property
+    def are_taught(self) -> bool:
+        return bool(self.examples or self.example or self.definition)
+
+    def require(self) -> None:
+        if not self.are_taught and not self.wordnet:
+            remedy = 'Give --examples FILE, --wordnet, or lines as in -x "river: a muddy [bank]".'
+            raise wsdmeta.WsdmetaError("no senses were taught.", remedy)
+
+    def word_of_lines(self, words: list[str]) -> str | None:
+        """With -x or -d, the last --word is the one that they teach."""
+        return words[-1] if words and (self.example or self.definition) else None
+
+    def for_wordnet(self, words: list[str]) -> bool | list[str]:
+        """The `wordnet` argument, where any other --word is one of WordNet's to tag."""
+        others = [word for word in words if word != self.word_of_lines(words)]
+        return others if self.wordnet and others else self.wordnet
+
+    def teach(self, wsd: "wsdmeta.Disambiguator", files: FileFlags, words: list[str]) -> None:
+        teach_files(wsd, self.examples, files)
+        word = self.word_of_lines(words)
+        wsd.teach_lines(self.example or (), definitions=self.definition or (), word=word)
+
+
+def teach_files(wsd: "wsdmeta.Disambiguator", paths: list[str] | None, files: FileFlags) -> None:
+    """Saved lexicons go first, since the other files are read in their language."""
+    for path in sorted(paths or (), key=lambda path: not path.lower().endswith(".wsd")):
+        wsd.teach_file(path, **files.options)
+
+
+def _by_role(column: list[str]) -> dict[str, str]:
     """What each --column says."""
     columns: dict[str, str] = {}
-    for given in column or ():
+    for given in column:
         role, equals, name = given.partition("=")
         if not equals:
             remedy = "Give a role and a column's name, as in --column sense=meaning."
@@ -132,3 +265,28 @@ def by_role(column: list[str] | None) -> dict[str, str]:
             cause = f"two columns are named as the {role}."
             raise wsdmeta.WsdmetaError(cause, "Name one column for each role.")
     return columns
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer needs it: with a parameter for each field of each of its dataclasses."""
+    parameters: dict[str, inspect.Parameter] = {}
+    groups = {}
+    for name, parameter in inspect.signature(command).parameters.items():
+        if isinstance(group := parameter.annotation, type) and is_dataclass(group):
+            groups[name] = group
+            parameters |= inspect.signature(group).parameters
+        else:
+            parameters[name] = parameter
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        gathered = {
+            name: group(**{field.name: values.pop(field.name) for field in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**values, **gathered)
+
+    by_keyword = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
+    run.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in by_keyword}
+    return run

@@ -82,7 +82,7 @@ class Interview:
                     print(f"  {printable(done)}")
                     return True
             except wsdmeta.WsdmetaError as error:  # a file that Excel has locked, say
-                complain("error", f"that was not saved: {error}")
+                complain("error", f"that was not saved: {error.with_flags}")
             print(wrapped(self._keys, gap=GAP), flush=True)
         return False
 

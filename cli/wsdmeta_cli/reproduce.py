@@ -9,6 +9,7 @@ from typer import BadParameter, Exit, Option, Typer
 
 import wsdmeta
 from wsdmeta_cli import options
+from wsdmeta_cli.help import Command
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.terminal import complain, count, print_table, printable, say
 
@@ -18,11 +19,12 @@ Outcome = TypeVar("Outcome", bound="wsdmeta.CellOutcome | wsdmeta.TaskOutcome")
 
 
 @app.command(
+    cls=Command,
     epilog="""\b
 Examples:
   wsdmeta reproduce wsd --profile smoke --output runs/smoke
   wsdmeta reproduce wsd --profile paper --dry-run
-  wsdmeta reproduce wsd --profile cpu --encoder bert --method protonet,fomaml --size 8"""
+  wsdmeta reproduce wsd --profile cpu --encoder bert --method protonet,fomaml --size 8""",
 )
 def wsd(
     profile: Annotated[
@@ -83,11 +85,12 @@ def wsd(
 
 
 @app.command(
+    cls=Command,
     epilog="""\b
 Examples:
   wsdmeta reproduce leopard --profile smoke --data data --output runs/smoke
   wsdmeta reproduce leopard --profile cpu --method leopard,bert --k 4
-  wsdmeta reproduce leopard --profile paper --ray auto"""
+  wsdmeta reproduce leopard --profile paper --ray auto""",
 )
 def leopard(
     profile: Annotated[

@@ -10,8 +10,7 @@ import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.progress import progress
 from wsdmeta_cli.questions import Interview
-from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import count, say
+from wsdmeta_cli.terminal import FailedRows, count, say
 
 EXAMPLES = """\b
 Examples:
@@ -23,8 +22,8 @@ AUDIT_FILE = Path("checked.csv")
 
 
 def review(
-    sources: options.Inputs,
-    examples: options.ExampleFiles = None,
+    inputs: options.Inputs,
+    *,
     audit: Annotated[
         int | None,
         Option(metavar="N", help="Ask about N random uses of each word, for `stats --audit`."),
@@ -39,14 +38,9 @@ def review(
         ),
     ] = None,
     sample: options.Sample = 2000,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    match_case: options.MatchCase = False,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    threads: options.Threads = None,
+    examples: options.ExampleFiles = None,
+    reading: options.CorpusFlags,
+    loading: options.WordModelFlags,
 ) -> None:
     """Label the most informative lines, one keystroke each.
 
@@ -54,40 +48,23 @@ def review(
     the lines are drawn at random, the model's guess is hidden, and the answers go to --output.
     """
     known, answers = _known_and_answers(examples or [], audit is not None, output)
-    if "-" in sources:
+    if "-" in inputs:
         raise wsdmeta.WsdmetaError("standard input is needed for your keys.", "Name a file.")
+    corpus = reading.corpus(inputs)
+    failed = FailedRows()
     session: wsdmeta.Review | wsdmeta.Audit
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(
-            model, language=language, match_case=match_case, threads=threads, report=report
-        )
-        teach_files(wsd, known, encoding, sheet, text_column, column)
+        wsd = loading.disambiguator(report)
+        options.teach_files(wsd, known, reading)
         if audit is None:
-            session = wsd.review(
-                sources,
-                answers,
-                sample=sample,
-                encoding=encoding,
-                sheet=sheet,
-                columns=options.by_role(column),
-                text_column=text_column,
-                report=report,
-            )
+            session = wsd.review(corpus, answers, sample=sample, on_error=failed, report=report)
         else:
-            session = wsd.audit(
-                sources,
-                answers,
-                size=audit,
-                encoding=encoding,
-                sheet=sheet,
-                columns=options.by_role(column),
-                text_column=text_column,
-                report=report,
-            )
+            session = wsd.audit(corpus, answers, size=audit, on_error=failed, report=report)
     Interview(session).run()
     say(f"Saved {count(session.labelled, 'answer')} to {answers}.")
     if audit is not None and os.path.exists(answers):
         say(f"To correct the shares with them, give `wsdmeta stats` --audit {answers}.")
+    failed.exit_if_any()
 
 
 def _known_and_answers(

@@ -19,7 +19,7 @@ Examples:
 
 
 def senses(
-    word: Annotated[str, Argument(metavar="WORD")],
+    word: Annotated[str, Argument(metavar="WORD", help="In its dictionary form.")],
     pos: Annotated[
         str | None, Option(metavar="n|v|a|r", help="Only nouns, verbs, adjectives or adverbs.")
     ] = None,
@@ -27,10 +27,13 @@ def senses(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Examples, as .csv, .tsv, .xlsx or .jsonl."),
     ] = None,
-    force: Annotated[bool, Option("--force", help="Replace that file if it exists.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """List a word's WordNet senses, and write them as examples to merge, rename and extend."""
+    """List a word's WordNet senses.
+
+    With --output, they are written as examples to merge, rename and extend.
+    """
     with progress() as report:
         found = wsdmeta.wordnet_senses(word, pos=pos, output=output, force=force, report=report)
     for sense in found:

@@ -5,14 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
-import wsdmeta
 from wsdmeta_cli import options
 from wsdmeta_cli.figures import print_statistics
 from wsdmeta_cli.progress import progress
-from wsdmeta_cli.teaching import teach_files
-from wsdmeta_cli.terminal import complain, count, say, until_pipe_closes
+from wsdmeta_cli.terminal import FailedRows, say, until_pipe_closes
 
 EXAMPLES = """\b
 Examples:
@@ -25,11 +23,11 @@ Exit 0: all done. 1: some rows could not be read, and are not counted. 2: nothin
 
 
 def stats(
-    sources: options.Inputs,
-    examples: options.ExampleFiles = None,
-    wordnet: options.WordNet = False,
+    inputs: options.Inputs,
+    *,
     words: Annotated[
-        list[str] | None, Option("--word", "-w", help="Count only this word. Repeatable.")
+        list[str] | None,
+        Option("--word", "-w", metavar="WORD", help="Count only this word. Repeatable."),
     ] = None,
     by: Annotated[
         str | None,
@@ -43,54 +41,28 @@ def stats(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Also write an .xlsx or .json file."),
     ] = None,
-    page: Annotated[
-        Path | None, Option("--report", metavar="FILE", help="Also write an HTML report.")
-    ] = None,
+    page: options.Page = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    input_format: options.InputFormat = None,
-    model: options.Model = "default",
-    language: options.Language = "en",
-    match_case: options.MatchCase = False,
-    doubtful_below: options.DoubtfulBelow = wsdmeta.DOUBTFUL_BELOW,
-    none_below: options.NoneBelow = wsdmeta.NONE_BELOW,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    text_column: options.TextColumn = None,
-    column: options.Column = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
-    no_cache: options.NoCache = False,
+    senses: options.SenseFlags,
+    thresholds: options.Thresholds,
+    reading: options.CorpusFlags,
+    loading: options.WordModelFlags,
 ) -> None:
-    """Count each sense, with intervals, collocates and quotations."""
-    if not examples and not wordnet:
-        raise wsdmeta.WsdmetaError("no senses were taught.", "Give --examples FILE, or --wordnet.")
+    """Count each sense, with collocates and quotations."""
+    senses.require()
+    words = words or []
+    failed = FailedRows()
     with progress() as report:
-        wsd = wsdmeta.Disambiguator.load(
-            model,
-            language=language,
-            match_case=match_case,
-            threads=threads,
-            doubtful_below=doubtful_below,
-            none_below=none_below,
-            wordnet=wordnet and (words or True),
-            device=device,
-            cache=not no_cache,
-            report=report,
-        )
-        teach_files(wsd, examples, encoding, sheet, text_column, column)
+        wsd = loading.disambiguator(report, wordnet=senses.for_wordnet(words), **asdict(thresholds))
+        senses.teach(wsd, reading, words)
         statistics = wsd.stats(
-            sources,
+            reading.corpus(inputs),
             output,
             word=words,
             by=by,
             audit=audit,
             html=page,
-            encoding=encoding,
-            sheet=sheet,
-            columns=options.by_role(column),
-            text_column=text_column,
-            input_format=input_format,
-            on_error=lambda error: complain("error", str(error)),
+            on_error=failed,
             report=report,
         )
     with until_pipe_closes():
@@ -100,6 +72,4 @@ def stats(
             print_statistics(statistics)
     for path in filter(None, (output, page)):
         say(f"Wrote {path}.")
-    if statistics.failed:
-        say(f"The counts leave out {count(statistics.failed, 'row')} that could not be read.")
-        raise Exit(1)
+    failed.exit_if_any()

@@ -10,6 +10,8 @@ from typing import IO
 
 import typer
 
+import wsdmeta
+
 # Control codes, and the marks that reorder the text around them.
 UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
@@ -46,8 +48,25 @@ def count(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+class FailedRows:
+    """An `on_error` that prints each error, and keeps count."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, error: wsdmeta.WsdmetaError) -> None:
+        self.count += 1
+        complain("error", error.with_flags)
+
+    def exit_if_any(self) -> None:
+        """For a command that leaves such rows out."""
+        if self.count:
+            say(f"{self.count:,} of the rows or files could not be read.")
+            raise typer.Exit(1)
+
+
 def exit_if_any_failed(failed: int, files: int, state: str) -> None:
-    """`failed` counts rows and whole `files`. `state` is how such a row went to the output."""
+    """For a command that writes such rows back. `failed` counts rows and whole `files`."""
     if failed > files:
         say(f"{count(failed - files, 'row')} failed, and went to the output {state}.")
     if files:
@@ -120,9 +139,10 @@ class WarningPrinter:
         self.seen: set[str] = set()
 
     def __call__(self, message: object, *_: object, **__: object) -> None:
-        if str(message) not in self.seen and len(self.seen) < MOST_WARNINGS:
-            complain("warning", str(message))
-        self.seen.add(str(message))
+        text = message.with_flags if isinstance(message, wsdmeta.WsdmetaWarning) else str(message)
+        if text not in self.seen and len(self.seen) < MOST_WARNINGS:
+            complain("warning", text)
+        self.seen.add(text)
 
     def close(self) -> None:
         if len(self.seen) > MOST_WARNINGS:

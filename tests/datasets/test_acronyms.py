@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from toy_prose import PHRASES, documents
-from wsdmeta.datasets.acronyms import AcronymSampler
+from wsdmeta.datasets.made_up_acronyms import AcronymSampler
 from wsdmeta.datasets.phrases import find_phrases
 from wsdmeta.errors import WsdmetaError
 

@@ -7,7 +7,7 @@ import pytest
 
 from toy_prose import write_prose
 from wsdmeta.datasets.gloss_corpus import read_gloss_corpus
-from wsdmeta.datasets.passages import CORPORA, read_passages
+from wsdmeta.datasets.prose import CORPORA, read_passages
 from wsdmeta.datasets.twsi import read_twsi
 from wsdmeta.datasets.wiktionary import read_wiktionary
 from wsdmeta.errors import WsdmetaError

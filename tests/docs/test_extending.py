@@ -6,7 +6,7 @@ import tomllib
 
 import wsdmeta
 from standins import BANK, ROOT, write_recipe
-from wsdmeta.formats import builtin
+from wsdmeta.formats import catalog
 
 PAGE = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
 FORMAT_CODE, METHOD_CODE = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
@@ -15,7 +15,7 @@ FORMAT_CODE, METHOD_CODE = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 def test_the_example_format_is_read_by_annotate(cli, write, monkeypatch):
     module = {}
     exec(FORMAT_CODE, module)
-    monkeypatch.setattr(builtin, "FORMATS", (*builtin.FORMATS, module["FORMAT"]))
+    monkeypatch.setattr(catalog, "INPUTS", (*catalog.INPUTS, module["INPUT"]))
     run = cli("annotate", write("a.chat", "guide> We moored by the bank.\n"), "--examples", BANK)
     row = json.loads(run.out)
     assert (row["speaker"], row["text"]) == ("guide", "We moored by the bank.")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import wsdmeta
-from wsdmeta.lexicography.concordance import open_documents
+from wsdmeta.formats.corpus import read_corpus
 
 
 @pytest.fixture
@@ -22,8 +22,8 @@ def tag(bank, tmp_path):
 
 @pytest.fixture
 def rows_of(write):
-    """Write a file, and read it by paragraph."""
-    return lambda name, content: list(open_documents(write(name, content)).rows())
+    """Write a file, and read it as a corpus."""
+    return lambda name, content: list(read_corpus(write(name, content), {}).rows())
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
+import wsdmeta
 from standins import BANK
 from tagged_rows import MONEY, RIVER
-from wsdmeta.formats import builtin
-from wsdmeta.formats.document import Document
-from wsdmeta.formats.format import Format
-from wsdmeta.formats.reading import Corpus, Reading
+from wsdmeta.formats import catalog
+from wsdmeta.formats.corpus import read_corpus
+from wsdmeta.formats.format import Document, InputFormat, OutputFormat
 from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.writing import plan_output
@@ -30,15 +30,19 @@ def write_toy(file, results, how):
         file.write(f"{result.row.line} is {result.predictions[0].sense}\n")
 
 
-TOY = Format(
+def companions(path):
+    return [path.with_suffix(".csv")]
+
+
+TOY = InputFormat(
     name="toy",
     extensions=(".toy",),
     read=read_toy,
-    write=write_toy,
-    companions=lambda path: [path.with_suffix(".csv")],
+    companions=companions,
     recognises=lambda source: source.first_line() == "TOY\n",
 )
-READ_ONLY = Format(
+TOY_OUTPUT = OutputFormat("toy", (".toy",), write_toy, companions=companions)
+READ_ONLY = InputFormat(
     name="odt",
     extensions=(".odt",),
     read=lambda file: Document(iter([Row(1, {"text": file.binary().read()[::-1].decode()})])),
@@ -47,7 +51,8 @@ READ_ONLY = Format(
 
 @pytest.fixture(autouse=True)
 def _listed(monkeypatch):
-    monkeypatch.setattr(builtin, "FORMATS", (*builtin.FORMATS, TOY, READ_ONLY))
+    monkeypatch.setattr(catalog, "INPUTS", (*catalog.INPUTS, TOY, READ_ONLY))
+    monkeypatch.setattr(catalog, "OUTPUTS", (*catalog.OUTPUTS, TOY_OUTPUT))
 
 
 def texts(run):
@@ -86,11 +91,13 @@ def test_it_is_found_in_a_folder_and_its_companion_is_not(cli, write, tmp_path):
 
 
 def test_its_companions_count_among_the_files_read_and_written(write, tmp_path):
-    corpus = Corpus([str(write("a.toy", TOY_FILE))], Reading())
+    corpus = read_corpus(write("a.toy", TOY_FILE), {})
     shape = AnswerShape(["sense"], per_occurrence=True)
     with corpus.open() as opened:
         output = plan_output(corpus, opened, tmp_path / "b.toy", None, shape)
-    assert corpus.companions == [str(tmp_path / "a.csv")]
+    companion = write("a.csv", "notes")
+    with pytest.raises(wsdmeta.WsdmetaError, match="would replace an input"):
+        corpus.protected().check(companion)
     assert output.companions == [tmp_path / "b.csv"]
 
 
@@ -110,5 +117,5 @@ def test_messages_offer_it_only_for_what_it_can_do(cli, write):
 def test_listing_the_formats_imports_none_of_their_libraries():
     program = "import sys, wsdmeta.formats.writing; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "wsdmeta.formats.builtin.xlsx" in modules
+    assert "wsdmeta.formats.excel.xlsx" in modules
     assert {"openpyxl", "pyarrow"}.isdisjoint(modules)

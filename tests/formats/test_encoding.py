@@ -11,9 +11,9 @@ import pytest
 
 from standins import BANK
 from wsdmeta import WsdmetaError, WsdmetaWarning
-from wsdmeta.formats.encoding import BLOCK_BYTES, SAMPLE_BYTES
-from wsdmeta.formats.opening import open_source
-from wsdmeta.formats.pipe import Pipe
+from wsdmeta.formats.streams.encoding import BLOCK_BYTES, SAMPLE_BYTES
+from wsdmeta.formats.streams.opening import open_text
+from wsdmeta.formats.streams.pipe import Pipe
 
 ITALIAN = (
     "La città è più bella di così, perché la banca è lì. Però non può andare più in là. "
@@ -24,12 +24,12 @@ TEXT = f"{ASCII_LINE}The café’s bank.\n"
 
 
 def text_of(path, encoding=None):
-    with open_source(str(path), encoding) as source:
+    with open_text(str(path), encoding) as source:
         return source.whole()
 
 
 def bad_lines(path):
-    with open_source(str(path), None) as source:
+    with open_text(str(path), None) as source:
         return [number for number, line in source.lines() if source.fault(line)]
 
 
@@ -56,7 +56,7 @@ def test_utf8_is_read_with_no_notice(write, text, encoding):
 )
 def test_any_other_encoding_is_named_in_a_notice(write, encoding, name, pack):
     path = write("a.txt", pack(TEXT.encode(encoding)))
-    with pytest.warns(WsdmetaWarning, match=f"a.txt: not UTF-8, so read as {name}. --encoding"):
+    with pytest.warns(WsdmetaWarning, match=f"a.txt: not UTF-8, so read as {name}. `encoding="):
         assert text_of(path) == TEXT
 
 
@@ -141,8 +141,8 @@ def test_a_file_that_is_not_text_is_refused(write, tmp_path):
 
 def test_ascii_does_not_wait_for_the_detector(write):
     program = (
-        "import sys; from wsdmeta.formats.source import Source; "
-        "Source(open(sys.argv[1], 'rb'), '', None); print('chardet' in sys.modules)"
+        "import sys; from wsdmeta.formats.streams.text import TextFile; "
+        "TextFile(open(sys.argv[1], 'rb'), '', None); print('chardet' in sys.modules)"
     )
 
     def imports_it(text):

@@ -26,10 +26,10 @@ def files(run):
 def test_by_line_documents_are_skipped_with_one_notice(cli, folder, write):
     write("in/d.png", b"\x89PNG")
     write("in/e.xml", "<feed/>")
-    run = cli("annotate", "in", "-e", BANK)
+    run = cli("annotate", "in", "-e", BANK, "--unit", "line")
     assert (run.code, files(run)) == (0, ["b.txt"])
     (notice,) = [line for line in run.err.splitlines() if line.startswith("warning")]
-    assert "2 files that only --unit paragraph reads" in notice
+    assert "2 files that cannot be read by line" in notice
     assert "2 files of another kind" in notice
 
 
@@ -95,8 +95,8 @@ def test_a_named_file_that_is_missing_stops_the_run(cli, folder):
     assert not os.path.exists("out.csv")
 
 
-def test_a_folder_with_only_documents_says_how_to_read_them(cli, folder):
+def test_a_folder_with_only_documents_says_why_they_are_not_read(cli, folder):
     (folder / "b.txt").unlink()
-    run = cli("annotate", "in", "-e", BANK)
+    run = cli("annotate", "in", "-e", BANK, "--unit", "line")
     assert run.code == 2
-    assert "--unit paragraph" in run.err
+    assert "cannot be read by line" in run.err

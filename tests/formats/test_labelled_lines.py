@@ -3,7 +3,7 @@
 import pytest
 
 from wsdmeta import WsdmetaError
-from wsdmeta.formats.labelled_lines import (
+from wsdmeta.formats.examples.notation import (
     LabelledLine,
     holds_example,
     parse_label_line,

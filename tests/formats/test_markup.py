@@ -157,8 +157,8 @@ def test_subtitles_are_joined_until_their_sentence_ends(rows_of, lines_of):
     assert lines_of("a.srt", SRT) == [4, 11]
 
 
-def test_annotate_takes_a_cue_for_a_row(tag, write):
-    texts = [row["text"] for row in tag(write("a.srt", SRT))]
+def test_by_line_a_cue_is_a_row(tag, write):
+    texts = [row["text"] for row in tag(write("a.srt", SRT), unit="line")]
     assert texts == ["We sat on the river bank", "and fished.", "Which bank?"]
 
 
@@ -181,7 +181,7 @@ def test_a_line_that_automatic_captions_show_again_counts_once(texts_of):
 
 
 def test_subtitles_without_times_are_refused(texts_of):
-    with pytest.raises(wsdmeta.WsdmetaError, match="--from text"):
+    with pytest.raises(wsdmeta.WsdmetaError, match='input_format="text"'):
         texts_of("a.srt", "The bank shut.\n")
 
 

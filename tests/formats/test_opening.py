@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from standins import BANK
 from tagged_rows import MONEY, RIVER, found
-from wsdmeta.formats.pipe import Pipe
-from wsdmeta.formats.source import Source
+from wsdmeta.formats.streams.pipe import Pipe
+from wsdmeta.formats.streams.text import TextFile
 
 
 @pytest.mark.parametrize("extension", ["txt", "jsonl", "json", "csv", "tsv", "xlsx", "ann"])
@@ -36,7 +36,7 @@ def test_a_folder_goes_to_one_file_or_to_a_folder_like_it(cli, tag, tmp_path, wr
     write("in/.hidden.txt", MONEY)
     first, second = tag(tmp_path / "in")
     assert (first["file"], second["file"]) == (str(tmp_path / "in/a.txt"), "mine")
-    assert second["source_file"].endswith("b.jsonl")
+    assert second["wsd_file"].endswith("b.jsonl")
     copy = tag(tmp_path / "in", "out")
     assert (copy / "a.txt").read_text() == "We moored by the muddy bank{river}.\n"
     assert json.loads((copy / "deep/b.jsonl").read_text())["senses"] == second["senses"]
@@ -72,4 +72,4 @@ def test_a_pipe_gives_the_lines_of_a_file_however_its_bytes_arrive(text, size):
 
     file = Trickle(text.encode())
     piped = Pipe(file, file.read(size), "", None)
-    assert list(piped.lines()) == list(Source(io.BytesIO(text.encode()), "", "utf-8").lines())
+    assert list(piped.lines()) == list(TextFile(io.BytesIO(text.encode()), "", "utf-8").lines())

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from standins import BANK, SAMPLES
-from wsdmeta.formats.paragraphs import paragraph
-from wsdmeta.formats.wrapping import by_paragraph
+from wsdmeta.formats.prose.paragraphs import paragraph
+from wsdmeta.formats.prose.wrapping import by_paragraph
 
 SENTENCES = [
     line
@@ -114,14 +114,34 @@ def test_a_use_keeps_the_line_on_which_it_starts(lines_of, ending):
     assert lines_of("a.txt", text.replace("\n", ending)) == [3, 3, 5]
 
 
-def test_annotate_keeps_its_lines_and_says_that_they_look_wrapped(cli, write):
+def test_annotate_joins_wrapped_lines_unless_it_is_told_to_read_by_line(cli, write):
     path = write("novel.txt", WRAPPED)
     by_default = cli("annotate", path, "-e", BANK)
-    assert len(by_default.out.splitlines()) == 2
-    assert "look wrapped" in by_default.err
+    assert json.loads(by_default.out)["text"] == " ".join(WRAPPED.split())
+    assert by_default.out == cli("annotate", path, "-e", BANK, "--unit", "paragraph").out
     by_line = cli("annotate", path, "-e", BANK, "--unit", "line")
-    assert by_line.out == by_default.out
-    assert "warning" not in by_line.err
+    assert [json.loads(row)["text"] for row in by_line.out.splitlines()] == WRAPPED.splitlines()
+    assert "warning" not in by_default.err + by_line.err
+
+
+def test_one_text_a_line_keeps_its_rows_as_they_are_written(cli, write):
+    lines = [
+        "The  bank shut.",
+        "",
+        "\tWe moored by the bank. ",
+        "no stop at the bank",
+        "Bank on it",
+    ]
+    run = cli("annotate", write("lines.txt", "\n".join(lines)), "-e", BANK)
+    rows = list(map(json.loads, run.out.splitlines()))
+    assert [row.pop("text") for row in rows] == lines
+    assert {tuple(row) for row in rows} == {("senses",)}
+
+
+def test_one_wrapped_note_does_not_cost_many_lines_their_rows(cli, write):
+    text = f"{WRAPPED.strip()}\n\n" + "The bank shut.\n\n" * 100
+    run = cli("annotate", write("lines.txt", text), "-e", BANK)
+    assert [json.loads(row)["text"] for row in run.out.splitlines()] == text.splitlines()
 
 
 def test_annotate_reads_paragraphs_when_asked_even_from_a_pipe(cli):
@@ -131,10 +151,13 @@ def test_annotate_reads_paragraphs_when_asked_even_from_a_pipe(cli):
     assert [use["sense"] for use in row["senses"]] == ["river"]
 
 
-def test_annotate_reads_markup_as_text_and_says_so(cli, write):
-    run = cli("annotate", write("a.md", "# The *bank*\n"), "-e", BANK)
-    assert json.loads(run.out)["text"] == "# The *bank*"
-    assert "--unit paragraph" in run.err
+@pytest.mark.parametrize(
+    ("name", "written"), [("a.md", "# The *bank*"), ("a.html", '<p class="bank">The bank</p>')]
+)
+def test_annotate_leaves_markup_out_unless_it_is_told_to_read_by_line(cli, write, name, written):
+    path = write(name, f"{written}\n")
+    assert json.loads(cli("annotate", path, "-e", BANK).out)["text"] == "The bank"
+    assert json.loads(cli("annotate", path, "-e", BANK, "--unit", "line").out)["text"] == written
 
 
 def test_an_unknown_unit_is_refused(cli, write):

@@ -32,7 +32,7 @@ def test_two_columns_that_could_be_the_sense_are_named_with_the_option(cli, writ
 )
 def test_two_columns_that_could_be_the_text_are_named(tag, write, name, content):
     path = write(name, content)
-    with pytest.warns(WsdmetaWarning, match='(?s)"context" or "example".*--text-column'):
+    with pytest.warns(WsdmetaWarning, match='(?s)"context" or "example".*`text_column=`'):
         tag(path)
     for choice in ({"columns": {"text": "example"}}, {"text_column": "example"}):
         assert [x["sense"] for x in tag(path, **choice)[0]["senses"]] == ["river"]
@@ -98,7 +98,7 @@ def test_any_other_concordance_is_read_by_naming_its_columns(tag, write, tmp_pat
     (line,) = wsdmeta.concordance(path, "bank", columns=KWIC)
     assert list(line)[-2:] == ["sentence", "n"]
     if name != "a.jsonl":
-        with pytest.raises(WsdmetaError, match="--column hit=NAME"):
+        with pytest.raises(WsdmetaError, match='"hit": "NAME"'):
             tag(path)
 
 

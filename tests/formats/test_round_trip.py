@@ -16,13 +16,14 @@ from standins import BANK
 from wsdmeta import WsdmetaError, WsdmetaWarning
 from wsdmeta.example import Example
 from wsdmeta.formats import catalog
-from wsdmeta.formats.examples.editor import Answer
-from wsdmeta.formats.examples.saving import AnswerFile
-from wsdmeta.formats.labelled_texts import Columns, read_labelled
-from wsdmeta.formats.reading import Corpus, Reading
+from wsdmeta.formats.corpus import read_corpus
+from wsdmeta.formats.examples.editor import NewExample
+from wsdmeta.formats.examples.labelled_texts import FOR_LABELLED_TEXTS, read_labelled
+from wsdmeta.formats.examples.saving import EditedExamples
+from wsdmeta.formats.options import FOR_EXAMPLES, Reading
 from wsdmeta.formats.results import AnswerShape, Result
 from wsdmeta.formats.writing import plan_output, write_flat_rows
-from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.lexicon.example_files import read_examples
 from wsdmeta.lexicon.resolving import resolve
 from wsdmeta.prediction import OUTPUT_FIELDS, Prediction
 
@@ -78,9 +79,7 @@ def uses_of(rows):
 def uses_in(path):
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*the model's own answers", WsdmetaWarning)
-        examples = resolve(
-            read_examples(str(path), examples_reading(None, None)), "en", {}
-        ).examples
+        examples = resolve(read_examples(read_corpus(path, {}, FOR_EXAMPLES)), "en", {}).examples
     assert {x.word for x in examples} == {"bank"}
     return uses_of(Tagged(x.example.text, ((x.span, x.sense),)) for x in examples)
 
@@ -91,7 +90,7 @@ def respaced(uses):
 
 def annotate(source, rows, output, kind=None):
     """Write the rows' senses as `annotate` writes the model's."""
-    corpus = Corpus([str(source)], Reading())
+    corpus = read_corpus(source, {})
     with corpus.open() as opened:
         results = [
             Result(row, row.text(), [answer(*use) for use in wanted.uses])
@@ -127,7 +126,7 @@ OUTPUTS = {
 
 def test_every_format_that_is_written_has_a_round_trip_here():
     tested = {*OUTPUTS, "brat", "conllu", "parquet", "text"}
-    assert {format.name for format in catalog.writable()} - tested == {"key"}  # it has no texts
+    assert {format.name for format in catalog.OUTPUTS} - tested == {"key"}  # it has no texts
 
 
 @pytest.mark.parametrize("kind", OUTPUTS)
@@ -188,13 +187,15 @@ def test_conllu(folder, sense):
 @example(HARD)
 def test_saved_examples(folder, name, rows):
     path = emptied(folder) / name
-    answers = [Answer("bank", Example(x.text, span, sense)) for x in rows for span, sense in x.uses]
+    answers = [
+        NewExample("bank", Example(x.text, span, sense)) for x in rows for span, sense in x.uses
+    ]
     if name != "a.txt":
-        AnswerFile(path, Reading()).save(answers)
+        EditedExamples(path, Reading()).save(answers)
         assert uses_in(path) == uses_of(rows)
         return
     with suppress(WsdmetaError):  # a sense that a line cannot hold is refused
-        AnswerFile(path, Reading()).save(answers)
+        EditedExamples(path, Reading()).save(answers)
     assert path.exists() or any(set(x.example.label) & set("#:\r\n") for x in answers)
     if path.exists():
         assert respaced(uses_in(path)) == respaced(uses_of(rows))
@@ -223,7 +224,7 @@ def test_concordances_and_mistakes(folder, name, rows):
     ]
     assert uses_in(written(lines)) == uses_of(rows)
     lines = [{"label": line["sense"], "text": line["text"]} for line in lines]
-    labelled = read_labelled(str(written(lines)), Columns())
+    labelled = [x for x, _ in read_labelled(read_corpus(written(lines), {}, FOR_LABELLED_TEXTS))]
     assert [{"label": x.label, "text": x.text} for x in labelled] == lines
 
 

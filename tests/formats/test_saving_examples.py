@@ -9,15 +9,15 @@ import pytest
 from sheets import cells, save_sheet
 from wsdmeta import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.formats.examples.editor import Answer
-from wsdmeta.formats.examples.saving import AnswerFile, save_glossary
-from wsdmeta.formats.reading import Reading
+from wsdmeta.formats.examples.editor import NewExample
+from wsdmeta.formats.examples.saving import EditedExamples, save_glossary
+from wsdmeta.formats.options import Reading
 
-ANSWER = Answer("bank", Example("=a bank", (3, 7), "-side"))
+ANSWER = NewExample("bank", Example("=a bank", (3, 7), "-side"))
 GLOSSARY = [
-    Answer("bank", Example("a [bank]", label="side"), definition="sloping land"),
-    Answer("bank", Example("", label="firm"), definition="a lender"),
-    Answer("bank", Example("my [bank]", label="firm")),
+    NewExample("bank", Example("a [bank]", label="side"), definition="sloping land"),
+    NewExample("bank", Example("", label="firm"), definition="a lender"),
+    NewExample("bank", Example("my [bank]", label="firm")),
 ]
 GLOSSARY_CSV = (
     b"word,sense,definition,text\r\n"
@@ -40,15 +40,17 @@ GLOSSARY_CSV = (
     ],
 )
 def test_a_new_file_is_written_in_the_format_of_its_extension(tmp_path, name, expected):
-    AnswerFile(tmp_path / name, Reading()).save([ANSWER])
+    EditedExamples(tmp_path / name, Reading()).save([ANSWER])
     assert (tmp_path / name).read_bytes() == expected.encode()
 
 
 def test_a_table_keeps_its_layout_and_encoding_and_gets_senses_in_its_own_rows(write):
     before = 'text;sense\r\n"a café\r\nbank";\r\nmy bank'
     path = write("a.csv", before, "cp1252")
-    file = AnswerFile(path, Reading(encoding="cp1252"))
-    own_rows = [Answer("bank", Example("", label=sense), n) for sense, n in [("é", 2), ("b", 4)]]
+    file = EditedExamples(path, Reading(encoding="cp1252"))
+    own_rows = [
+        NewExample("bank", Example("", label=sense), n) for sense, n in [("é", 2), ("b", 4)]
+    ]
     file.save([*own_rows, ANSWER])
     after = "text;sense\r\n\"a café\r\nbank\";é\r\nmy bank;b\r\n'=a [bank];'-side\r\n"
     assert path.read_bytes() == after.encode("cp1252")
@@ -58,8 +60,8 @@ def test_a_table_keeps_its_layout_and_encoding_and_gets_senses_in_its_own_rows(w
 
 def test_saving_fewer_answers_in_a_workbook_takes_the_others_back(tmp_path):
     path = save_sheet(tmp_path / "a.xlsx", [["text", "sense"], ["my bank"]])
-    file = AnswerFile(path, Reading())
-    file.save([Answer("bank", Example("", label="firm"), 2), ANSWER])
+    file = EditedExamples(path, Reading())
+    file.save([NewExample("bank", Example("", label="firm"), 2), ANSWER])
     assert cells(path) == [["text", "sense"], ["my bank", "firm"], ["=a [bank]", "-side"]]
     file.save([ANSWER])
     assert cells(path) == [["text", "sense"], ["my bank", None], ["=a [bank]", "-side"]]
@@ -67,7 +69,7 @@ def test_saving_fewer_answers_in_a_workbook_takes_the_others_back(tmp_path):
 
 def test_a_json_list_that_is_named_jsonl_is_not_added_to(write):
     with pytest.raises(WsdmetaError, match="examples cannot be saved in this format"):
-        AnswerFile(write("a.jsonl", '[{"sense": "firm", "text": "my [bank]"}]'), Reading())
+        EditedExamples(write("a.jsonl", '[{"sense": "firm", "text": "my [bank]"}]'), Reading())
 
 
 def test_a_glossary_has_a_column_of_definitions(tmp_path):

@@ -9,7 +9,9 @@ from sheets import as_csv
 from standins import BANK
 from tagged_rows import MONEY, RIVER
 from wsdmeta import WsdmetaError, WsdmetaWarning
-from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.formats.corpus import read_corpus
+from wsdmeta.formats.options import FOR_EXAMPLES
+from wsdmeta.lexicon.example_files import read_examples
 from wsdmeta.lexicon.resolving import resolve
 
 
@@ -79,7 +81,7 @@ def test_several_brat_documents_cannot_become_one(cli, write, tmp_path):
 
 
 def taught_by(path, **columns):
-    examples = read_examples(str(path), examples_reading(None, None, columns=columns))
+    examples = read_examples(read_corpus(path, {"columns": columns}, FOR_EXAMPLES))
     return [(x.example.target, x.sense) for x in resolve(examples, "en", {}).examples]
 
 
@@ -141,7 +143,8 @@ def test_a_word_need_not_end_at_a_space(write, text):
 
 def test_doccano_gets_offsets_as_a_browser_counts_and_the_same_fields_in_every_row(tag, write):
     source = write("in.jsonl", json.dumps({"text": f"🏦 {RIVER}"}) + '\n{"id": 2}')
-    good, failed = tag(source, output_format="doccano")
+    with pytest.warns(WsdmetaWarning, match="line 2: this row has no"):
+        good, failed = tag(source, output_format="doccano")
     ((start, end, _),) = good["label"]
     assert good["text"].encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le") == "bank"
     assert failed["error"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from standins import BANK
-from wsdmeta.formats.tagged_words import universal_tag
+from wsdmeta.formats.annotated.tagged_words import universal_tag
 
 TOKENS = [("Banks", "NNS", "bank"), ("charged", "VBD", "charge"), ("us", "PP", "us"), (".",) * 3]
 RIVER = "we_PPIS2 tied_VVD the_AT canoe_NN1 to_II the_AT muddy_JJ bank_NN1"
@@ -13,7 +13,7 @@ MONEY = "the_AT bank_NN1 turned_VVD down_RP my_APPGE mortgage_NN1"
 
 
 def described(row):
-    return [(row.text()[slice(*token.span)], token.pos, token.lemma) for token in row.tokens]
+    return [(row.text()[slice(*token.span)], token.pos, token.lemma) for token in row.markup.tokens]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from wsdmeta.inference.onnx_model import graph_inputs
 from wsdmeta.progress import silent
 from wsdmeta.spec.codes import read_codes
 from wsdmeta.spec.manifest import CODES, GRAPH
-from wsdmeta.training.materials import probe
+from wsdmeta.training.probe import probe
 
 DEFAULT = wsdmeta_models.FOLDER / "default"
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsdmeta.example import Episode, Example
+from wsdmeta.exporting.calibration import FALSE_NONE, fit_scoring
 from wsdmeta.inference.scoring import Senses
 from wsdmeta.metrics import calibration_error, macro_f1
 from wsdmeta.spec.settings import Scoring
-from wsdmeta.training.calibration import FALSE_NONE, fit_scoring
 
 EVERYTHING = {
     "topic_width": 2,

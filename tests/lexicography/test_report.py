@@ -46,8 +46,7 @@ def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_
     rows = [{"text": text, "genre": sense} for sense in TEXTS for text in TEXTS[sense]]
     rows += [{"text": f"{markup} It is a bank.", "genre": markup}]
     corpus, report, events = write("in.json", json.dumps(rows)), tmp_path / "r.html", []
-    thresholds = "--doubtful-below", 1, "--none-below", 0
-    run = cli("annotate", corpus, "-e", BANK, "--report", report, *thresholds)
+    run = cli("annotate", corpus, "-e", BANK, "--report", report, "--none-below", 0)
     answers = [json.loads(line)["senses"][0] for line in run.out.splitlines()]
     for event in ("request", "dialog", "pageerror"):
         page.on(event, events.append)
@@ -57,7 +56,9 @@ def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_
     assert "river\t" in page.inner_text("#breakdown")
     assert markup in page.inner_text("#breakdown")
     assert (page.locator("#map circle").count(), page.locator("img").count()) == (5, 0)
-    assert "doubtful" in page.locator("#lines tr").first.inner_text()
+    assert [answer["flag"] for answer in answers] == ["ok"] * 4 + ["doubtful"]
+    listed = page.locator("#lines tr").all_inner_texts()
+    assert ["doubtful" in line for line in listed] == [True] + [False] * 4
     assert page.locator("#best tr").count() >= 2
     page.fill("#search", "HERONS")
     assert page.locator("#lines tr").count() == 1

@@ -74,6 +74,7 @@ def test_a_released_lexicon_with_an_impossible_vector_is_refused(cli, tmp_path, 
     assert "damaged.wsd: this is damaged" in run.err
 
 
+@pytest.mark.shipped
 def test_a_model_that_computes_nan_gives_an_error_and_no_answer(
     cli, monkeypatch, no_recent_vectors
 ):
@@ -144,15 +145,3 @@ def test_a_lexicon_without_rules_has_the_field_names_that_earlier_releases_read(
 
     bank.save(tmp_path / "bank.wsd")
     assert names(tmp_path / "bank.wsd") == names(ROOT / "tests/stored/version1/examples.wsd")
-
-
-@pytest.mark.parametrize(
-    ("word", "rules", "version"),
-    [("turn", {}, 1), ("turn", {"match_case": True}, 2), ("turn ... down", {}, 2)],
-)
-def test_earlier_releases_are_kept_from_only_what_they_would_misread(
-    wsd, tmp_path, word, rules, version
-):
-    wsd.teach(word, {"refuse": "They turned down my offer."}, **rules)
-    wsd.save(path := tmp_path / "turn.wsd")
-    assert json.loads(load_file(path)["about"].tobytes())["format_version"] == version

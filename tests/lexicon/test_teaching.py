@@ -3,7 +3,9 @@ import json
 import pytest
 
 from wsdmeta import WsdmetaError, WsdmetaWarning
-from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.formats.corpus import read_corpus
+from wsdmeta.formats.options import FOR_EXAMPLES
+from wsdmeta.lexicon.example_files import read_examples
 from wsdmeta.lexicon.examples import marked
 from wsdmeta.lexicon.resolving import resolve
 
@@ -18,7 +20,7 @@ TAUGHT = [
 
 
 def examples_in(path):
-    examples = read_examples(str(path), examples_reading(None, None))
+    examples = read_examples(read_corpus(path, {}, FOR_EXAMPLES))
     return [(x.word, x.sense, marked(x.example)) for x in resolve(examples, "en", {}).examples]
 
 

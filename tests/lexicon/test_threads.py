@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import wsdmeta
-from wsdmeta.inference.onnx_model import OnnxModel
+from cue_model import CueModel
 
 TEXT = "The pilot put the plane into a steep bank."
 FIRST = {"money": "The [bank] froze my account.", "river": "Reeds lined both [banks]."}
@@ -24,7 +24,7 @@ def taught(*examples):
 @pytest.fixture(params=[0, 1], ids=["encoding the examples", "encoding the use"])
 def meanwhile(request, monkeypatch):
     """Has another thread do something, from start to end, when the model is asked to encode."""
-    encode = OnnxModel.encode
+    encode = CueModel.encode
 
     def arrange(change):
         calls = []
@@ -37,7 +37,7 @@ def meanwhile(request, monkeypatch):
                         other.submit(change).result(timeout=60)
             return encode(model, windows, workers)
 
-        monkeypatch.setattr(OnnxModel, "encode", interrupted)
+        monkeypatch.setattr(CueModel, "encode", interrupted)
 
     return arrange
 

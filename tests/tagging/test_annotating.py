@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from standins import BANK
-from wsdmeta.formats import source
-from wsdmeta.tagging import batches
+from wsdmeta.formats.streams import text as text_streams
+from wsdmeta.tagging import pipeline
 
 RIVER = "We moored by the muddy bank."
 MONEY = "My bank charges high fees."
@@ -135,7 +135,7 @@ def test_the_batch_size_changes_nothing(annotate, monkeypatch, no_recent_vectors
     alike = RIVER.replace("muddy", "steep")  # windows of one length are encoded together
     content = f"{RIVER}\n{alike}\n{MONEY} {RIVER} {MONEY}\n\n{MONEY}\n"
     whole = annotate("a.txt", content).out
-    monkeypatch.setattr(batches, "BATCH_TARGETS", 1)
+    monkeypatch.setattr(pipeline, "BATCH_USES", 1)
     assert annotate("a.txt", content).out == whole
 
 
@@ -172,7 +172,7 @@ def test_windows_text_is_read_with_a_warning_and_another_script_is_asked_about(a
 def test_when_nothing_can_be_done_the_output_is_untouched(
     annotate, write, monkeypatch, name, content, message
 ):
-    monkeypatch.setattr(source, "MAX_ROW_CHARACTERS", 1000)
+    monkeypatch.setattr(text_streams, "MAX_ROW_CHARACTERS", 1000)
     output = write("out.jsonl", "precious")
     run = annotate(name, content, "-o", output)
     assert run.code == 2

@@ -13,7 +13,8 @@ import wsdmeta
 from standins import BANK
 from wsdmeta.formats.rows import Row
 from wsdmeta.inference.onnx_model import OnnxModel
-from wsdmeta.tagging import batches
+from wsdmeta.tagging import pipeline
+from wsdmeta.tagging.passages import Passage
 
 RIVER = "We moored by the muddy bank."
 MONEY = "My bank charges high fees."
@@ -49,7 +50,7 @@ def test_a_table_can_come_through_standard_input(cli):
 def test_rows_of_every_size_keep_their_order_while_batches_overlap(
     write, tmp_path, monkeypatch, exported, threads
 ):
-    monkeypatch.setattr(batches, "BATCH_TARGETS", 2)
+    monkeypatch.setattr(pipeline, "BATCH_USES", 2)
     wsd, rng = wsdmeta.Disambiguator.load(exported, threads=threads), Random(0)
     wsd.teach_file(BANK)
     texts = [f"{n} " + "a bank " * rng.choice([0, 1, 1, 2, 9]) for n in range(40)]
@@ -61,7 +62,7 @@ def test_rows_of_every_size_keep_their_order_while_batches_overlap(
 def test_embedding_runs_one_batch_ahead_of_writing_and_no_further(
     bank, write, tmp_path, monkeypatch, embedded
 ):
-    monkeypatch.setattr(batches, "BATCH_TARGETS", 2)
+    monkeypatch.setattr(pipeline, "BATCH_USES", 2)
     bank.predict(RIVER)  # so that only the corpus is left to embed
     embedded.clear()
     started = []
@@ -70,6 +71,7 @@ def test_embedding_runs_one_batch_ahead_of_writing_and_no_further(
     assert started == [0, 4, 6, 8, 8]
 
 
+@pytest.mark.shipped
 def test_an_interruption_drops_the_work_that_has_not_begun(write, tmp_path, monkeypatch):
     def interrupt(doing, done, total):
         if done:
@@ -89,7 +91,7 @@ def test_an_interruption_drops_the_work_that_has_not_begun(write, tmp_path, monk
     interrupted = threading.Event()
     unwatched = OnnxModel._run
     monkeypatch.setattr(OnnxModel, "_run", run)
-    monkeypatch.setattr(batches, "BATCH_TARGETS", 10)
+    monkeypatch.setattr(pipeline, "BATCH_USES", 10)
     slow = [f"A {'very ' * (20 + n)}steep bank." for n in range(10)]  # each length is a run
     corpus = write("in.txt", "\n".join([RIVER] * 10 + slow))
     threads = threading.active_count()
@@ -106,13 +108,13 @@ class File:
 
 
 def test_a_row_with_very_many_targets_is_judged_in_parts(monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_TARGETS", 2)
-    rows = [batches.Found(Row(1, {}), "", targets) for targets in ("a", "bcdefghi", "j")]
-    found = [("".join(b.targets), len(b.rows)) for b in batches.in_batches(rows, File())]
+    monkeypatch.setattr(pipeline, "BATCH_USES", 2)
+    rows = [Passage(Row(1, {}), "", targets) for targets in ("a", "bcdefghi", "j")]
+    found = [("".join(b.uses), len(b.passages)) for b in pipeline.in_batches(rows, File())]
     assert found == [("abcd", 0), ("efgh", 0), ("i", 2), ("j", 1)]
 
 
 def test_rows_with_no_targets_are_bounded_by_number_and_by_size(monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
-    rows = [batches.Found(Row(1, {"text": "x" * size})) for size in (1, 1, 1, 6, 6, 1)]
-    assert [len(batch.rows) for batch in batches.in_batches(rows, File(), 3)] == [3, 2, 1]
+    monkeypatch.setattr(pipeline, "BATCH_CHARACTERS", 10)
+    rows = [Passage(Row(1, {"text": "x" * size})) for size in (1, 1, 1, 6, 6, 1)]
+    assert [len(batch.passages) for batch in pipeline.in_batches(rows, File(), 3)] == [3, 2, 1]

@@ -1,7 +1,7 @@
 import pytest
 
 import wsdmeta
-from wsdmeta.tagging import batches
+from wsdmeta.tagging import pipeline
 
 RIVER = "We moored by the muddy bank."
 MONEY = "My bank charges high fees."
@@ -14,7 +14,7 @@ def interrupted(bank, write, tmp_path, monkeypatch):
             if next(reports, None) is None:
                 raise KeyboardInterrupt
 
-        monkeypatch.setattr(batches, "BATCH_TARGETS", 2)
+        monkeypatch.setattr(pipeline, "BATCH_USES", 2)
         source, reports = write("in.txt", "".join(f"{n}. {RIVER}\n" for n in range(9))), iter("abc")
         with pytest.raises(KeyboardInterrupt):
             bank.annotate(source, tmp_path / name, report=stop)

@@ -13,6 +13,7 @@ from toy_prose import write_prose
 from wsdmeta.encoders.hub import load_pretrained
 from wsdmeta.encoders.readers import ReaderEncoder
 from wsdmeta.example import Episode, Example
+from wsdmeta.exporting.model_folder import recalibrate
 from wsdmeta.inference.loading import open_model
 from wsdmeta.methods.checkpoint import build_method, load_checkpoint, save_checkpoint
 from wsdmeta.progress import silent
@@ -20,7 +21,6 @@ from wsdmeta.spec.pieces import Windower
 from wsdmeta.spec.settings import ProtoNetSettings, ReaderSettings, TransformerSettings
 from wsdmeta.training.distillation import contrast
 from wsdmeta.training.distillation_data import as_tensors, cut_windows
-from wsdmeta.training.exporting import recalibrate
 from wsdmeta.training.recipe import read_recipe
 from wsdmeta.training.teachers import TargetTeacher
 
@@ -78,8 +78,8 @@ def student(tmp_path_factory, tiny_base, trained, data):
 @pytest.fixture(scope="module")
 def exported_student(student, data):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wsdmeta.training.materials.TERMS", {"craft": 10})
-        patch.setattr("wsdmeta.training.calibration.DRAWS", 2)
+        patch.setattr("wsdmeta.exporting.fitting_texts.TERMS", {"craft": 10})
+        patch.setattr("wsdmeta.exporting.calibration.DRAWS", 2)
         assert wsdmeta.export(student, student.with_name("exported"), data=data).agreement > 0.99
         yield student.with_name("exported")
 

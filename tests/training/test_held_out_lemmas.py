@@ -5,17 +5,17 @@ import pytest
 from standins import write_corpora
 from toy_prose import HELD_OUT_PHRASE, write_prose
 from wsdmeta.datasets.splits import held_out_lemmas
+from wsdmeta.exporting.fitting_texts import topic_texts
 from wsdmeta.spec.settings import TransformerSettings
+from wsdmeta.training.corpora import TrainingCorpora
 from wsdmeta.training.curriculum import load_curriculum
-from wsdmeta.training.materials import topic_texts
 from wsdmeta.training.recipe import DataSettings, Recipe
-from wsdmeta.training.sources import Sources
 
 
 def test_no_source_gives_a_held_out_lemma_to_training(toy_data):
     settings = DataSettings(sources={"noad": 1, "wordnet": 1, "pseudowords": 1})
     recipe = Recipe(encoder=TransformerSettings(base=""), data=settings)
-    sample = load_curriculum(recipe, Sources(toy_data)).sample
+    sample = load_curriculum(recipe, TrainingCorpora(toy_data)).sample
     rng = Random(0)
     drawn = [x for n in range(300) for e in [sample(rng, n)] for x in e.support + e.query]
     words = {word.strip(":") for x in drawn + topic_texts(500, toy_data) for word in x.text.split()}
@@ -25,7 +25,7 @@ def test_no_source_gives_a_held_out_lemma_to_training(toy_data):
 
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
-    return Sources(write_prose(write_corpora(tmp_path_factory.mktemp("data"))))
+    return TrainingCorpora(write_prose(write_corpora(tmp_path_factory.mktemp("data"))))
 
 
 @pytest.mark.parametrize("source", ["gloss-corpus", "wiktionary", "twsi"])

@@ -10,12 +10,12 @@ import pytest
 import wsdmeta
 from standins import CUES, ROOT, toy_examples, toy_uses, write_recipe
 from wsdmeta.datasets.episode_files import read_episodes
+from wsdmeta.exporting import calibration
 from wsdmeta.system.files import sha256
-from wsdmeta.training import calibration
+from wsdmeta.training.corpora import TrainingCorpora
 from wsdmeta.training.curriculum import load_curriculum
 from wsdmeta.training.labelled_corpus import corpus_split
 from wsdmeta.training.recipe import read_recipe
-from wsdmeta.training.sources import Sources
 
 SOURCES = "sources = { noad = 3, wordnet = 1, pseudowords = 1 }"
 FEWEST_WORDS, FEWEST_USES = calibration.FEWEST_WORDS, calibration.FEWEST_USES  # before any patch
@@ -63,7 +63,7 @@ def test_pseudowords_mix_the_training_words_with_those_of_one_sense(tiny_base, w
     write("own.csv", table(MANY_WORDS[:20]) + lone)
     path = write_recipe(tmp_path / "r.toml", tiny_base, SOURCES, 'corpus.file = "own.csv"')
     recipe = read_recipe(path)
-    curriculum = load_curriculum(recipe, Sources(None))
+    curriculum = load_curriculum(recipe, TrainingCorpora(None))
     episodes = [curriculum.sample(Random(n), n) for n in range(200)]
     origins = [{x.label.partition("/")[0] for x in e.support + e.query} for e in episodes]
     assert set().union(*origins) == {"lone", *corpus_split(recipe.data).split.train}
@@ -77,7 +77,7 @@ def test_a_pseudoword_is_sometimes_taught_by_the_definition_of_a_sense(tiny_base
     write("own.csv", table(words, "word,sense,text,definition") + defined)
     settings = 'corpus = { file = "own.csv", pseudoword_share = 1 }'
     recipe = read_recipe(write_recipe(tmp_path / "r.toml", tiny_base, SOURCES, settings))
-    curriculum = load_curriculum(recipe, Sources(None))
+    curriculum = load_curriculum(recipe, TrainingCorpora(None))
     episodes = [curriculum.sample(Random(n), n) for n in range(50)]
     taught = [(e.name, x) for e in episodes for x in e.support if "meaning" in x.text]
     assert 60 < len(taught) < 100  # 40% of the 200 senses

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 import wsdmeta
 from mini_wordnet import MONEY, RIVER, SLOPE, use_nltk_data, write_nltk_data
 from standins import ROOT
+from wordnet_table.building import build_sense_table
 from wsdmeta.datasets.gloss_corpus import read_gloss_corpus
 from wsdmeta.inference.loading import open_model
 from wsdmeta.lexicon.sources import predict
 from wsdmeta.prediction import Thresholds
 from wsdmeta.progress import silent
-from wsdmeta.training.sense_table import build_sense_table
 from wsdmeta.wordnet.inventory import open_inventory
 from wsdmeta.wordnet.prototypes import TABLE_USES, Prototypes, support
 from wsdmeta.wordnet.relatives import with_relatives

@@ -37,6 +37,7 @@ def test_the_spacy_component_uses_its_pipelines_tags(small_pipeline):
     assert (span.text, span.label_, span._.wsd["synset"]) == ("bank", SLOPE, "bank.n.01")
 
 
+@pytest.mark.shipped
 def test_a_real_pipeline_gives_raw_text_its_lemmas_and_parts_of_speech(english, cli):
     texts = [RIVER, "She banked her wages, and gave up hot dogs."]
     found = answers(cli("disambiguate", *texts, "--wordnet", "--json"))

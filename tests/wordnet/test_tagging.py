@@ -145,6 +145,7 @@ def test_the_command_resumes_from_the_answers_that_were_kept(cli, corpus, interr
     assert "bank.n.01" in last
 
 
+@pytest.mark.shipped
 def test_ray_gives_the_output_of_one_process(cli, write, tmp_path):
     corpus = write("in.txt", f"{RIVER}\n{MONEY}\n")
     command = ["annotate", corpus, "--wordnet", "--threads", 1, "-o"]

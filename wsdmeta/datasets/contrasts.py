@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
-from wsdmeta.datasets.corpus import Uses, by_sense, sample_up_to
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense, sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 

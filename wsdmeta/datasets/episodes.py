@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
-from wsdmeta.datasets.corpus import Uses, by_sense, sample_each_sense, sample_up_to
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense, sample_each_sense, sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 

@@ -15,7 +15,7 @@ from wsdmeta.datasets.locations import data_folder
 from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.download import MOST_BYTES, download
-from wsdmeta.system.files import AnyPath, atomic_folder, writing
+from wsdmeta.system.files import AnyPath, atomic_folder, optional_path, writing
 
 FOR_TRAINING = ("semcor-noad", "semcor", "wordnet")
 Tree = Path | zipfile.Path
@@ -81,7 +81,7 @@ def fetch(
             raise WsdmetaError(f"there is no corpus {quoted(name)}.", remedy)
     if mirror and not mirror.startswith(("http://", "https://")):
         raise WsdmetaError(f"{quoted(mirror)} is not a web address.", "Start it with https://.")
-    root = data_folder(None if data is None else Path(data))
+    root = data_folder(optional_path(data))
     chosen = known if "all" in wanted else dict.fromkeys(wanted or FOR_TRAINING)
     return [_fetch(known[name], root, mirror, force, report) for name in chosen]
 

@@ -5,8 +5,8 @@ import xml.etree.ElementTree as ET
 from collections.abc import Iterator
 from pathlib import Path
 
-from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.locations import locate
+from wsdmeta.datasets.tagged_sentences import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.wordnet import standard_key
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.tokens import joined

@@ -4,8 +4,8 @@ import xml.etree.ElementTree as ET
 from collections.abc import Iterator
 from pathlib import Path
 
-from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.locations import locate
+from wsdmeta.datasets.tagged_sentences import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.errors import WsdmetaError
 
 SENTENCE_STARTS = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")

@@ -11,8 +11,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.locations import locate_nltk
+from wsdmeta.datasets.tagged_sentences import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.wordnet import standard_key
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example, Span

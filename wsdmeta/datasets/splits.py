@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 import wsdmeta_corpora
-from wsdmeta.datasets.corpus import Uses, by_sense
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense
 
 
 @dataclass(frozen=True)

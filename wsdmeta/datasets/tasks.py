@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
 
-from wsdmeta.datasets.corpus import by_sense, sample_up_to
+from wsdmeta.datasets.tagged_sentences import by_sense, sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
 

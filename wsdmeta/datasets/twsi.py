@@ -5,8 +5,8 @@ import gzip
 from collections.abc import Iterator
 from pathlib import Path
 
-from wsdmeta.datasets.corpus import DAMAGED, Sentence, Tag
 from wsdmeta.datasets.locations import locate
+from wsdmeta.datasets.tagged_sentences import DAMAGED, Sentence, Tag
 from wsdmeta.errors import WsdmetaError
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from wsdmeta.datasets.corpus import Glosses, find_lemma, parse_json
 from wsdmeta.datasets.locations import locate
+from wsdmeta.datasets.tagged_sentences import Glosses, find_lemma, parse_json
 from wsdmeta.example import Example
 
 CROSS_REFERENCE = re.compile(

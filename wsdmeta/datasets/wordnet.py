@@ -13,8 +13,8 @@ from pathlib import Path
 
 import msgspec
 
-from wsdmeta.datasets.corpus import DAMAGED, Glosses, Uses, find_lemma
 from wsdmeta.datasets.locations import locate_nltk
+from wsdmeta.datasets.tagged_sentences import DAMAGED, Glosses, Uses, find_lemma
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 

@@ -22,7 +22,7 @@ from wsdmeta.encoders.hub import (
     load_pretrained,
     widest_window,
 )
-from wsdmeta.encoders.packed import read_packed
+from wsdmeta.encoders.unpadded import read_packed
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower

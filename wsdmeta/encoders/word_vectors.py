@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from wsdmeta.encoders.vector_sources import Source, find_source
+from wsdmeta.encoders.vector_files import VectorFile, find_vector_file
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.system.files import atomic_folder, cache_folder, sha256, writing
 
@@ -57,7 +57,7 @@ class WordVectors:
 
 def open_vectors(base: str) -> WordVectors:
     """`base` is a GloVe text or zip file, "glove.840B.300d", or a spaCy package or its folder."""
-    source = find_source(base)
+    source = find_vector_file(base)
     name = hashlib.sha256(f"{FORMAT_VERSION} {source.identity}".encode(errors="replace"))
     folder = cache_folder() / "vectors" / name.hexdigest()[:16]
     if not folder.is_dir():
@@ -69,7 +69,7 @@ def open_vectors(base: str) -> WordVectors:
     return WordVectors(folder)
 
 
-def _convert(source: Source, folder: Path) -> None:
+def _convert(source: VectorFile, folder: Path) -> None:
     index: dict[int, int] = {}
     rows = width = 0
     with atomic_folder(folder) as scratch:

@@ -1,5 +1,5 @@
 """Users' files, read into rows and written back with answers. Nothing here needs torch.
 
-Each module in `builtin` is one format, described by a `Format` record (see `format.py`).
-`reading` and `writing` choose among those records; the other modules are what formats share.
+`corpus` is the way in, and `writing` the way out. They choose among the formats that `catalog`
+lists, each of which is a module in the folder for its kind.
 """

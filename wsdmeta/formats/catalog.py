@@ -1,22 +1,71 @@
-"""Look up formats by name or by extension."""
+"""Every format, and how to find one by its name, its extension or its outermost element."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.formats import builtin
-from wsdmeta.formats.format import Format
-from wsdmeta.formats.opening import extension
+from wsdmeta.formats.annotated import (
+    all_words,
+    brat,
+    conllu,
+    doccano,
+    label_studio,
+    prodigy,
+    vertical,
+    webanno,
+    word_tag,
+)
+from wsdmeta.formats.excel import xlsx
+from wsdmeta.formats.format import InputFormat, OutputFormat
+from wsdmeta.formats.json import json_file, jsonl
+from wsdmeta.formats.prose import docx, epub, markdown, pdf, plain_text, subtitles, tei, web_pages
+from wsdmeta.formats.streams.opening import extension
+from wsdmeta.formats.tables import delimited, parquet
 from wsdmeta.formats.xml_parsing import root_element
 
-
-def readable() -> list[Format]:
-    return [format for format in builtin.FORMATS if format.read]
-
-
-def writable() -> list[Format]:
-    return [format for format in builtin.FORMATS if format.write]
+# Both are in the order in which messages name them.
+INPUTS = (
+    plain_text.INPUT,
+    jsonl.INPUT,
+    json_file.INPUT,
+    delimited.CSV_INPUT,
+    delimited.TSV_INPUT,
+    xlsx.INPUT,
+    conllu.INPUT,
+    brat.INPUT,
+    webanno.INPUT,
+    parquet.INPUT,
+    all_words.INPUT,
+    markdown.INPUT,
+    web_pages.INPUT,
+    tei.INPUT,
+    subtitles.INPUT,
+    vertical.INPUT,
+    word_tag.INPUT,
+    docx.INPUT,
+    epub.INPUT,
+    pdf.INPUT,
+)
+OUTPUTS = (
+    plain_text.OUTPUT,
+    jsonl.OUTPUT,
+    json_file.OUTPUT,
+    delimited.CSV_OUTPUT,
+    delimited.TSV_OUTPUT,
+    xlsx.OUTPUT,
+    conllu.OUTPUT,
+    brat.OUTPUT,
+    parquet.OUTPUT,
+    doccano.OUTPUT,
+    doccano.RELATIONS_OUTPUT,
+    prodigy.OUTPUT,
+    label_studio.OUTPUT,
+    all_words.KEY_OUTPUT,
+)
+UNUSUAL_EXTENSIONS = (".xml", ".key")
+"""Most files that end in these are of some other kind."""
+Format = TypeVar("Format", InputFormat, OutputFormat)
 
 
 def by_name(name: str, formats: Sequence[Format]) -> Format:
@@ -33,11 +82,12 @@ def by_extension(path: str | Path, formats: Sequence[Format]) -> Format | None:
     return next((format for format in formats if ending in format.extensions), None)
 
 
-def by_xml_root(file: IO[bytes]) -> Format | None:
+def by_xml_root(file: IO[bytes]) -> InputFormat | None:
     root = root_element(file)
-    return next((format for format in readable() if root in format.xml_roots), None)
+    return next((format for format in INPUTS if root in format.xml_roots), None)
 
 
 def usual_extensions(formats: Sequence[Format]) -> list[str]:
     """The extensions that folders are searched for, and that messages suggest."""
-    return [ending for format in formats if format.in_folders for ending in format.extensions]
+    endings = (ending for format in formats for ending in format.extensions)
+    return [ending for ending in endings if ending not in UNUSUAL_EXTENSIONS]

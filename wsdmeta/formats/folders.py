@@ -9,7 +9,8 @@ from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats import catalog
-from wsdmeta.formats.opening import STANDARD_INPUT, extension, open_bytes
+from wsdmeta.formats.streams.opening import extension, open_bytes
+from wsdmeta.system.files import STANDARD_INPUT, identity
 
 # Hidden files, and the lock files of Microsoft Office.
 IGNORED_PREFIXES = (".", "~$")
@@ -21,7 +22,7 @@ class Listing:
     """The files to read, each once and in order, and the rest by why they are skipped.
 
     Attributes:
-        documents: files that are read only by paragraph.
+        documents: those of a format that is not read by line.
         others: files of no format that we read.
         closed: folders that could not be listed.
         links: links to folders, which could lead anywhere.
@@ -38,7 +39,7 @@ class Listing:
     def notice(self) -> str:
         """One message about all that is skipped, or "" if nothing is."""
         kinds = (
-            (self.documents, "file", "that only --unit paragraph reads"),
+            (self.documents, "file", "that cannot be read by line"),
             (self.others, "file", "of another kind"),
             (self.closed, "folder", "that cannot be read"),
             (self.links, "link", "to a folder"),
@@ -80,16 +81,9 @@ def list_files(paths: Sequence[str], *, documents: bool) -> Listing:
     return listing
 
 
-def identity(path: str | Path) -> tuple[int, int] | str:
-    """What is the same for every name of a file."""
-    status = os.stat(path)
-    # Some of Windows' network drives give every file the number 0.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
-
-
 def companions(files: Sequence[str], kind: str | None = None) -> Iterator[str]:
     """The files that are read along with these, such as brat's texts."""
-    formats = catalog.readable()
+    formats = catalog.INPUTS
     for file in files:
         format = catalog.by_name(kind, formats) if kind else catalog.by_extension(file, formats)
         if format and format.companions:
@@ -97,7 +91,7 @@ def companions(files: Sequence[str], kind: str | None = None) -> Iterator[str]:
 
 
 def _search(folder: str, documents: bool, listing: Listing) -> list[str]:
-    formats = [format for format in catalog.readable() if documents or not format.is_document]
+    formats = [format for format in catalog.INPUTS if documents or not format.is_document]
     extensions = catalog.usual_extensions(formats)
     files = []
     for file in map(str, sorted(_walk(folder, listing))):
@@ -128,7 +122,7 @@ def _walk(folder: str, listing: Listing) -> Iterator[Path]:
 
 
 def _is_document(file: str) -> bool:
-    format = catalog.by_extension(file, catalog.readable())
+    format = catalog.by_extension(file, catalog.INPUTS)
     if format and format.xml_roots:
         with suppress(WsdmetaError), open_bytes(file) as content:
             format = catalog.by_xml_root(content)

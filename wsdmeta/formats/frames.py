@@ -3,9 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.formats.json.json_rows import JsonRow
 from wsdmeta.formats.rows import Row
 
 MISSING = ("<NA>", "NaT")  # how pandas prints the missing values that are not None or NaN
@@ -31,25 +33,22 @@ class Series(Protocol):
 Frame = DataFrame | Series
 
 
-class FrameFile(str):
-    """Goes wherever a file's path does, as "-" does for standard input.
-
-    As a string, it is the name that messages give it. A row's line is its position, from 1.
-    """
+@dataclass(frozen=True)
+class FrameInput:
+    """A frame that rows are read from. A row's line is its position, from 1."""
 
     frame: Frame
 
-    @classmethod
-    def of(cls, frame: Frame) -> "FrameFile":
-        file = cls(f"<{type(frame).__name__}>")
-        file.frame = frame
-        return file
+    def __str__(self) -> str:
+        """What messages call it."""
+        return f"<{type(self.frame).__name__}>"
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, *, with_index: bool) -> Iterator[Row]:
         columns = self._columns()
+        if with_index:
+            columns = {x: cells for x, cells in self._index().items() if x not in columns} | columns
         for number, cells in enumerate(zip(*columns.values(), strict=True), 1):
-            fields = dict(zip(columns, map(_json_value, cells), strict=True))
-            yield Row(number, fields, file=self)
+            yield JsonRow(number, dict(zip(columns, map(_json_value, cells), strict=True)))
 
     def _columns(self) -> dict[str, list[Any]]:
         """A Series is a column of texts, whatever its name."""
@@ -60,8 +59,19 @@ class FrameFile(str):
             column = self.frame[name]
             if not isinstance(column, Series):
                 cause = f"two columns are headed {quoted(str(name))}."
-                raise WsdmetaError(cause, "Rename one of them.", self)
+                raise WsdmetaError(cause, "Rename one of them.", str(self))
             columns[str(name)] = column.to_list()
+        return columns
+
+    def _index(self) -> dict[str, list[Any]]:
+        """A column for each level of pandas' index, unless that only counts the rows."""
+        index = getattr(self.frame, "index", None)  # Polars has none
+        if index is None or (index.names == [None] and list(index) == list(range(len(index)))):
+            return {}
+        columns = {}
+        for level, name in enumerate(index.names):
+            unnamed = "index" if index.nlevels == 1 else f"level_{level}"
+            columns[unnamed if name is None else str(name)] = list(index.get_level_values(level))
         return columns
 
 

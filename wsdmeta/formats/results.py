@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats.rows import Row, unused_name
+from wsdmeta.formats.rows import OURS, Row, unused_name
 from wsdmeta.prediction import PROBABILITIES, Prediction
 
-# Goes before one of our headings if the user's table already has that heading.
-PREFIX = "wsd_"
 # Separates the answers that share a table's cell.
 BETWEEN_OCCURRENCES = " | "
 # A bar that stands alone within such an answer gets a backslash, or one more than it has.
@@ -33,11 +31,9 @@ def answers_in_cell(cell: str) -> list[str]:
 def label_field(name: str, users_fields: Collection[str]) -> str:
     """The name in JSON or Parquet of one of the fields that `classify` adds.
 
-    Programs written for release 0.1.0, which added neither, may read their own `fit` or `flag`
-    from the output. So those keep their names, unless they are an earlier run's answers.
+    The user's own field of that name keeps it, as in a table. An earlier run's answer does not.
     """
-    is_users = name in ("fit", "flag") and name in users_fields and "predicted" not in users_fields
-    return unused_name(name, users_fields, PREFIX) if is_users else name
+    return name if "predicted" in users_fields else unused_name(name, users_fields, OURS)
 
 
 @dataclass(frozen=True)
@@ -65,16 +61,20 @@ class Result:
     row: Row
     text: str = ""
     predictions: Sequence[Prediction] = ()
-    error: WsdmetaError | None = None
     verdict: Mapping[str, Any] | None = None
     with_probabilities: bool = False
+
+    @property
+    def error(self) -> WsdmetaError | None:
+        return self.row.error
 
     @property
     def message(self) -> str:
         """The error as the output gives it, or "" if there is none."""
         if not self.error:
             return ""
-        return f"line {self.row.line}: {self.error.cause} {self.error.remedy}"
+        cause, remedy, _ = self.error.args
+        return f"line {self.row.line}: {cause} {remedy}"
 
     @property
     def answers(self) -> list[Mapping[str, Any]]:

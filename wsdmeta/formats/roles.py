@@ -70,6 +70,10 @@ def named_columns(
 ) -> dict[str, str]:
     """Check what the user said, and add what options such as --text-column say."""
     named = dict(columns or {})
+    for role, given in shorthands.items():
+        if given and named.setdefault(role, given) != given:
+            cause = f"both {quoted(named[role])} and {quoted(given)} are named as the {role}."
+            raise WsdmetaError(cause, "Name one column for each role.")
     for role, name in named.items():
         if role not in roles:
             remedy = f"Use {', '.join(roles)}, as in --column text=quote."
@@ -77,10 +81,6 @@ def named_columns(
         if not isinstance(name, str) or not name.strip():
             remedy = f"Give its heading, as in --column {role}=NAME."
             raise WsdmetaError(f"the column for the {role} has no name.", remedy)
-    for role, given in shorthands.items():
-        if given and named.setdefault(role, given) != given:
-            cause = f"both {quoted(named[role])} and {quoted(given)} are named as the {role}."
-            raise WsdmetaError(cause, "Name one column for each role.")
     return named
 
 

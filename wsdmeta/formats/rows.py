@@ -1,21 +1,22 @@
 """The row that every format is read into."""
 
-import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from wsdmeta.errors import WsdmetaError, quoted, where
 from wsdmeta.example import Span
-from wsdmeta.formats.formulas import has_guard, without_guard
-from wsdmeta.formats.offsets import likeliest
 from wsdmeta.formats.roles import Named, find_field, plain_name
 from wsdmeta.tokens import Token
 
 # A spreadsheet may write 7 as 7.0 or 7,0, and 70 as 7.0E+01.
 NUMBER = re.compile(r"-?\d{1,12}(?:[.,]\d+)?(?:[eE]\+?0?\d)?")
+OURS = "wsd_"
+"""Goes before the name of a field that we add, if the user's row has that name already."""
+THEIRS = "input_"
+"""Goes before the user's field instead, where programs must find ours under its own name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,53 +29,70 @@ class Mark:
     line: int | None = None
 
 
-@dataclass(slots=True)
-class Row:
-    """One record of a file.
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """What a row's format says about its text, beyond the row's fields.
 
     Attributes:
-        error: why the row could not be read.
-        source: a JSON row as written, which is written back so that no number is respelled.
-        surplus: the cells of a table row that have no column.
-        passage: its text, where that is put together from several fields.
-        hit: the only part of the passage to tag.
-        sentence: where the sentence of its one use is in its text, in a format that says so.
+        text: the text, where that is put together from several fields or lines.
+        hit: the only part of it to tag.
+        sentence: where the sentence of the row's one use is.
         marks: the labelled spans, in a format that has its own notation for them.
-        lines: the row as written, in such a format.
-        tokens: in a format that has them.
-        instances: the only tokens to tag, in a format that names those.
-        batch, index_in_batch: where a Parquet row's Arrow data is.
+        tokens: its words, in a format that divides it into those.
+        instances: the only tokens to tag.
+        roles: the values of roles that no field holds by itself.
+    """
+
+    text: str | None = None
+    hit: Span | None = None
+    sentence: Span | None = None
+    marks: Sequence[Mark] | None = None
+    tokens: Sequence[Token] | None = None
+    instances: Sequence[Token] | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+
+NO_MARKUP = Markup()
+
+
+@dataclass
+class Row:
+    """One record of a file, or one line, sentence or paragraph of it.
+
+    A format that needs more in order to write the row back has a subclass of its own.
+
+    Attributes:
+        stands_alone: whether such a row is a document by itself, and not a part of its file's.
+        error: why the row could not be read.
         line_starts: if its text spans lines, where each starts in the text, and its number.
         line_label: what a reader is told before such a number: "page" in a PDF, for example.
         named: the columns to which the user gave a role.
-        implied: the values of roles that no field holds by itself.
-        delimited: whether it is a row of CSV or TSV, whose cells may be guarded against formulas.
     """
+
+    stands_alone: ClassVar[bool] = False
 
     line: int
     fields: dict[str, Any]
     error: WsdmetaError | None = None
-    source: str | None = None
-    surplus: list[str] = field(default_factory=list)
-    passage: str | None = None
-    hit: Span | None = None
-    sentence: Span | None = None
-    marks: Sequence[Mark] | None = None
-    lines: Sequence[str] = ()
-    tokens: Sequence[Token] | None = None
-    instances: Sequence[Token] | None = None
-    batch: Any = None
-    index_in_batch: int = 0
+    markup: Markup = NO_MARKUP
     file: str = ""
     line_starts: Sequence[tuple[int, int]] = ()
     line_label: str = "line"
     named: Named = ()
-    implied: dict[str, str] | None = None
-    delimited: bool = False
 
     @property
     def place(self) -> str:
         return where(self.file, self.line, self.line_label)
+
+    @property
+    def characters(self) -> int:
+        """About how large it is."""
+        return sum(len(str(value)) for value in self.fields.values())
+
+    @property
+    def surplus(self) -> Sequence[str]:
+        """The values that it has besides its fields, for want of a name."""
+        return ()
 
     def line_at(self, offset: int) -> int:
         """The line of the file on which this character of the text is."""
@@ -82,34 +100,29 @@ class Row:
         return self.line_starts[index - 1][1] if index else self.line
 
     def add(self, name: str, value: str) -> None:
-        """Add a field, to the JSON as written too."""
-        if self.source and self.fields:
-            self.source = extend_object(self.source, json.dumps({name: value}))
         self.fields[name] = value
 
     def get(self, role: str) -> Any:
         """The value of the field that plays `role`, or None."""
-        if self.implied and role in self.implied:
-            return self.implied[role]
+        if role in self.markup.roles:
+            return self.markup.roles[role]
         name = find_field(self.fields, role, self.named)
         return None if name is None else self.fields[name]
 
-    def unguarded(self, cell: str) -> str:
-        """One of its cells, without any apostrophe that keeps a spreadsheet from running it."""
-        return without_guard(cell) if self.delimited else cell
+    def unguarded(self, value: str) -> str:
+        """One of its values, without anything that its format adds to keep it from being run."""
+        return value
 
-    def text(self, role: str = "text") -> str | None:
+    def text(self, heading: str = "text") -> str | None:
         """The text exactly as given, or None if the row has no such field."""
-        value: Any = self.passage
-        if value is None:
-            name = find_field(self.fields, role, self.named if role == "text" else ())
-            value = None if name is None else self.fields[name]
-        data = self.fields.get("data")  # where Label Studio keeps a task's fields
-        if value is None and isinstance(data, dict):
-            value = data.get(find_field(data, role))
+        value = self._text_field(heading) if self.markup.text is None else self.markup.text
         if value is None or isinstance(value, str):
             return value
-        raise WsdmetaError(f"{role} is not a string.", "Put the text in double quotes.")
+        raise WsdmetaError(f"{heading} is not a string.", "Put the text in double quotes.")
+
+    def _text_field(self, heading: str) -> object:
+        name = find_field(self.fields, heading, self.named if heading == "text" else ())
+        return None if name is None else self.fields[name]
 
     def name(self, role: str) -> str | None:
         """A word or a sense, which may be written as a number; None if it is blank."""
@@ -118,8 +131,7 @@ class Row:
             raise WsdmetaError(f"{role} holds several values.", "Give a single string.")
         if value is None:
             return None
-        is_a_cell = not self.implied or role not in self.implied
-        return (self.unguarded(str(value)) if is_a_cell else value).strip() or None
+        return (value if role in self.markup.roles else self.unguarded(str(value))).strip() or None
 
     def span(self, text: str) -> Span | None:
         """`start` and `end`, checked against the text; None if both are blank."""
@@ -128,28 +140,22 @@ class Row:
             return None
         if start and "|" in start:  # a cell that we wrote for several occurrences
             return None
-        span = offset("start", start), offset("end", end)
-        if self.delimited and has_guard(text):
-            span = self._beside_a_guard(text, span)
+        span = self._located(text, (offset("start", start), offset("end", end)))
         check_span(text, span)
         return span
 
+    def _located(self, text: str, offsets: Span) -> Span:
+        return offsets
+
     def context(self, text: str, span: Span) -> Span:
         """The part of the text by which a span is judged."""
-        first, last = self.sentence or (0, 0)
+        first, last = self.markup.sentence or (0, 0)
         return (first, last) if first <= span[0] and span[1] <= last else (0, len(text))
 
-    def _beside_a_guard(self, text: str, span: Span) -> Span:
-        """The offsets leave out a guard that we added, but count one that the input had."""
-        options = [(span[0] + 1, span[1] + 1), span]
-        word = (self.name("word") or "").casefold()
-        spelling_it = [x for x in options if word and text[slice(*x)].casefold() == word]
-        return likeliest(text, spelling_it or options)
 
-
-def extend_object(first: str, second: str) -> str:
-    """Two JSON objects, neither of them empty, as one. Nothing in them is respelled."""
-    return f"{first.removesuffix('}')}, {second.removeprefix('{')}"
+def lacks_text(heading: str) -> WsdmetaError:
+    remedy = "Add it, or name the field of texts with --text-column."
+    return WsdmetaError(f"this row has no {quoted(heading)}.", remedy)
 
 
 def offset(role: str, value: str | None) -> int:
@@ -182,4 +188,4 @@ def unused_name(name: str, taken: Iterable[str], prefix: str) -> str:
 
 def file_field(taken: Iterable[str]) -> str:
     """The name of the field that says which of several files a row came from."""
-    return unused_name("file", taken, "source_")
+    return unused_name("file", taken, OURS)

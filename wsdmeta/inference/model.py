@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,6 +24,9 @@ Encoded = Iterator[tuple[Pieces, Vectors]]
 """Windows with their vectors, each (width,), in any order."""
 
 RECENT_WINDOWS = 4096
+BATCH_USES = 512
+"""So many have plenty of windows of each length, yet are few enough to move a progress bar."""
+T = TypeVar("T")
 
 
 class Model(ABC):
@@ -118,3 +122,10 @@ class Embedding:
         if not self.windows:
             return np.empty((0, 0), np.float32)
         return np.stack([vectors[window] for window in self.windows])
+
+
+def batched(items: Iterable[T], size: int = BATCH_USES) -> Iterator[list[T]]:
+    """The items in lists of `size`, but for the last."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -1,31 +1,26 @@
 """A bounded memory for values that are computed in batches."""
 
 from collections.abc import Hashable
-from functools import lru_cache
+from threading import Lock
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
 class Recent(Generic[Key, Value]):
-    """Keeps the `size` values that were used last. Threads may share it.
-
-    This is `functools.lru_cache` with `get` and `put` apart, so that a caller can gather all
-    that it lacks and compute that at once. A failed lookup raises, and so is never cached.
-    """
+    """Keeps the `size` values that were used last. Threads may share it."""
 
     def __init__(self, size: int) -> None:
-        self._arriving: dict[Key, Value] = {}
-        self._lookup = lru_cache(size)(self._arriving.__getitem__)
+        self._values: LRUCache[Key, Value] = LRUCache(size)
+        self._lock = Lock()
 
     def get(self, key: Key) -> Value | None:
-        try:
-            return self._lookup(key)
-        except KeyError:
-            return None
+        with self._lock:
+            return self._values.get(key)
 
     def put(self, key: Key, value: Value) -> None:
-        self._arriving[key] = value
-        self.get(key)
-        self._arriving.pop(key, None)
+        with self._lock:
+            self._values[key] = value

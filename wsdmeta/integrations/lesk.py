@@ -7,9 +7,9 @@ from typing import Any
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example
 from wsdmeta.inference.loading import open_model
-from wsdmeta.lexicon.finder import Finder
-from wsdmeta.lexicon.inflections import english_lemmas
 from wsdmeta.lexicon.sources import Target
+from wsdmeta.matching.finder import Finder
+from wsdmeta.matching.inflections import english_lemmas
 from wsdmeta.prediction import Thresholds
 from wsdmeta.progress import silent
 from wsdmeta.tokens import joined

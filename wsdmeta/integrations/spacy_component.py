@@ -29,7 +29,6 @@ class SenseTagger:
     """
 
     _opened: "tuple[wsdmeta.Disambiguator, Tagger] | None" = None
-    language = "en"  # for a pickle of release 0.1.0
 
     def __init__(
         self, examples: list[str], spans_key: str, options: dict[str, Any], language: str = "en"
@@ -117,7 +116,7 @@ class SenseTagger:
 
 
 def _tagged_tokens(doc: Doc) -> "list[Token] | None":
-    from wsdmeta.lexicon.tokenising import tokens_of
+    from wsdmeta.matching.spacy_tokens import tokens_of
 
     return tokens_of(doc) if doc.has_annotation("POS") else None
 

@@ -1,34 +1,35 @@
 """Sort a word's uses into groups, which a person can then name as senses."""
 
 import itertools
-import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from wsdmeta.errors import WsdmetaError, WsdmetaWarning, quoted, warn
-from wsdmeta.example import Example
-from wsdmeta.formats.examples.editor import Answer
-from wsdmeta.formats.examples.saving import AnswerFile
-from wsdmeta.formats.reading import Corpus, Reading
+from wsdmeta.errors import WsdmetaError, quoted, warn, without_warnings
+from wsdmeta.example import Example, Span
+from wsdmeta.formats.corpus import CorpusReader
+from wsdmeta.formats.examples.editor import NewExample
+from wsdmeta.formats.examples.saving import EditedExamples
+from wsdmeta.formats.options import Reading
 from wsdmeta.lexicography import clustering
-from wsdmeta.lexicography.excerpts import whole_words
 from wsdmeta.lexicography.sampling import Reservoir, embed_sample, uses_in
 from wsdmeta.lexicon.examples import RawExample
-from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.resolving import resolve
-from wsdmeta.lexicon.sources import Target, predict
+from wsdmeta.lexicon.sources import Target, predict_each
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import TaughtWord
+from wsdmeta.matching.excerpts import whole_words
+from wsdmeta.matching.finder import word_key
 from wsdmeta.progress import Report
+from wsdmeta.tagging.loop import CorpusLoop
+from wsdmeta.tokens import Token
 
 MOST_GROUPS = 100
 TYPICAL_LINES = 5
 SHOWN_CONTEXT = 200  # characters on each side of a target
-BATCH_USES = 512
 ROWS_TO_TELL_THE_WORD = 500
 
 
@@ -48,22 +49,21 @@ class Group:
     lines: list[str]
 
 
-def open_starter_file(path: Path, force: bool) -> AnswerFile:
+def open_starter_file(path: Path, force: bool) -> EditedExamples:
     """Open the examples file to be written, so that a bad name is refused before the work."""
     if path.exists() and not force:
         remedy = "Name a new file, or add --force if you have not named senses in this one."
         raise WsdmetaError("this already exists.", remedy, path)
-    return AnswerFile(path, Reading(), fresh=True)
+    return EditedExamples(path, Reading(), fresh=True)
 
 
 def discover(
     words: TaughtWords,
-    corpus: Corpus,
+    loop: CorpusLoop,
     wanted: Sequence[str],
     count: int | None,
     sample: int,
-    starter: AnswerFile | None,
-    report: Report,
+    starter: EditedExamples | None,
 ) -> list[Group]:
     """Sort a sample of each word's uses into `count` groups, or as many as fit best.
 
@@ -73,73 +73,81 @@ def discover(
     if sample < 1 or (count is not None and not 1 <= count <= MOST_GROUPS):
         remedy = f"Ask for 1 to {MOST_GROUPS} groups, of 1 use or more."
         raise WsdmetaError("these numbers will not do.", remedy)
-    uses = _sampled_uses(words, corpus, wanted, sample, report)
+    uses = _sampled_uses(words, loop, wanted, sample)
     groups = []
     examples = []
     for name in sorted(uses):
-        for group, typical in _groups(name, uses[name].items, count, words, report):
+        for group, typical in _groups(name, uses[name].items, count, words, loop.report):
             groups.append(group)
-            examples += [Answer(name, replace(use, label=group.name)) for use in typical]
+            examples += [NewExample(name, replace(use, label=group.name)) for use in typical]
     if starter and groups:
         starter.save(examples)
     return groups
 
 
 def _sampled_uses(
-    words: TaughtWords, corpus: Corpus, wanted: Sequence[str], sample: int, report: Report
+    words: TaughtWords, loop: CorpusLoop, wanted: Sequence[str], sample: int
 ) -> dict[str, Reservoir[Example]]:
-    """Each word has a sample of its own, so that a common one does not crowd out a rare one."""
+    """Each word has a sample of its own, so that a common one does not crowd out a rare one.
+
+    It is of all the uses of a word that is not taught, and of the others that are flagged `none`.
+    """
     if not wanted and not words:
-        wanted = [_word_of_concordance(corpus, words.language)]
+        wanted = [_word_of_concordance(loop.corpus, words.language)]
     names = [word.strip() for word in wanted]
-    finder = _SomeWords.of(names, words) if names else words
-    targets = (use.target for use in uses_in(corpus, finder, report))
+    finder = _SomeWords(names, words) if names else words
     samples: dict[str, Reservoir[Example]] = defaultdict(lambda: Reservoir(sample))
     found = set()
-    while batch := list(itertools.islice(targets, BATCH_USES)):
-        found |= {word_key(target.word) for target in batch}
-        for target in _fitting_no_sense(batch, words):
+
+    def to_judge() -> Iterator[Target]:
+        for target in (use.target for use in uses_in(loop.with_uses(finder))):
+            found.add(word_key(target.word))
+            if target.word in words:
+                yield replace(target, source=words)
+            else:
+                samples[target.word].add(target.use)
+
+    for target, prediction in predict_each(to_judge(), words.model):
+        if prediction.flag == "none":
             samples[target.word].add(target.use)
     for name in names:
         if not found and name not in words:
-            raise WsdmetaError(
-                f"{quoted(name)} does not occur here.", "Check --word and --language."
-            )
+            remedy = "Check its spelling, and --language."
+            raise WsdmetaError(f"{quoted(name)} does not occur here.", remedy)
         if word_key(name) not in found:
             warn(f"{quoted(name)} does not occur here.")
     return samples
 
 
-def _fitting_no_sense(targets: Sequence[Target], words: TaughtWords) -> Iterator[Target]:
-    """All the uses of a word that is not taught, and the others that are flagged `none`."""
-    yield from (target for target in targets if target.word not in words)
-    taught = [replace(target, source=words) for target in targets if target.word in words]
-    for target, found in zip(taught, predict(taught, words.model), strict=True):
-        if found.flag == "none":
-            yield target
-
-
 class _SomeWords(TaughtWords):
-    """Finds some words, which need have no examples."""
+    """Finds some words, which need have no examples. A taught phrase still keeps its own uses."""
 
-    @classmethod
-    def of(cls, names: Sequence[str], words: TaughtWords) -> "_SomeWords":
-        only = {word_key(x): words[x] if x in words else TaughtWord(x) for x in names}
-        return cls(only, words.model, words.language, words.thresholds, words.match_case)
+    def __init__(self, names: Sequence[str], words: TaughtWords) -> None:
+        named = {word_key(name): TaughtWord(name) for name in names}
+        every = named | {word_key(word.name): word for word in words}
+        super().__init__(every, words.model, words.language, words.thresholds, words.match_case)
+        self._wanted = set(named)
+
+    def find(
+        self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
+    ) -> list[Target]:
+        return [x for x in super().find(text, tokens, taken) if word_key(x.word) in self._wanted]
+
+    def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
+        return super().at(word, text, span, pos) if word_key(word) in self._wanted else None
 
     def require(self, word: str) -> None:
         """A row that asks for another word is passed over."""
 
 
-def _word_of_concordance(corpus: Corpus, language: str) -> str:
+def _word_of_concordance(corpus: CorpusReader, language: str) -> str:
     """The commonest lemma among the first hits."""
     hits = []
-    if corpus.files != ["-"]:  # standard input cannot be read twice
-        quiet = warnings.catch_warnings(action="ignore", category=WsdmetaWarning)
-        with quiet, corpus.open() as opened:
-            for row in itertools.islice(opened.document.rows, ROWS_TO_TELL_THE_WORD):
-                if row.hit and row.hit[0] < row.hit[1]:
-                    hits.append(RawExample(row.place, "", text=row.passage, span=row.hit))
+    if not corpus.is_standard_input:  # which cannot be read twice
+        with without_warnings():
+            for row in itertools.islice(corpus.rows(), ROWS_TO_TELL_THE_WORD):
+                if (hit := row.markup.hit) and hit[0] < hit[1]:
+                    hits.append(RawExample(row.place, "", text=row.markup.text, span=hit))
     if not hits:
         raise WsdmetaError("it is not clear which word to look at.", "Name it with --word.")
     ((word, _),) = Counter(hit.word for hit in resolve(hits, language, {}).examples).most_common(1)

@@ -1,122 +1,65 @@
 """Ask a person about the most informative uses, and keep each answer in their examples file."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.formats.examples.editor import Answer
-from wsdmeta.formats.examples.saving import AnswerFile
-from wsdmeta.formats.reading import Corpus
-from wsdmeta.inference.scoring import Floats, unit_vectors
+from wsdmeta.formats.examples.editor import NewExample
+from wsdmeta.formats.examples.saving import EditedExamples
+from wsdmeta.inference.scoring import Floats, normalised, unit_vectors
 from wsdmeta.lexicography.contexts import Context
-from wsdmeta.lexicography.sampling import Use, embed_sample, even_sample, uses_in
-from wsdmeta.lexicography.selection import UnlabelledUses
-from wsdmeta.lexicography.surroundings import surroundings
-from wsdmeta.lexicon.example_files import examples_beside
+from wsdmeta.lexicography.questions import Questions
+from wsdmeta.lexicography.sampling import SampledUse, embed_sample, even_sample, uses_in
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.lexicon import Lexicon
-from wsdmeta.lexicon.sources import predict
 from wsdmeta.lexicon.taught_words import TaughtWords
-from wsdmeta.prediction import Prediction
-from wsdmeta.progress import Report
+from wsdmeta.tagging.loop import CorpusLoop
 
-UseId = tuple[str, int]
-"""A word, and an index into its uses."""
-
-
-@dataclass(frozen=True)
-class Question:
-    """A use to label. `prediction` counts in `text`, and `senses` are in the order of teaching."""
-
-    text: str
-    place: str
-    prediction: Prediction
-    senses: list[str]
+NEIGHBOURS = 20
+BLOCK = 1000  # uses that are compared with all the others at once
 
 
-class Review:
-    """A round of questions about a corpus. Every answer is taught and saved at once."""
+class Review(Questions):
+    """Questions about the uses that would teach most. Every answer is taught and saved at once."""
 
-    def __init__(
-        self, lexicon: Lexicon, corpus: Corpus, path: Path, sample: int, report: Report
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, loop: CorpusLoop, path: Path, sample: int) -> None:
         if sample < 1:
             raise WsdmetaError(f"cannot look at {sample} uses.", "Ask for 1 or more.")
-        self._lexicon = lexicon
-        self._how = corpus.how
-        self._file = AnswerFile(path, examples_beside(corpus))
-        self._own_files = [x for x in corpus.files if self._file.has_rows_of(x, corpus.how)]
-        self._uses = _unlabelled_uses(lexicon.snapshot(), corpus, sample, report)
-        self._unlabelled = {
-            word: UnlabelledUses(embed_sample([x.target.use for x in uses], lexicon.model, report))
-            for word, uses in self._uses.items()
-        }
+        how = loop.corpus.how
+        super().__init__(lexicon, how, EditedExamples(path, how.for_examples()))
+        self._own_files = [x for x in loop.corpus.files if self._file.has_rows_of(x, how)]
+        self._uses = _unlabelled_uses(lexicon.snapshot(), loop, sample)
+        self._unlabelled: dict[str, UnlabelledUses] = {}
         self._priorities: dict[str, Floats] = {}
-        for word in self._uses:
+        for word, uses in self._uses.items():
+            vectors = embed_sample([x.target.use for x in uses], lexicon.model, loop.report)
+            self._unlabelled[word] = UnlabelledUses(vectors)
             self._prioritise(word)
-        self._done: dict[UseId, Answer | None] = {}  # None if it was skipped
-        self._undone: UseId | None = None
 
-    @property
-    def labelled(self) -> int:
-        """How many answers stand."""
-        return len(self._answers())
+    def _next(self) -> SampledUse | None:
+        best = None
+        highest = -np.inf
+        for word, uses in self._uses.items():
+            left = np.where([use in self._done for use in uses], -np.inf, self._priorities[word])
+            if left.max() > highest:
+                highest = left.max()
+                best = uses[int(left.argmax())]
+        return best
 
-    def question(self) -> Question | None:
-        """The use to ask about now, or None if none is left."""
-        use_id = self._next()
-        if not use_id:
-            return None
-        word, index = use_id
-        use = self._uses[word][index]
-        words = self._lexicon.snapshot()
-        (prediction,) = predict([replace(use.target, source=words)], words.model)
-        return Question(use.target.text, use.place, prediction, words[word].senses)
+    def _own_line(self, use: SampledUse) -> int | None:
+        return use.line if use.can_label_row and use.file in self._own_files else None
 
-    def surroundings(self) -> tuple[str, str]:
-        """The text that comes before the present question's, and the text after it."""
-        word, index = self._present()
-        return surroundings(self._uses[word][index], self._how)
+    def _learn(self, answer: NewExample) -> None:
+        self._lexicon.teach([TaughtExample(str(self._file.path), answer.word, answer.example)])
+        self._prioritise(answer.word)
 
-    @checked
-    def answer(self, sense: str) -> None:
-        """Give the present question a sense, which may be a new one."""
-        word, index = self._present()
-        use = self._uses[word][index]
-        path = self._file.path
-        in_own_row = use.can_label_row and use.file in self._own_files
-        example = replace(use.target.use, label=sense_name(sense))
-        answer = Answer(word, example, use.line if in_own_row else None)
-        self._file.save([*self._answers(), answer])
-        self._lexicon.teach([TaughtExample(str(path), word, example)])
-        self._prioritise(word)
-        self._done[word, index] = answer
-        self._undone = None
-
-    def skip(self) -> None:
-        self._done[self._present()] = None
-        self._undone = None
-
-    def undo(self) -> bool:
-        """Take back the last answer or skip, and ask that again. False if there is none."""
-        if not self._done:
-            return False
-        last = next(reversed(self._done))
-        if answer := self._done[last]:
-            self._file.save(self._answers()[:-1])
-            self._lexicon.remove_example(answer.word, answer.example)
-            self._prioritise(answer.word)
-        del self._done[last]
-        self._undone = last
-        return True
-
-    def _answers(self) -> list[Answer]:
-        return [answer for answer in self._done.values() if answer]
+    def _unlearn(self, answer: NewExample) -> None:
+        self._lexicon.remove_example(answer.word, answer.example)
+        self._prioritise(answer.word)
 
     def _prioritise(self, name: str) -> None:
         """Rank a word's uses against its examples as they are now."""
@@ -128,41 +71,15 @@ class Review:
         labels = [str(example.label) for example in support.examples]
         self._priorities[name] = self._unlabelled[name].priorities(examples, labels)
 
-    def _next(self) -> UseId | None:
-        """The use that was just undone, or else the one with the highest priority."""
-        if self._undone:
-            return self._undone
-        best = None
-        highest = -np.inf
-        for word, priorities in self._priorities.items():
-            left = priorities.copy()
-            left[[index for own, index in self._done if own == word]] = -np.inf
-            if left.max() > highest:
-                highest = left.max()
-                best = word, int(left.argmax())
-        return best
-
-    def _present(self) -> UseId:
-        use_id = self._next()
-        if not use_id:
-            raise WsdmetaError("no use is left to review.")
-        return use_id
-
-
-def sense_name(typed: str) -> str:
-    if not typed.strip():
-        raise WsdmetaError("a sense needs a name.", "Give one, or skip this use.")
-    return " ".join(typed.split())
-
 
 def _unlabelled_uses(
-    words: TaughtWords, corpus: Corpus, sample: int, report: Report
-) -> dict[str, list[Use]]:
+    words: TaughtWords, loop: CorpusLoop, sample: int
+) -> dict[str, list[SampledUse]]:
     """A sample of the uses that are not examples already, by word, with no repeats."""
     seen = {_line_key(word.name, taught.example) for word in words for taught in word.examples}
     by_word = defaultdict(list)
     # With this seed, a later review gets another sample once more has been taught.
-    for use in even_sample(uses_in(corpus, words, report), sample, seed=len(seen)):
+    for use in even_sample(uses_in(loop.with_uses(words)), sample, seed=len(seen)):
         key = _line_key(use.target.word, use.target.use)
         if key not in seen:
             seen.add(key)
@@ -172,3 +89,24 @@ def _unlabelled_uses(
 
 def _line_key(word: str, example: Example) -> tuple[str, Context]:
     return word, Context.of(example.text, example.span or (0, 0))
+
+
+class UnlabelledUses:
+    """One word's unlabelled uses, as unit vectors: (uses, width)."""
+
+    def __init__(self, vectors: Floats) -> None:
+        self._vectors = vectors.astype(np.float32)
+        count = min(NEIGHBOURS, len(vectors))
+        blocks = np.split(self._vectors, range(BLOCK, len(vectors), BLOCK))
+        cosines = (np.partition(block @ self._vectors.T, -count)[:, -count:] for block in blocks)
+        self._density = np.concatenate([nearest.mean(1) for nearest in cosines])
+
+    def priorities(self, examples: Floats, labels: Sequence[str]) -> Floats:
+        """Higher for a use between two senses, unlike any example, and like many other uses."""
+        senses = np.array(labels)
+        known = examples.astype(np.float32)
+        means = normalised(np.stack([known[senses == sense].mean(0) for sense in set(labels)]))
+        ranked = np.sort(self._vectors @ means.T, 1)
+        margin = ranked[:, -1] - ranked[:, -2] if len(means) > 1 else 0
+        priorities: Floats = self._density - (self._vectors @ known.T).max(1) - margin
+        return priorities

@@ -7,58 +7,53 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from wsdmeta.errors import warn, where
 from wsdmeta.example import Example
-from wsdmeta.formats.reading import Corpus
 from wsdmeta.inference.model import Model
 from wsdmeta.inference.scoring import Floats, unit_vectors
-from wsdmeta.lexicography.excerpts import excerpt
 from wsdmeta.lexicon.sources import Target
-from wsdmeta.lexicon.targets import TargetFinder, no_text_error, targets_of
+from wsdmeta.matching.excerpts import excerpt
 from wsdmeta.progress import Report
+from wsdmeta.tagging.passages import Citation, Passage
 
-ROWS_BETWEEN_REPORTS = 500
 BATCH_EXAMPLES = 256
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Use:
-    """A target, and where it is.
+@dataclass(frozen=True, slots=True, eq=False)
+class SampledUse:
+    """A target that is kept while the rest of the corpus goes by.
 
     Attributes:
         target: with no more of its text than a model reads.
-        place: its file and line, or page, as a reader is told them.
+        citation: where a reader is told that it is from.
+        file, line: where it was read, which may be a concordance of that source.
+        stands_alone: as in `Row`.
         can_label_row: whether it is its row's only target, and the row has no sense yet.
     """
 
     target: Target
+    citation: Citation
     file: str
     line: int
-    place: str
+    stands_alone: bool
     can_label_row: bool
 
 
-def uses_in(corpus: Corpus, finder: TargetFinder, report: Report) -> Iterator[Use]:
-    """Find the uses in every row. A bad row gets a warning."""
-    rows = 0
-    had_text = False
-    for row in corpus.rows():
-        if corpus.size and rows % ROWS_BETWEEN_REPORTS == 0:
-            report("Reading", min(corpus.position, corpus.size), corpus.size)
-        rows += 1
-        text, targets = targets_of(row, corpus.how, finder)
-        had_text |= text is not None
-        if row.error:
-            warn(str(row.error.at(row.place)))
-        can_label_row = len(targets) == 1 and not str(row.get("sense") or "").strip()
-        for target in targets:
+def uses_in(passages: Iterable[Passage[Target]]) -> Iterator[SampledUse]:
+    for passage in passages:
+        row = passage.row
+        can_label_row = len(passage.uses) == 1 and not str(row.get("sense") or "").strip()
+        for target in passage.uses:
             short, span = excerpt(target.text, target.span)
-            line = row.line_at(target.span[0])
-            place = where(row.file, line, row.line_label)
-            yield Use(replace(target, text=short, span=span), row.file, line, place, can_label_row)
-    if rows and not had_text:
-        raise no_text_error(corpus)
+            start = target.span[0]
+            yield SampledUse(
+                replace(target, text=short, span=span),
+                passage.cite(start),
+                row.file,
+                row.line_at(start),
+                row.stands_alone,
+                can_label_row,
+            )
 
 
 def embed_sample(examples: Sequence[Example], model: Model, report: Report) -> Floats:

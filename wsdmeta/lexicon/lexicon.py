@@ -8,11 +8,11 @@ from wsdmeta.errors import quoted, warn
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Model
 from wsdmeta.lexicon.examples import RawExample, TaughtExample
-from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.resolving import Resolved, resolve
-from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import KnownVectors, TaughtWord
+from wsdmeta.matching.finder import word_key
+from wsdmeta.matching.rules import MatchRules
 from wsdmeta.prediction import Thresholds
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.formats.brackets import find_brackets
-from wsdmeta.lexicon.boundaries import TOKEN
-from wsdmeta.lexicon.capitals import is_in_capitals, is_shouted
+from wsdmeta.formats.examples.notation import find_brackets
 from wsdmeta.lexicon.examples import ASIDE, RawExample
-from wsdmeta.lexicon.finder import GAP, Finder, Spelling, word_key
-from wsdmeta.lexicon.inflections import Lemmatizer, fold, lemmatizer
-from wsdmeta.lexicon.matching import spellings_of
-from wsdmeta.lexicon.rules import MatchRules
+from wsdmeta.matching.boundaries import FUNCTION_WORDS, TOKEN
+from wsdmeta.matching.capitals import is_in_capitals, is_shouted
+from wsdmeta.matching.finder import GAP, Finder, Spelling, word_key
+from wsdmeta.matching.inflections import Lemmatizer, fold, lemmatizer
+from wsdmeta.matching.matcher import spellings_of
+from wsdmeta.matching.rules import MatchRules
 
 
 def name_words(
@@ -36,10 +36,34 @@ def name_words(
         named.append(replace(raw, word=words[form]) if form else raw)
     vocabulary = {word_key(word): word for word in [*words.values(), *known]}
     finder = Finder((x for x in spellings if word_key(x.word) in vocabulary), lemmas)
+    # Where nothing says what the new examples are of, the one word that they all have does.
+    texts = [raw.text for raw in examples if raw.text]
+    is_unknown = not any(raw.word for raw in named) and not any(map(finder.find, texts))
+    if is_unknown and (shared := _shared_word(texts, lemmas)):
+        return [replace(raw, word=shared) for raw in examples]
     return [
         raw if raw.word else replace(raw, word=_guess_word(raw, named, finder, vocabulary))
         for raw in named
     ]
+
+
+def _shared_word(texts: Sequence[str], lemmas: Lemmatizer) -> str | None:
+    """The content word that is in each of several texts, if there is just one."""
+    if len(texts) < 2:
+        return None
+    forms_in = [list(filter(_is_content_word, TOKEN.findall(text))) for text in texts]
+    keys = {
+        form: set(map(word_key, _readings(form, lemmas))) for forms in forms_in for form in forms
+    }
+    shared = set.intersection(*({key for x in forms for key in keys[x]} for forms in forms_in))
+    sharing = [form for forms in forms_in for form in forms if keys[form] & shared]
+    words = list(_words_of_forms(sharing, [], lemmas).values())
+    return words[0] if len(set(map(word_key, words))) == 1 else None
+
+
+def _is_content_word(token: str) -> bool:
+    is_function_word = fold(token) in FUNCTION_WORDS and not is_in_capitals(token)
+    return len(token) > 1 and token[0].isalpha() and not is_function_word
 
 
 def _spellings(rules: Iterable[tuple[str, MatchRules]], language: str) -> list[Spelling]:
@@ -143,7 +167,7 @@ def _guess_word(
     if raw.text:
         raise WsdmetaError(
             "no word is marked in this example.",
-            'Put brackets around it ("... the [bank] of ..."), or give it in a `word` column.',
+            'Put brackets around it, as in "... the [bank] of ...", or name the word.',
             raw.place,
         )
     raise WsdmetaError(

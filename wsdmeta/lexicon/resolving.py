@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from wsdmeta.errors import WsdmetaError, quoted, warn
+from wsdmeta.errors import WsdmetaError, errors_at, quoted, warn
 from wsdmeta.example import Example, Span
-from wsdmeta.formats.brackets import Bracketed, find_brackets, without_brackets
-from wsdmeta.formats.offsets import cuts_a_word
+from wsdmeta.formats.annotated.offsets import cuts_a_word
+from wsdmeta.formats.examples.notation import Bracketed, find_brackets, without_brackets
 from wsdmeta.lexicon.examples import ASIDE, RawExample, TaughtExample, marked
-from wsdmeta.lexicon.finder import GAP, Finder, word_key
-from wsdmeta.lexicon.inflections import lemmatizer
-from wsdmeta.lexicon.matching import spellings_of
 from wsdmeta.lexicon.naming import name_words
-from wsdmeta.lexicon.rules import NO_RULES, MatchRules
+from wsdmeta.matching.finder import GAP, Finder, word_key
+from wsdmeta.matching.inflections import lemmatizer
+from wsdmeta.matching.matcher import spellings_of
+from wsdmeta.matching.rules import NO_RULES, MatchRules
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,11 @@ def resolve(
     resolved = []
     for raw in named:
         word = str(raw.word)
-        try:
+        with errors_at(raw.place):
             if raw.text and raw.span:
                 uses = [(raw.text, raw.span)]
             else:
                 uses = _uses(raw, word, *finders_of(word))
-        except WsdmetaError as error:
-            raise error.at(raw.place) from None
         for text, span in uses:
             resolved.append(TaughtExample(raw.place, word, Example(text, span, raw.sense)))
         if raw.definition:

@@ -13,18 +13,16 @@ import numpy as np
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.example import Example
 from wsdmeta.lexicon.examples import TaughtExample
-from wsdmeta.lexicon.finder import GAP
 from wsdmeta.lexicon.lexicon import Lexicon
-from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import KnownVectors
+from wsdmeta.matching.rules import MatchRules
 from wsdmeta.progress import Report, silent
 from wsdmeta.spec.manifest import check_version
 from wsdmeta.system.files import AnyPath, atomic_file
 
 FORMAT = "wsdmeta-lexicon"
 FORMAT_VERSION = 2
-VERSION_BEFORE_RULES = 1
 EXTENSION = ".wsd"
 BATCH_WORDS = 64  # between reports of progress
 LARGEST_VALUE = 1e6  # far above any in an encoder's vector
@@ -38,11 +36,20 @@ class StoredExample(msgspec.Struct):
     span: tuple[int, int]
     is_definition: bool
 
+    @classmethod
+    def of(cls, taught: TaughtExample) -> "StoredExample":
+        text = taught.example.text
+        return cls(taught.place, taught.word, taught.sense, text, taught.span, taught.is_definition)
+
+    def taught(self) -> TaughtExample:
+        example = Example(self.text, self.span, self.sense)
+        return TaughtExample(self.place, self.word, example, self.is_definition)
+
 
 class Header(msgspec.Struct, omit_defaults=True):
     """The file's `about` tensor, as JSON. Its `vectors` tensor has a row for each example.
 
-    Its `sha256` tensor is a checksum of both. Release 0.1.0 neither writes nor looks at that.
+    Its `sha256` tensor is a checksum of both. A file of version 1 may lack that.
     """
 
     format: str
@@ -117,19 +124,13 @@ def to_bytes(lexicon: Lexicon, report: Report = silent) -> bytes:
         raise WsdmetaError("nothing has been taught.", "Teach a word before saving.")
     _encode_all(words, report)
     saved = SavedLexicon.of(words, lexicon.language)
-    stored = [
-        StoredExample(x.place, x.word, x.sense, x.example.text, x.span, x.is_definition)
-        for x in saved.examples
-    ]
-    # An earlier release may read whatever it would not misread.
-    is_new = saved.rules or any(GAP.search(word.name) for word in words)
     header = Header(
         format=FORMAT,
-        format_version=FORMAT_VERSION if is_new else VERSION_BEFORE_RULES,
+        format_version=FORMAT_VERSION,
         model=saved.model,
         model_sha256=saved.model_identity,
         language=saved.language,
-        examples=stored,
+        examples=list(map(StoredExample.of, saved.examples)),
         rules=dict(saved.rules),
     )
     about = np.frombuffer(json.dumps(msgspec.to_builtins(header)).encode(), np.uint8)
@@ -167,10 +168,7 @@ def from_bytes(data: bytes, place: str) -> SavedLexicon:
         raise WsdmetaError(
             "this is damaged, or not a whole saved lexicon.", remedy, place
         ) from error
-    examples = [
-        TaughtExample(x.place, x.word, Example(x.text, x.span, x.sense), x.is_definition)
-        for x in header.examples
-    ]
+    examples = [stored.taught() for stored in header.examples]
     known = {taught.example: vector for taught, vector in zip(examples, vectors, strict=True)}
     return SavedLexicon(
         header.model, header.model_sha256, header.language, examples, known, place, header.rules

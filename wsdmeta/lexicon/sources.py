@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from wsdmeta.example import Example, Span
-from wsdmeta.inference.model import Embedding, Model, Vectors, Workers
+from wsdmeta.inference.model import Embedding, Model, Vectors, Workers, batched
 from wsdmeta.inference.scoring import Verdict
 from wsdmeta.prediction import DECIMALS, Prediction, Thresholds, rounded
 from wsdmeta.progress import Report, silent
@@ -103,6 +103,12 @@ def predict(targets: Sequence[Target], model: Model) -> list[Prediction]:
     with model.workers() as workers:
         vectors = start_embedding(targets, model, workers).result()
         return judge(targets, vectors, workers, silent)
+
+
+def predict_each(targets: Iterable[Target], model: Model) -> Iterator[tuple[Target, Prediction]]:
+    """As `predict`, for any number of targets, of which only a batch is held at a time."""
+    for batch in batched(targets):
+        yield from zip(batch, predict(batch, model), strict=True)
 
 
 def start_embedding(targets: Sequence[Target], model: Model, workers: Workers) -> Embedding:

@@ -10,14 +10,14 @@ from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
 from wsdmeta.inference.model import Model, Vectors, Workers
 from wsdmeta.inference.support import Support
-from wsdmeta.lexicon.capitals import is_only_lookalike
 from wsdmeta.lexicon.examples import TaughtExample, marked
-from wsdmeta.lexicon.finder import Finder, Occurrence, word_key
-from wsdmeta.lexicon.inflections import lemmatizer
-from wsdmeta.lexicon.matching import contradicts, spellings_of, spells, with_allowed_tags
-from wsdmeta.lexicon.rules import MatchRules
 from wsdmeta.lexicon.sources import SenseSource, Target
 from wsdmeta.lexicon.word import TaughtWord, learn_words
+from wsdmeta.matching.capitals import is_only_lookalike
+from wsdmeta.matching.finder import Finder, Occurrence, word_key
+from wsdmeta.matching.inflections import lemmatizer
+from wsdmeta.matching.matcher import contradicts, outermost, spellings_of, spells, with_allowed_tags
+from wsdmeta.matching.rules import MatchRules
 from wsdmeta.prediction import Prediction, Thresholds
 from wsdmeta.progress import Report
 from wsdmeta.tokens import Token
@@ -106,7 +106,7 @@ class TaughtWords(SenseSource):
             found = with_allowed_tags(found, self._allowed_tags, text, tokens, self.language)
         return [
             Target(self, use.word, text, use.span, gaps=use.gaps)
-            for use in found
+            for use in outermost(found)
             if taken.isdisjoint(range(*use.span))
         ]
 

@@ -9,9 +9,9 @@ import numpy as np
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Model, Vectors, Workers
 from wsdmeta.inference.support import Support
-from wsdmeta.lexicon.capitals import is_shouted
 from wsdmeta.lexicon.examples import TaughtExample
-from wsdmeta.lexicon.rules import NO_RULES, MatchRules
+from wsdmeta.matching.capitals import is_shouted
+from wsdmeta.matching.rules import NO_RULES, MatchRules
 
 KnownVectors = Mapping[Example, Vectors]
 

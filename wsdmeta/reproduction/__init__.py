@@ -6,7 +6,7 @@ from pathlib import Path
 from wsdmeta.progress import Report, silent
 from wsdmeta.reproduction.outcomes import CellOutcome, Reproduction, TaskOutcome
 from wsdmeta.system.extras import require
-from wsdmeta.system.files import AnyPath
+from wsdmeta.system.files import AnyPath, optional_path
 
 
 def reproduce_wsd(
@@ -83,6 +83,6 @@ def reproduce_leopard(
 def _folders(output: AnyPath, data: AnyPath | None, ray: str | None) -> tuple[Path, Path | None]:
     """The two as paths: absolute ones for Ray, whose workers have working folders of their own."""
     if not ray:
-        return Path(output), None if data is None else Path(data)
+        return Path(output), optional_path(data)
     require("ray", "--ray")
     return Path(output).absolute(), None if data is None else Path(data).absolute()

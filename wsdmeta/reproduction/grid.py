@@ -172,8 +172,8 @@ class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
         except Timeout:
             return Status("running")
         except WsdmetaError as error:
-            write_text(log, f"{error}\n")
-            return Status("failed", str(error))
+            write_text(log, f"{error.with_flags}\n")
+            return Status("failed", error.with_flags)
         except Exception as error:  # such as a fault in a researcher's new method
             write_text(log, traceback.format_exc())
             return Status("failed", f"{error!r}\n  {log.parent} has the details.")

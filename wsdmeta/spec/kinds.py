@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 import msgspec
 
-from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.errors import WsdmetaError, errors_at, quoted
 from wsdmeta.spec.settings import (
     ProtoNetSettings,
     ReaderSettings,
@@ -92,10 +92,8 @@ def convert_holder(
         kind = str(values[part].get("kind", default_kind))
         settings = EXPORTED_KINDS.get((part, kind))
         if settings is None:
-            try:
+            with errors_at(path):
                 settings = get_type_hints(class_of(part, kind).__init__)["settings"]
-            except WsdmetaError as error:
-                raise error.at(path) from None
         parts.append((part, settings))
         values = values | {part: values[part] | {"kind": kind}}
     exact = msgspec.defstruct(holder.__name__, parts, bases=(holder,), frozen=True, kw_only=True)

@@ -12,6 +12,7 @@ from wsdmeta.errors import WsdmetaError
 
 AnyPath = str | os.PathLike[str]
 MOST_LINKS = 40  # in a chain of symbolic links
+STANDARD_INPUT = "-"
 
 
 def cache_folder() -> Path:
@@ -152,3 +153,14 @@ def atomic_folder(path: Path, *, replace: bool = False) -> Iterator[Path]:
 def require_vacant(path: Path) -> None:
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise WsdmetaError("this already exists.", "Name a new folder, or remove this one.", path)
+
+
+def identity(path: str | Path) -> tuple[int, int] | str:
+    """What is the same for every name of a file."""
+    status = os.stat(path)
+    # Some of Windows' network drives give every file the number 0.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def optional_path(path: AnyPath | None) -> Path | None:
+    return None if path is None else Path(path)

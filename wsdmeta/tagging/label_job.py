@@ -4,44 +4,39 @@ from collections.abc import Sequence
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.formats.labelled_texts import Columns, mention_of
-from wsdmeta.formats.results import Result
+from wsdmeta.formats.examples.labelled_texts import mention_of, texts_of
+from wsdmeta.formats.options import Reading
 from wsdmeta.formats.rows import Row
 from wsdmeta.inference.labels import Label, Labels
 from wsdmeta.inference.model import Embedding, Vectors, Workers
-from wsdmeta.tagging.batches import Found
+from wsdmeta.tagging.passages import Passage
 
 
 class LabelJob:
     batch_rows = 64  # a whole text takes longer than a window
 
-    def __init__(self, labels: Labels, columns: Columns, fields: Sequence[str]) -> None:
+    def __init__(self, labels: Labels, how: Reading) -> None:
         self.model = labels.model
         self._labels = labels
-        self._columns = columns
-        self._fields = fields
+        self._how = how
 
-    def find(self, row: Row) -> Found[Example]:
+    def find(self, row: Row) -> Passage[Example]:
         """A row's one target is its text or its pair, unless that is blank."""
         text = None
         try:
-            example = self._columns.example(row)
+            example = texts_of(row, self._how)
             text = example.text
             if text.strip() and not row.error:
-                return Found(row, text, [query_of(row, example, self._labels)])
+                return Passage(row, text, [query_of(row, example, self._labels)])
         except WsdmetaError as error:
             row.error = row.error or error
-        return Found(row, text)
+        return Passage(row, text or "", has_text=text is not None)
 
     def embed(self, targets: Sequence[Example], workers: Workers) -> Embedding:
         return self._labels.start_embedding(targets, workers)
 
     def judge(self, targets: Sequence[Example], vectors: Vectors, workers: Workers) -> list[Label]:
         return self._labels.judge(targets, vectors)
-
-    def result(self, found: Found[Example], answers: list[Label]) -> Result:
-        fields = {name: getattr(answers[0], name) if answers else None for name in self._fields}
-        return Result(found.row, found.text or "", (), found.row.error, fields)
 
 
 def query_of(row: Row, example: Example, labels: Labels) -> Example:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.inference.loading import open_model
-from wsdmeta.lexicon.inflections import NO_INFLECTION, language_code, lemmatizer
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.saving import SavedLexicon, is_saved, read_saved
 from wsdmeta.lexicon.sources import SenseSource
+from wsdmeta.matching.inflections import NO_INFLECTION, language_code, lemmatizer
 from wsdmeta.prediction import DOUBTFUL_BELOW, NONE_BELOW, Thresholds
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath

@@ -1,22 +1,46 @@
-"""The way that every row goes: read, find, embed, judge, write.
+"""The way that every row goes: find, embed, judge, in batches of bounded size.
 
-`annotate`, `classify` and each Ray worker all call `tag_rows`, with a `Job` for the steps.
+Each command that gives answers, and each Ray worker, calls `tag_rows` with a `Job` for the steps.
 """
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
-from wsdmeta.formats.reading import Corpus, Opened
-from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Row
-from wsdmeta.inference.model import Embedding, Model, Vectors, Workers
-from wsdmeta.tagging.batches import Batch, Found, Reader, in_batches
+from wsdmeta.inference.model import BATCH_USES, Embedding, Model, Vectors, Workers
+from wsdmeta.tagging.passages import Passage
 
+BATCH_ROWS = 4000
+BATCH_CHARACTERS = 2_000_000
 T = TypeVar("T")
 Answer = TypeVar("Answer")
+
+
+class ReadingState(Protocol):
+    """Where rows are coming from."""
+
+    @property
+    def position(self) -> int:
+        """How many bytes have been read."""
+
+    @property
+    def waiting(self) -> bool:
+        """Whether asking for another row might block, as a pipe may."""
+
+
+@dataclass(frozen=True)
+class Batch(Generic[T]):
+    """Uses to judge together, and the passages that have all their answers after that.
+
+    `position` and `waiting` are the reading's, at the end of the batch.
+    """
+
+    uses: Sequence[T]
+    passages: Sequence[Passage[T]]
+    position: int
+    waiting: bool
 
 
 class Job(Protocol[T, Answer]):
@@ -25,41 +49,65 @@ class Job(Protocol[T, Answer]):
     model: Model
     batch_rows: int
 
-    def find(self, row: Row) -> Found[T]:
+    def find(self, row: Row) -> Passage[T]:
         """A fault becomes the row's `error`."""
 
     def embed(self, targets: Sequence[T], workers: Workers) -> Embedding: ...
 
     def judge(self, targets: Sequence[T], vectors: Vectors, workers: Workers) -> list[Answer]: ...
 
-    def result(self, found: Found[T], answers: list[Answer]) -> Result: ...
-
-
-@dataclass(frozen=True)
-class Tagged:
-    """A batch of results. `position` is how many bytes of the corpus had been read at its end."""
-
-    results: list[Result]
-    had_text: bool
-    position: int
-
 
 def tag_rows(
-    rows: Iterable[Row], reader: Reader, job: Job[T, Answer]
-) -> Generator[Tagged, None, None]:
-    """Yield the rows' results in order, for the caller to write. Closing it stops the workers."""
-    answers: deque[Answer] = deque()
+    rows: Iterable[Row], state: ReadingState, job: Job[T, Answer]
+) -> Generator[Batch[Answer], None, None]:
+    """Yield the rows in order, with answers for their uses. Closing it stops the workers."""
+    unclaimed: deque[Answer] = deque()
     with job.model.workers() as workers:
-        batches = in_batches(map(job.find, rows), reader, job.batch_rows)
-        started = ((batch, job.embed(batch.targets, workers)) for batch in batches)
+        batches = in_batches(map(job.find, rows), state, job.batch_rows)
+        started = ((batch, job.embed(batch.uses, workers)) for batch in batches)
         for batch, embedding in _one_ahead(started):
-            answers += job.judge(batch.targets, embedding.result(), workers)
-            results = [
-                job.result(found, [answers.popleft() for _ in found.targets])
-                for found in batch.rows
+            answers = job.judge(batch.uses, embedding.result(), workers)
+            unclaimed += answers
+            passages = [
+                Passage(x.row, x.text, [unclaimed.popleft() for _ in x.uses], x.has_text)
+                for x in batch.passages
             ]
-            had_text = any(found.text is not None for found in batch.rows)
-            yield Tagged(results, had_text, batch.position)
+            yield Batch(answers, passages, batch.position, batch.waiting)
+
+
+def in_batches(
+    passages: Iterable[Passage[T]], state: ReadingState, most_rows: int = BATCH_ROWS
+) -> Iterator[Batch[T]]:
+    """A batch ends when it is full, or when there are no more rows for now."""
+    gathered: list[Passage[T]] = []
+    uses: list[T] = []
+    characters = 0
+    for passage in passages:
+        gathered.append(passage)
+        uses += passage.uses
+        characters += passage.row.characters
+        if (
+            state.waiting
+            or len(uses) >= BATCH_USES
+            or len(gathered) >= most_rows
+            or characters >= BATCH_CHARACTERS
+        ):
+            yield from _split(uses, gathered, state)
+            gathered = []
+            uses = []
+            characters = 0
+    if gathered:
+        yield from _split(uses, gathered, state)
+
+
+def _split(uses: list[T], passages: list[Passage[T]], state: ReadingState) -> Iterator[Batch[T]]:
+    """One long row may have any number of uses. The passages then go with the last of them."""
+    most = 2 * BATCH_USES
+    first = 0
+    while len(uses) - first > most:
+        yield Batch(uses[first : first + most], [], state.position, waiting=False)
+        first += most
+    yield Batch(uses[first:], passages, state.position, state.waiting)
 
 
 def _one_ahead(
@@ -79,22 +127,3 @@ def _one_ahead(
             held = None
     if held:
         yield held
-
-
-class Engine(Protocol):
-    """Where the tagging is done: in this process, or on Ray."""
-
-    def tag(self, corpus: Corpus) -> AbstractContextManager[tuple[Opened, Iterator[Tagged]]]:
-        """Open the corpus, and give its format and its results, which come as they are read."""
-
-
-@dataclass(frozen=True)
-class LocalEngine:
-    job: Job[Any, Any]
-
-    @contextmanager
-    def tag(self, corpus: Corpus) -> Iterator[tuple[Opened, Iterator[Tagged]]]:
-        with corpus.open() as opened:
-            tagged = tag_rows(opened.document.rows, corpus, self.job)
-            with closing(tagged):
-                yield opened, tagged

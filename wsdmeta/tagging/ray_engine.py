@@ -14,15 +14,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats.frames import FrameFile
-from wsdmeta.formats.opening import STANDARD_INPUT
-from wsdmeta.formats.reading import Corpus, Opened, Reading, failed_file, name_file
+from wsdmeta.formats.corpus import CorpusReader, failed_file, name_file
+from wsdmeta.formats.options import Reading
+from wsdmeta.formats.reading import Opened
 from wsdmeta.formats.rows import Row
 from wsdmeta.lexicon.saving import SavedLexicon
+from wsdmeta.prediction import Prediction
 from wsdmeta.system.cluster import connected, workers
-from wsdmeta.tagging.batches import Found, in_batches
+from wsdmeta.system.files import STANDARD_INPUT
 from wsdmeta.tagging.options import Options, open_tagger
-from wsdmeta.tagging.pipeline import Tagged, tag_rows
+from wsdmeta.tagging.passages import Passage
+from wsdmeta.tagging.pipeline import Batch, in_batches, tag_rows
 from wsdmeta.tagging.sense_job import SenseJob
 from wsdmeta.tagging.tagger import Tagger
 
@@ -30,7 +32,7 @@ BLOCK_ROWS = 256
 WORKERS_A_READER = 16
 Block = dict[str, Any]
 """One row of a Ray dataset. Its `data` is a pickled `Rows` on the way to a worker, and a list of
-`Tagged` on the way back. It may also be an error, or None for the end of a shard."""
+`Batch` on the way back. It may also be an error, or None for the end of a shard."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class RayEngine:
         self._unfinished_shards = 0
 
     @contextmanager
-    def tag(self, corpus: Corpus) -> Iterator[tuple[Opened, Iterator[Tagged]]]:
+    def tag(self, corpus: CorpusReader) -> Iterator[tuple[Opened, Iterator[Batch[Prediction]]]]:
         while self._unfinished_shards:  # of a file that failed
             with suppress(WsdmetaError):
                 deque(self._next_shard(), maxlen=0)
@@ -58,14 +60,14 @@ class RayEngine:
         with corpus.open() as opened:  # only to learn its format and its columns
             yield opened, self._results(corpus.files)
 
-    def _results(self, files: Sequence[str]) -> Iterator[Tagged]:
+    def _results(self, files: Sequence[str]) -> Iterator[Batch[Prediction]]:
         bytes_before = 0
         for file in files:
             for batch in self._next_shard():
                 yield replace(batch, position=bytes_before + batch.position)
             bytes_before += os.path.getsize(file)
 
-    def _next_shard(self) -> Iterator[Tagged]:
+    def _next_shard(self) -> Iterator[Batch[Prediction]]:
         for block in self._blocks:
             content = _unpack(block)
             if content is None:
@@ -78,12 +80,12 @@ class RayEngine:
 
 @contextmanager
 def open_ray_engine(
-    address: str, corpus: Corpus, mirrored: bool, tagger: Tagger, options: Options
+    address: str, corpus: CorpusReader, mirrored: bool, tagger: Tagger, options: Options
 ) -> Iterator[RayEngine]:
     """Start on the corpus. A local cluster has a core for each of the model's threads."""
+    if not corpus.files:
+        raise WsdmetaError("a DataFrame cannot go through Ray.", "Save it as Parquet first.")
     for file in corpus.files:
-        if isinstance(file, FrameFile):
-            raise WsdmetaError("a DataFrame cannot go through Ray.", "Save it as Parquet first.")
         if file == STANDARD_INPUT or (os.path.exists(file) and not os.path.isfile(file)):
             raise WsdmetaError("a pipe cannot go through Ray.", "Name files, or leave out --ray.")
     shards = [
@@ -131,7 +133,7 @@ def _blocks(dataset: Any) -> Iterator[Block]:
         yield from table.to_pylist()
 
 
-def _pack(content: Rows | list[Tagged] | WsdmetaError | None) -> Block:
+def _pack(content: Rows | list[Batch[Prediction]] | WsdmetaError | None) -> Block:
     return {"data": pickle.dumps(content)}
 
 
@@ -141,12 +143,12 @@ def _unpack(block: Block) -> Any:
 
 def _read(shard: Block, how: Reading, add_file_field: bool) -> Iterator[Block]:
     """An error travels as data, so that the driver raises it in its place among the rows."""
-    corpus = Corpus([shard["path"]], how)
+    corpus = CorpusReader([shard["path"]], how)
     try:
         with corpus.open() as opened:
-            unsearched: Iterator[Found[None]] = map(Found, opened.document.rows)
+            unsearched: Iterator[Passage[None]] = map(Passage, opened.document.rows)
             for batch in in_batches(unsearched, corpus, BLOCK_ROWS):
-                rows = [found.row for found in batch.rows]
+                rows = [passage.row for passage in batch.passages]
                 for row in rows:
                     row.file = shard["name"]
                     if add_file_field:

@@ -1,19 +1,19 @@
-"""The steps of `annotate`: give a sense to each target in a row."""
+"""The steps of tagging: give a sense to each target in a row."""
 
 from collections.abc import Sequence
 
-from wsdmeta.formats.reading import Reading
-from wsdmeta.formats.results import Result
+from wsdmeta.formats.options import Reading
 from wsdmeta.formats.rows import Row
 from wsdmeta.inference.model import Embedding, Vectors, Workers
 from wsdmeta.lexicon import sources
 from wsdmeta.lexicon.sources import Target
-from wsdmeta.lexicon.targets import targets_of
 from wsdmeta.prediction import Prediction
 from wsdmeta.progress import Report, silent
-from wsdmeta.tagging.batches import BATCH_ROWS, Found
 from wsdmeta.tagging.journal import Journal
+from wsdmeta.tagging.passages import Passage
+from wsdmeta.tagging.pipeline import BATCH_ROWS
 from wsdmeta.tagging.tagger import Tagger
+from wsdmeta.tagging.targets import find_uses
 
 Item = Target | Prediction
 """A target, or its answer if an interrupted run had found that."""
@@ -31,11 +31,12 @@ class SenseJob:
         self._journal = journal
         self._report = report
 
-    def find(self, row: Row) -> Found[Item]:
-        text, targets = targets_of(row, self._how, self._tagger)
-        if self._journal:
-            return Found(row, text, [self._journal.replay(target) or target for target in targets])
-        return Found(row, text, targets)
+    def find(self, row: Row) -> Passage[Item]:
+        passage = find_uses(row, self._how, self._tagger)
+        if self._journal and passage.uses:
+            items = [self._journal.replay(target) or target for target in passage.uses]
+            return Passage(row, passage.text, items)
+        return passage
 
     def embed(self, targets: Sequence[Item], workers: Workers) -> Embedding:
         return sources.start_embedding(_unanswered(targets), self.model, workers)
@@ -49,9 +50,6 @@ class SenseJob:
             self._journal.record(unanswered, predictions)
         new = iter(predictions)
         return [item if isinstance(item, Prediction) else next(new) for item in targets]
-
-    def result(self, found: Found[Item], answers: list[Prediction]) -> Result:
-        return Result(found.row, found.text or "", answers, found.row.error)
 
 
 def _unanswered(items: Sequence[Item]) -> list[Target]:

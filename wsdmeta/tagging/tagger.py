@@ -1,15 +1,14 @@
 """The taught words, and WordNet for the rest if it was asked for, working as one."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from wsdmeta.example import Span
 from wsdmeta.inference.model import Model
-from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import SenseSource, Target, predict
+from wsdmeta.matching.finder import word_key
 from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, Prediction
 from wsdmeta.tokens import Token
 
@@ -20,13 +19,11 @@ class Tagger:
 
     Attributes:
         only: the keys of the words to tag, if not all are wanted.
-        nested: whether the "ran" of "ran out" is also a use, if both words have senses.
     """
 
     lexicon: Lexicon
     wordnet: SenseSource | None = None
     only: frozenset[str] | None = None
-    nested: bool = True
 
     @property
     def model(self) -> Model:
@@ -68,8 +65,6 @@ class Tagger:
         for source in self._sources():
             taken = {character for target in found for character in target.characters}
             found += source.find(text, tokens, taken)
-        if not self.nested:
-            found = _outermost(found)
         wanted = (target for target in found if self._is_wanted(target.word))
         return sorted(wanted, key=lambda target: (target.span, target.word))
 
@@ -104,13 +99,3 @@ class Tagger:
         if not target:
             raise self.lexicon.snapshot().not_taught(word)
         return predict([target], self.model)[0]
-
-
-def _outermost(targets: Sequence[Target]) -> list[Target]:
-    """Those that are not a part of a longer phrase."""
-    phrases_at = defaultdict(list)
-    for target in targets:
-        characters = target.characters
-        for character in characters:
-            phrases_at[character].append(characters)
-    return [x for x in targets if not any(x.characters < other for other in phrases_at[x.span[0]])]

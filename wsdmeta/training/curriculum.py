@@ -7,19 +7,20 @@ from random import Random
 
 from wsdmeta.datasets import glue
 from wsdmeta.datasets.contrasts import ContrastSampler, PseudowordSampler, frequent_senses
-from wsdmeta.datasets.corpus import Sentence, uses_by_word
 from wsdmeta.datasets.episode_files import read_episodes
 from wsdmeta.datasets.episodes import PaperSampler, resampled_episodes, word_episodes
 from wsdmeta.datasets.leopard import training_pool
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.splits import Split, random_split
+from wsdmeta.datasets.tagged_sentences import Sentence, uses_by_word
 from wsdmeta.datasets.tasks import Task, TaskSampler, task_episodes
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Episode
-from wsdmeta.formats.labelled_texts import Columns, read_labelled
+from wsdmeta.formats.corpus import read_corpus
+from wsdmeta.formats.examples.labelled_texts import FOR_LABELLED_TEXTS, read_labelled
+from wsdmeta.training.corpora import TrainingCorpora
 from wsdmeta.training.labelled_corpus import corpus_split
 from wsdmeta.training.recipe import DataSettings, Recipe
-from wsdmeta.training.sources import Sources
 
 # Validating on word senses: the size of a support, and how many episodes a word gives.
 VALIDATION_SIZE = 8
@@ -51,7 +52,7 @@ class Curriculum:
         return [self.sample(rng, step * count + n) for n in range(count)]
 
 
-def load_curriculum(recipe: Recipe, sources: Sources) -> Curriculum:
+def load_curriculum(recipe: Recipe, sources: TrainingCorpora) -> Curriculum:
     data = sources.data
     settings = recipe.data
     if settings.tasks:
@@ -145,7 +146,8 @@ def _task_curriculum(settings: DataSettings, data: Path | None) -> Curriculum:
 
 def read_task(path: str) -> Task:
     """A user's labelled table as a task, named after its file."""
-    return Task(Path(path).name, read_labelled(path, Columns()))
+    labelled = read_labelled(read_corpus(path, {}, FOR_LABELLED_TEXTS))
+    return Task(Path(path).name, [example for example, _ in labelled])
 
 
 def _training_task(name: str, data: Path | None) -> Task:
@@ -157,7 +159,7 @@ def _training_task(name: str, data: Path | None) -> Task:
     return glue.read_glue(name, data)
 
 
-def mixed_curriculum(settings: DataSettings, sources: Sources) -> Curriculum:
+def mixed_curriculum(settings: DataSettings, sources: TrainingCorpora) -> Curriculum:
     """What the shipped models train on: episodes from several sources, drawn by their weights."""
     words = sources.noad.validation
     validation = resampled_episodes(words, VALIDATION_SIZE, VALIDATION_DRAWS, Random(0))

@@ -7,13 +7,13 @@ from random import Random
 import torch
 from torch import Tensor
 
-from wsdmeta.datasets.corpus import sample_up_to
 from wsdmeta.datasets.phrases import FUNCTION_WORDS, TOKEN
+from wsdmeta.datasets.tagged_sentences import sample_up_to
 from wsdmeta.encoders.batches import length_batches, padded, span_weights
 from wsdmeta.example import Episode, Example
 from wsdmeta.spec.pieces import Tokens, Windower, Word
+from wsdmeta.training.corpora import TrainingCorpora, is_held_out
 from wsdmeta.training.recipe import DistillationSettings
-from wsdmeta.training.sources import Sources, is_held_out
 
 CHANGED_TEXTS = 0.4
 CHANGED_WORDS = 0.15
@@ -65,7 +65,7 @@ class TextSampler:
     how the teachers treat rare words in new company.
     """
 
-    def __init__(self, settings: DistillationSettings, sources: Sources) -> None:
+    def __init__(self, settings: DistillationSettings, sources: TrainingCorpora) -> None:
         self.corpora = [sources.texts(name) for name in settings.texts]
         self.weights = list(settings.texts.values())
 

@@ -2,22 +2,22 @@
 
 import json
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Unpack
 
-from wsdmeta.arguments import SheetNames
-from wsdmeta.datasets.corpus import uses_by_word
+from wsdmeta.arguments import checked
 from wsdmeta.datasets.episode_files import FORMAT_VERSION, write_episodes
 from wsdmeta.datasets.episodes import PaperSampler, word_episodes
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.semcor import read_semcor
 from wsdmeta.datasets.splits import ambiguous, benchmark_split
+from wsdmeta.datasets.tagged_sentences import uses_by_word
 from wsdmeta.errors import WsdmetaError, quoted, warn
-from wsdmeta.lexicon.example_files import examples_reading
+from wsdmeta.formats.options import FOR_EXAMPLES, Reading, ReadingOptions
 from wsdmeta.progress import Report, silent
-from wsdmeta.system.files import AnyPath, atomic_folder, write_text
+from wsdmeta.system.files import AnyPath, atomic_folder, optional_path, write_text
 from wsdmeta.training.labelled_corpus import read_labelled_corpus, split_words
 
 READERS = {"semcor-noad": read_noad, "semcor": read_semcor}
@@ -37,6 +37,7 @@ class EpisodeCounts:
     episodes: dict[str, int]
 
 
+@checked
 def make_episodes(
     output: AnyPath,
     *,
@@ -48,11 +49,8 @@ def make_episodes(
     overlap: bool = False,
     data: AnyPath | None = None,
     language: str = "en",
-    encoding: str | None = None,
-    sheet: SheetNames = None,
-    columns: Mapping[str, str] | None = None,
-    text_column: str | None = None,
     report: Report = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> EpisodeCounts:
     """Write `train.jsonl`, `validation.jsonl`, `test.jsonl` and `words.json` to a new folder.
 
@@ -71,9 +69,9 @@ def make_episodes(
     with atomic_folder(Path(output)) as folder:
         report(f"Reading {corpus}", 0, None)
         if corpus in READERS:
-            sentences = list(READERS[corpus](None if data is None else Path(data)))
+            sentences = list(READERS[corpus](optional_path(data)))
         else:
-            how = examples_reading(encoding, text_column, sheet, columns)
+            how = Reading.of(reading, FOR_EXAMPLES)
             sentences = read_labelled_corpus(corpus, how, language).sentences
         uses = uses_by_word(sentences, repeats=overlap)
         parts = split_words(uses, seed, corpus) if split == "random" else benchmark_split(uses)

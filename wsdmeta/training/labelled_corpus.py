@@ -7,17 +7,18 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from wsdmeta.datasets.corpus import Sentence, Tag, Uses, uses_by_word
 from wsdmeta.datasets.episode_files import is_episodes_file, read_episodes
 from wsdmeta.datasets.splits import Split, ambiguous, random_split
+from wsdmeta.datasets.tagged_sentences import Sentence, Tag, Uses, uses_by_word
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
-from wsdmeta.formats.reading import Reading
-from wsdmeta.lexicography import NO_SENSE
-from wsdmeta.lexicon.example_files import examples_reading, read_examples
+from wsdmeta.formats.corpus import CorpusReader
+from wsdmeta.formats.options import FOR_EXAMPLES, Reading, ReadingOptions
+from wsdmeta.lexicon.example_files import read_examples
 from wsdmeta.lexicon.examples import TaughtExample
-from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.resolving import resolve
+from wsdmeta.matching.finder import word_key
+from wsdmeta.prediction import NO_SENSE
 from wsdmeta.training.recipe import DataSettings
 
 FEWEST_WORDS = 4
@@ -35,7 +36,7 @@ def read_labelled_corpus(path: str, how: Reading, language: str) -> LabelledCorp
     if is_episodes_file(Path(path)):
         labelled = list(_in_episodes(path))
     else:
-        labelled = resolve(read_examples(path, how), language, {}).examples
+        labelled = resolve(read_examples(CorpusReader([path], how)), language, {}).examples
     definitions: Uses = defaultdict(list)
     tags: dict[str, dict[Span, Tag]] = defaultdict(dict)
     for taught in labelled:
@@ -65,7 +66,7 @@ def split_words(uses: Uses, seed: int, path: str) -> Split:
         raise WsdmetaError(
             f"training needs {FEWEST_WORDS} words that have uses of several senses, "
             f"and this has {count}.",
-            "Add words, ideally dozens. To tag just these words, give the file as --examples.",
+            "Add words, ideally dozens. To tag just these words, teach from the file instead.",
             path,
         )
     return random_split(uses, Random(seed))
@@ -83,7 +84,8 @@ def corpus_split(settings: DataSettings) -> CorpusSplit:
     """A recipe's corpus, with its words split as `wsdmeta episodes` splits them."""
     corpus = settings.corpus
     assert corpus
-    how = examples_reading(corpus.encoding, None, corpus.sheet, corpus.columns)
+    options = ReadingOptions(encoding=corpus.encoding, sheet=corpus.sheet, columns=corpus.columns)
+    how = Reading.of(options, FOR_EXAMPLES)
     labelled = read_labelled_corpus(corpus.file, how, corpus.language)
     uses = _named_by_word(uses_by_word(labelled.sentences, repeats=settings.overlap))
     split = split_words(uses, settings.split_seed, corpus.file)

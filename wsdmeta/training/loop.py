@@ -25,13 +25,13 @@ from wsdmeta.progress import Report, silent
 from wsdmeta.spec.manifest import CONFIG
 from wsdmeta.system.cores import available_cores
 from wsdmeta.system.files import require_vacant
+from wsdmeta.training.corpora import TrainingCorpora
 from wsdmeta.training.curriculum import Curriculum, load_curriculum
 from wsdmeta.training.distillation import Distillation
 from wsdmeta.training.distillation_data import TextSampler
 from wsdmeta.training.objectives import Batch, EpisodeObjective, Objective
 from wsdmeta.training.origin import keep_origin, start_from_export
 from wsdmeta.training.recipe import Recipe, TrainingSettings, exported_start, read_recipe
-from wsdmeta.training.sources import Sources
 from wsdmeta.training.state import (
     HISTORY,
     STATE,
@@ -61,11 +61,11 @@ def meta_train(
     dropout depend on the seed and the step alone, so a resumed run repeats an unbroken one.
     """
     torch_device = choose_device(device)
-    return _train(open_run(recipe, output), output, Sources(data), torch_device, report)
+    return _train(open_run(recipe, output), output, TrainingCorpora(data), torch_device, report)
 
 
 def _train(
-    history: History, output: Path, sources: Sources, device: torch.device, report: Report
+    history: History, output: Path, sources: TrainingCorpora, device: torch.device, report: Report
 ) -> History:
     recipe = history.recipe
     if history.finished and (output / CONFIG).exists():
@@ -105,7 +105,11 @@ def _train(
 
 
 def _distillation(
-    recipe: Recipe, method: Method, teacher: Path | None, curriculum: Curriculum, sources: Sources
+    recipe: Recipe,
+    method: Method,
+    teacher: Path | None,
+    curriculum: Curriculum,
+    sources: TrainingCorpora,
 ) -> Distillation:
     settings, student = recipe.distillation, method.encoder
     assert settings

@@ -14,7 +14,7 @@ from wsdmeta.methods.checkpoint import load_origin
 from wsdmeta.progress import Report
 from wsdmeta.spec.manifest import CONFIG, ORIGIN, TOKENIZER, TOPIC_GRAPH, read_manifest
 from wsdmeta.system.files import atomic_folder
-from wsdmeta.training import materials
+from wsdmeta.training.probe import probe
 
 LEAST_AGREEMENT = 0.95
 
@@ -23,10 +23,10 @@ def start_from_export(encoder: Encoder, exported: Path, output: Path, report: Re
     """Give the encoder the exported model's weights, and check that it then acts as that does."""
     keep_origin(exported, output, report)
     load_origin(encoder, output / ORIGIN)
-    probe = materials.probe()
+    examples = probe()
     with torch.no_grad():
-        found = encoder.encode(probe).cpu()
-    expected = torch.from_numpy(open_model(output / ORIGIN, None, report).embed(probe))
+        found = encoder.encode(examples).cpu()
+    expected = torch.from_numpy(open_model(output / ORIGIN, None, report).embed(examples))
     if found.shape[1] > expected.shape[1] or _agreement(found, expected) < LEAST_AGREEMENT:
         raise WsdmetaError(
             "the recipe's encoder does not give this model's vectors.",

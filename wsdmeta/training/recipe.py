@@ -28,7 +28,7 @@ from wsdmeta.spec.settings import (
 FORMAT_VERSION = 1
 REMEDY = 'See "Recipes" in docs/training.md for the keys and their values.'
 Prose = Literal["wikipedia-leads", "craft", "openstax-economics"]
-Source = Literal[
+CorpusName = Literal[
     "noad",
     "wordnet",
     "gloss-corpus",
@@ -38,7 +38,7 @@ Source = Literal[
     "wiktionary-definitions",
     Prose,
 ]
-TextSource = Literal["noad", "wordnet", "wiktionary", Prose]
+TextCorpusName = Literal["noad", "wordnet", "wiktionary", Prose]
 ADAPTING = {"steps": 360, "learning_rate": 3e-4, "validate_every": 120}
 """How to train the adapters of an exported model further, where the recipe does not say."""
 AtLeastTwo = Annotated[int, msgspec.Meta(ge=2)]
@@ -59,7 +59,7 @@ class CorpusSettings(Settings, frozen=True, kw_only=True):
 class DataSettings(Settings, frozen=True, kw_only=True):
     episodes: str | None = None
     corpus: CorpusSettings | None = None
-    sources: Annotated[dict[Source, Positive], msgspec.Meta(min_length=1)] = msgspec.field(
+    sources: Annotated[dict[CorpusName, Positive], msgspec.Meta(min_length=1)] = msgspec.field(
         default_factory=lambda: {"noad": 1.0}
     )
     senses: AtLeastTwo = 4
@@ -98,7 +98,7 @@ class DistillationSettings(Settings, frozen=True, kw_only=True):
     teacher_share: Share = 1.0
     topic_teacher: str
     topic_revision: str | None = None
-    texts: Annotated[dict[TextSource, Positive], msgspec.Meta(min_length=1)]
+    texts: Annotated[dict[TextCorpusName, Positive], msgspec.Meta(min_length=1)]
     texts_per_step: Count = 32
     contrast: NotNegative = 0.0
     label_loss: NotNegative = 0.0

@@ -12,7 +12,7 @@ from wsdmeta.datasets.wordnet import Database, Entry
 from wsdmeta.example import Example
 from wsdmeta.progress import Report
 from wsdmeta.wordnet.corpora import locate_corpora
-from wsdmeta.wordnet.sentences import example_sentences
+from wsdmeta.wordnet.example_sentences import example_sentences
 
 RECENT_LEMMAS = 8192
 # A longer sentence does not fit one window, so its targets cannot share an encoding.

@@ -8,7 +8,7 @@ from pathlib import Path
 from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example
-from wsdmeta.formats.examples.editor import Answer
+from wsdmeta.formats.examples.editor import NewExample
 from wsdmeta.formats.examples.saving import save_glossary
 from wsdmeta.lexicon.examples import marked
 from wsdmeta.progress import Report, silent
@@ -80,10 +80,12 @@ def _listed(sense: Sense, inventory: Inventory) -> WordNetSense:
     )
 
 
-def _glossary_rows(senses: Sequence[WordNetSense]) -> Iterator[Answer]:
+def _glossary_rows(senses: Sequence[WordNetSense]) -> Iterator[NewExample]:
     """A row for each example. A sense's first row also has its definition."""
     for sense in senses:
         first, *others = sense.examples or [""]
-        yield Answer(sense.word, Example(first, label=sense.synset), definition=sense.definition)
+        yield NewExample(
+            sense.word, Example(first, label=sense.synset), definition=sense.definition
+        )
         for text in others:
-            yield Answer(sense.word, Example(text, label=sense.synset))
+            yield NewExample(sense.word, Example(text, label=sense.synset))

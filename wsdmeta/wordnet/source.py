@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
 
-from wsdmeta.datasets.corpus import WORD
+from wsdmeta.datasets.tagged_sentences import WORD
 from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Model, Vectors, Workers
 from wsdmeta.inference.scoring import Verdict

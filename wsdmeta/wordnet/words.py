@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Span
-from wsdmeta.lexicon.finder import Finder, word_key
-from wsdmeta.lexicon.inflections import english_lemmas
-from wsdmeta.lexicon.tokenising import tokenised
+from wsdmeta.matching.finder import Finder, word_key
+from wsdmeta.matching.inflections import english_lemmas
+from wsdmeta.matching.spacy_tokens import tokenised
 from wsdmeta.tokens import Token
 from wsdmeta.wordnet.inventory import Inventory, Sense
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wsdmeta.lexicography.statistics.intervals import Check, prediction_powered, wilson
+from wsdmeta.lexicography.statistics.intervals import Check, prediction_powered
+from wsdmeta.metrics import wilson
 
 
 def checks(**counts):

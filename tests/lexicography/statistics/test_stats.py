@@ -1,15 +1,14 @@
 """The `stats` command and its audit, from files to figures."""
 
 import json
-import re
 from collections import Counter
 
 import openpyxl
 import pytest
 
 import wsdmeta
-from packed_files import docx, epub, pdf
-from packed_files import run as text_run
+from document_files import docx, epub, pdf
+from document_files import run as text_run
 from sheets import as_csv
 from standins import BANK
 
@@ -79,7 +78,7 @@ def test_the_terminal_plots_years_and_says_what_the_intervals_leave_out(cli, dat
     run = cli("stats", dated, "-e", BANK, "--by", "year", "--none-below", 0)
     assert f"money  {'█' * 20}{'▄' * 20}" in run.out
     assert "sampling alone" in run.out
-    assert re.search(r"dated.csv, line [56]\)", run.out)  # either of the two herons' lines
+    assert "dated.csv, line 5)" in run.out
 
 
 def test_the_workbook_has_every_table_and_keeps_text_as_text(wsd, dated, tmp_path):
@@ -107,11 +106,9 @@ def test_a_bad_row_is_reported_and_a_bad_output_is_refused_first(cli, write, emb
     assert ".xlsx or .json" in cli("stats", corpus, "-e", BANK, "-o", "stats.doc").err
     assert not embedded
     run = cli("stats", corpus, "-e", BANK)
-    assert (run.code, "1 use in 3 words" in run.out, "leave out 1 row" in run.err) == (
-        1,
-        True,
-        True,
-    )
+    assert run.code == 1
+    assert "1 use in 3 words" in run.out
+    assert "1 of the rows or files could not be read" in run.err
 
 
 def test_a_corpus_without_the_word_says_so(cli, write):

@@ -3,13 +3,14 @@
 import pytest
 
 from wsdmeta import Prediction, WsdmetaError, WsdmetaWarning
-from wsdmeta.lexicography.concordance import Hit, Passage
+from wsdmeta.formats.json.json_rows import JsonRow
 from wsdmeta.lexicography.statistics import groups
 from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
 from wsdmeta.lexicography.statistics.collocates import words_in
 from wsdmeta.lexicography.statistics.tally import Tally
 from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.tagging.options import Options, open_tagger
+from wsdmeta.tagging.passages import Passage
 
 TAUGHT = "The bank froze my account without any warning at all on that day."
 TWO_USES = "Every bank in the valley had to borrow from a larger [bank] that winter."
@@ -20,8 +21,8 @@ def passage(text, sense=None, file="a/x.txt", flag="ok", **columns):
     if sense:
         start = text.index("bank")
         found = Prediction("bank", start, start + 4, sense, None, 0.9, 0.9, flag, "")
-        hits = [Hit("bank", (start, start + 4), (0, len(text)), 1, found)]
-    return Passage(file, 1, text, columns, hits)
+        hits = [found]
+    return Passage(JsonRow(1, columns, file=file), text, hits)
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from typing import Protocol
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
-from wsdmeta.formats import concordance
-from wsdmeta.formats.brackets import with_brackets
-from wsdmeta.formats.document import Layout
+from wsdmeta.formats.examples.notation import with_brackets
+from wsdmeta.formats.format import Layout
 from wsdmeta.formats.roles import find_field
+from wsdmeta.formats.tables.kwic import find_kwic
 
 NAME_ANOTHER_FILE = (
     "Name a .txt, .csv, .tsv, .xlsx or .jsonl file for them last; it need not exist yet."
@@ -18,7 +18,7 @@ NAME_ANOTHER_FILE = (
 
 
 @dataclass(frozen=True)
-class Answer:
+class NewExample:
     """An example to save, whose label is its sense.
 
     Attributes:
@@ -74,14 +74,14 @@ class ExamplesFile:
 
     path: Path
     template: Template
-    text_column: str = "text"
+    text_heading: str = "text"
     layout: Layout | None = None
     lines: Sequence[str] = ()
     encoding: str = "utf-8"
 
 
 class Editor(Protocol):
-    def contents(self, answers: Sequence[Answer]) -> bytes:
+    def contents(self, examples: Sequence[NewExample]) -> bytes:
         """The file as it was when it was opened, plus these answers."""
 
 
@@ -96,32 +96,32 @@ def sense_column(layout: Layout) -> int:
     return column
 
 
-def new_cells(answer: Answer, file: ExamplesFile, layout: Layout) -> list[object]:
+def new_cells(new: NewExample, file: ExamplesFile, layout: Layout) -> list[object]:
     """The cells of a new row, for whichever columns the table has."""
     values: dict[str, object] = {
-        "word": answer.word,
-        "sense": answer.example.label,
-        "definition": answer.definition,
-        "match_case": "true" if answer.match_case else "",
+        "word": new.word,
+        "sense": new.example.label,
+        "definition": new.definition,
+        "match_case": "true" if new.match_case else "",
     }
     cells: list[object] = [""] * layout.width
     for role, value in values.items():
         column = column_of(layout, role)
         if column is not None:
             cells[column] = value
-    for name, text in _text_values(answer, file, layout).items():
+    for name, text in _text_values(new, file, layout).items():
         cells[layout.positions[name]] = text
     return cells
 
 
-def _text_values(answer: Answer, file: ExamplesFile, layout: Layout) -> dict[str, str]:
+def _text_values(new: NewExample, file: ExamplesFile, layout: Layout) -> dict[str, str]:
     """The example's text, under one heading or under those of a concordance."""
-    if kwic := concordance.columns(list(layout.positions), layout.named):
-        left, hit, right = answer.parts
+    if kwic := find_kwic(list(layout.positions), layout.named):
+        left, hit, right = new.parts
         if kwic.right is None:
             return {kwic.left: left, kwic.hit: hit + right}
         return {kwic.left: left, kwic.hit: hit, kwic.right: right}
-    for role in (file.text_column, "text"):
+    for role in (file.text_heading, "text"):
         if name := find_field(layout.positions, role):
-            return {name: answer.marked}
+            return {name: new.marked}
     raise WsdmetaError("this table has no column of texts.", NAME_ANOTHER_FILE, file.path)

@@ -1,31 +1,48 @@
 """Save examples in a new examples file, or among those that a user's file already has."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats import catalog
 from wsdmeta.formats.examples.editor import (
     NAME_ANOTHER_FILE,
-    Answer,
     Editor,
     ExamplesFile,
+    NewExample,
     Template,
     column_of,
 )
-from wsdmeta.formats.format import Format, Reading
-from wsdmeta.formats.opening import binary_output
+from wsdmeta.formats.examples.text_editors import (
+    DelimitedEditor,
+    LineEditor,
+    json_example,
+    text_example,
+)
+from wsdmeta.formats.excel.sheet_editing import WorkbookEditor
+from wsdmeta.formats.format import InputFormat
+from wsdmeta.formats.options import Reading
 from wsdmeta.formats.reading import open_document
+from wsdmeta.formats.streams.opening import binary_output
 from wsdmeta.system.files import require_writable
 
 EXAMPLES = Template(("word", "sense", "text"), byte_order_mark=True, sheet="Sheet")
 GLOSSARY = Template(("word", "sense", "definition", "text"), byte_order_mark=False, sheet="senses")
 TERMS = replace(GLOSSARY, headings=(*GLOSSARY.headings, "match_case"))
+EDITORS: dict[str, Callable[[ExamplesFile], Editor]] = {
+    "text": partial(LineEditor, line_for=text_example),
+    "jsonl": partial(LineEditor, line_for=json_example),
+    "csv": partial(DelimitedEditor, delimiter=","),
+    "tsv": partial(DelimitedEditor, delimiter="\t"),
+    "xlsx": WorkbookEditor,
+}
+"""The formats in which examples can be saved."""
 
 
-class AnswerFile:
+class EditedExamples:
     """An examples file that can be saved again and again, with more answers or fewer.
 
     Each `save` writes the file as it was when it was opened, plus the answers, so undoing is exact.
@@ -34,12 +51,12 @@ class AnswerFile:
 
     def __init__(self, path: Path, how: Reading, *, fresh: bool = False) -> None:
         self.path = path
-        format = catalog.by_extension(path, catalog.readable())
-        if format is None or format.edit_examples is None or path.suffix.lower() == ".gz":
+        format = catalog.by_extension(path, catalog.INPUTS)
+        if format is None or format.name not in EDITORS or path.suffix.lower() == ".gz":
             raise _cannot_save(path)
         require_writable(path)
         self._stamp = _size_and_time(path)
-        file = ExamplesFile(path, EXAMPLES, how.text_column or "text")
+        file = ExamplesFile(path, EXAMPLES, how.text_heading)
         if not fresh and path.exists() and path.stat().st_size:
             format, file = _read(file, how)
         self._editor = _editor(format, file)
@@ -55,29 +72,29 @@ class AnswerFile:
             layout = opened.document.layout
             return layout is not None and layout.sheet == self._sheet
 
-    def save(self, answers: Sequence[Answer]) -> None:
+    def save(self, examples: Sequence[NewExample]) -> None:
         if _size_and_time(self.path) != self._stamp:
             raise WsdmetaError(
                 "another program has changed this file.",
                 "Start again: your earlier answers are in it, unless that program dropped them.",
                 self.path,
             )
-        _write(self.path, self._editor, answers)
+        _write(self.path, self._editor, examples)
         self._stamp = _size_and_time(self.path)
 
 
 def save_glossary(
-    path: Path, answers: Sequence[Answer], *, force: bool, template: Template = GLOSSARY
+    path: Path, examples: Sequence[NewExample], *, force: bool, template: Template = GLOSSARY
 ) -> None:
     """Write a new examples file that has a column of definitions. `force` replaces an old one."""
     format = check_glossary(path, force=force)
-    _write(path, _editor(format, ExamplesFile(path, template)), answers)
+    _write(path, _editor(format, ExamplesFile(path, template)), examples)
 
 
-def check_glossary(path: Path, *, force: bool) -> Format:
+def check_glossary(path: Path, *, force: bool) -> InputFormat:
     """Raise if `save_glossary` would refuse the path, and else return its format."""
-    format = catalog.by_extension(path, catalog.readable())
-    if format is None or format.edit_examples is None or format.labels_in_lines:
+    format = catalog.by_extension(path, catalog.INPUTS)
+    if format is None or format.name not in EDITORS or format.name == "text":
         remedy = "End its name in .csv, .tsv, .xlsx or .jsonl."
         raise WsdmetaError("definitions cannot be saved in this format.", remedy, path)
     if path.exists() and not force:
@@ -85,32 +102,32 @@ def check_glossary(path: Path, *, force: bool) -> Format:
     return format
 
 
-def _read(file: ExamplesFile, how: Reading) -> tuple[Format, ExamplesFile]:
+def _read(file: ExamplesFile, how: Reading) -> tuple[InputFormat, ExamplesFile]:
     """The format that an existing file turns out to have, and what the file holds."""
     with open_document(str(file.path), how) as opened:
         layout = opened.document.layout
         if layout and (not layout.header_line or column_of(layout, "sense") is None):
             cause = "this table has no column headed sense."
             raise WsdmetaError(cause, NAME_ANOTHER_FILE, file.path)
-        if opened.source:
-            lines = [line for _, line in opened.source.lines()]
-            file = replace(file, lines=lines, encoding=opened.source.encoding)
+        if opened.stream:
+            lines = [line for _, line in opened.stream.lines()]
+            file = replace(file, lines=lines, encoding=opened.stream.encoding)
         return opened.format, replace(file, layout=layout)
 
 
-def _editor(format: Format, file: ExamplesFile) -> Editor:
-    if format.edit_examples is None:
+def _editor(format: InputFormat, file: ExamplesFile) -> Editor:
+    if format.name not in EDITORS:
         raise _cannot_save(file.path)
-    return format.edit_examples(file)
+    return EDITORS[format.name](file)
 
 
 def _cannot_save(path: Path) -> WsdmetaError:
     return WsdmetaError("examples cannot be saved in this format.", NAME_ANOTHER_FILE, path)
 
 
-def _write(path: Path, editor: Editor, answers: Sequence[Answer]) -> None:
+def _write(path: Path, editor: Editor, examples: Sequence[NewExample]) -> None:
     with binary_output(path) as file:
-        file.write(editor.contents(answers))
+        file.write(editor.contents(examples))
 
 
 def _size_and_time(path: Path) -> tuple[int, int] | None:

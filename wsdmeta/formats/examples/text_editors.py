@@ -1,20 +1,23 @@
 """Add examples to a file of text, and leave its other lines and its encoding as they are."""
 
 import csv
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.formats.document import Layout
+from wsdmeta.errors import WsdmetaError, errors_at, quoted
 from wsdmeta.formats.examples.editor import (
-    Answer,
     ExamplesFile,
+    NewExample,
     new_cells,
     sense_column,
 )
-from wsdmeta.formats.formulas import as_text
-from wsdmeta.formats.table_writer import delimited_line
+from wsdmeta.formats.examples.notation import sense_line
+from wsdmeta.formats.format import Layout
+from wsdmeta.formats.json.json_rows import safe_json
+from wsdmeta.formats.tables.formulas import as_text
+from wsdmeta.formats.tables.table_writer import delimited_line
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,11 @@ class LineEditor:
     """Adds a line for each answer, as `line_for` writes it."""
 
     file: ExamplesFile
-    line_for: Callable[[Answer], str]
+    line_for: Callable[[NewExample], str]
 
-    def contents(self, answers: Sequence[Answer]) -> bytes:
-        try:
-            added = [self.line_for(answer) for answer in answers]
-        except WsdmetaError as error:
-            raise error.at(self.file.path) from None
+    def contents(self, examples: Sequence[NewExample]) -> bytes:
+        with errors_at(self.file.path):
+            added = [self.line_for(new) for new in examples]
         return _encode(self.file, self.file.lines, added)
 
 
@@ -44,14 +45,14 @@ class DelimitedEditor:
             header = delimited_line(file.template.headings, delimiter, None)
             self._file = replace(file, lines=[header], encoding="utf-8-sig" if marked else "utf-8")
 
-    def contents(self, answers: Sequence[Answer]) -> bytes:
+    def contents(self, examples: Sequence[NewExample]) -> bytes:
         lines = list(self._file.lines)
         added = []
-        for answer in answers:
-            if answer.line:
-                self._fill_in(lines, answer.line - 1, answer.example.label)
+        for new in examples:
+            if new.line:
+                self._fill_in(lines, new.line - 1, new.example.label)
             else:
-                cells = new_cells(answer, self._file, self._layout)
+                cells = new_cells(new, self._file, self._layout)
                 added.append(self._line(list(map(as_text, cells))))
         return _encode(self._file, lines, added)
 
@@ -90,3 +91,20 @@ def _encode(file: ExamplesFile, lines: Sequence[str], added: Sequence[str]) -> b
     except UnicodeEncodeError as error:
         cause = f"{quoted(text[error.start : error.end])} cannot be written in {file.encoding}."
         raise WsdmetaError(cause, "Save the file as UTF-8.", file.path) from error
+
+
+def json_example(new: NewExample) -> str:
+    row: dict[str, object] = {"word": new.word, "sense": str(new.example.label)}
+    if new.definition:
+        row["definition"] = new.definition
+    if new.example.text:
+        row["text"] = new.example.text
+    if new.example.span:
+        row["start"], row["end"] = new.example.span
+    if new.match_case:
+        row["match_case"] = True
+    return safe_json(json.dumps(row, ensure_ascii=False))
+
+
+def text_example(new: NewExample) -> str:
+    return sense_line(str(new.example.label), new.marked)

@@ -7,12 +7,12 @@ from random import Random
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.example import Span
-from wsdmeta.lexicography import NO_SENSE
 from wsdmeta.lexicography.contexts import Context
 from wsdmeta.lexicography.statistics.intervals import Check
 from wsdmeta.lexicon.examples import TaughtExample
-from wsdmeta.lexicon.finder import word_key
 from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.matching.finder import word_key
+from wsdmeta.prediction import NO_SENSE
 
 DRAW_AN_AUDIT = "Draw a random sample of this corpus with `wsdmeta review --audit 100`."
 

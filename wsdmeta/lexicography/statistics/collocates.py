@@ -7,8 +7,8 @@ from math import log2
 import regex
 
 from wsdmeta.lexicography.statistics.results import Collocate
-from wsdmeta.lexicon.boundaries import UNSPACED
-from wsdmeta.lexicon.inflections import fold
+from wsdmeta.matching.boundaries import FUNCTION_WORDS, UNSPACED
+from wsdmeta.matching.inflections import fold
 
 LETTER = rf"[\w\u00ad--{UNSPACED}]"
 # "Don't", "well-known" and "1,000.5" are one word each.
@@ -17,17 +17,6 @@ WINDOW = 5  # words on each side of a use, within its sentence
 FEWEST_USES = 2
 CONTRAST = 2  # how many times as often a collocate must be near its sense as near the others
 COLLOCATES_A_SENSE = 10
-FUNCTION_WORDS = frozenset(
-    regex.findall(
-        r"\S+",
-        """a an the this that these those some any each every all both no other another such
-        i me my we us our you your he him his she her it its they them their there here
-        who whom whose which what when where why how and or but nor so if then than because while
-        am is are was were be been being have has had having do does did not
-        can could may might must shall should will would also only just very too more most
-        of to in on at by for from with as into onto about after before between through""",
-    )
-)
 
 
 def words_in(text: str) -> list[str]:

@@ -6,19 +6,16 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats.opening import binary_output
-from wsdmeta.formats.reading import Corpus
-from wsdmeta.lexicography.concordance import tagged_passages
-from wsdmeta.lexicography.overview import Overview
+from wsdmeta.formats.corpus import Corpus, CorpusReader, FileOrFrame
+from wsdmeta.formats.streams.opening import binary_output
+from wsdmeta.lexicography.report.html_report import HtmlReport
 from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
 from wsdmeta.lexicography.statistics.groups import Grouping
 from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.lexicography.statistics.tally import Tally
-from wsdmeta.lexicon.example_files import examples_beside, read_examples
-from wsdmeta.lexicon.finder import word_key
-from wsdmeta.progress import Report
-from wsdmeta.tagging.protection import ProtectedFiles
-from wsdmeta.tagging.run import OnError
+from wsdmeta.lexicon.example_files import read_examples
+from wsdmeta.matching.finder import word_key
+from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tagging.tagger import Tagger
 
 
@@ -26,49 +23,42 @@ from wsdmeta.tagging.tagger import Tagger
 class Request:
     """`Disambiguator.stats` describes these. `example_files` must not be written over."""
 
-    corpus: Corpus
     words: Sequence[str]
     by: str | None
-    audit: str | None
+    audit: FileOrFrame | None
     output: Path | None
     html: Path | None
     example_files: Sequence[str]
 
 
-def count_senses(tagger: Tagger, request: Request, on_error: OnError, report: Report) -> Statistics:
+def count_senses(tagger: Tagger, loop: CorpusLoop, request: Request) -> Statistics:
     """Whatever can be refused is refused before the corpus is tagged."""
-    corpus = request.corpus
-    _protect_inputs(request)
+    corpus = loop.corpus
+    audit = None
+    if request.audit is not None:
+        how = replace(corpus.how.for_examples(), sheets=())
+        audit = CorpusReader(Corpus(request.audit).inputs, how)
+    protected = corpus.protected([*request.example_files, *(audit.files if audit else ())])
+    for path in filter(None, (request.output, request.html)):
+        protected.check(path)
     encode = _encoder_for(request.output) if request.output else None
-    overview = Overview(request.html, corpus, tagger.model) if request.html else None
-    checked = _read_audit(request.audit, tagger, request) if request.audit else None
+    page = HtmlReport(request.html, corpus, tagger.model) if request.html else None
+    checked = _read_audit(audit, tagger, request.words) if audit else None
     if request.words:
         tagger = _for_only(request.words, tagger)
-    tagger = replace(tagger, nested=False)
     grouping = Grouping(request.by, corpus.paths) if request.by else None
     tally = Tally(tagger.lexicon.snapshot(), grouping, checked)
-    for passage in tagged_passages(corpus, tagger, report):
-        if passage.error:
-            on_error(passage.error)
+    for passage in loop.with_senses(tagger):
         tally.add(passage)
-        if overview:
-            overview.add_passage(passage)
+        if page:
+            page.add(passage)
     statistics = tally.finish()
     if request.output and encode:
         with binary_output(request.output) as file:
             file.write(encode(statistics))
-    if overview:
-        overview.write(statistics)
+    if page:
+        page.write(statistics)
     return statistics
-
-
-def _protect_inputs(request: Request) -> None:
-    corpus = request.corpus
-    inputs = ProtectedFiles(
-        [*corpus.files, *corpus.companions, *request.example_files, request.audit or ""]
-    )
-    for path in filter(None, (request.output, request.html)):
-        inputs.check(path)
 
 
 def _for_only(words: Sequence[str], tagger: Tagger) -> Tagger:
@@ -78,12 +68,11 @@ def _for_only(words: Sequence[str], tagger: Tagger) -> Tagger:
     return tagger.restricted(words)
 
 
-def _read_audit(path: str, tagger: Tagger, request: Request) -> CheckedLines:
-    how = replace(examples_beside(request.corpus), sheets=())
-    lines = tagger.lexicon.resolve(read_examples(path, how))
-    if wanted := set(map(word_key, request.words)):
+def _read_audit(files: CorpusReader, tagger: Tagger, words: Sequence[str]) -> CheckedLines:
+    lines = tagger.lexicon.resolve(read_examples(files))
+    if wanted := set(map(word_key, words)):
         lines = [line for line in lines if word_key(line.word) in wanted]
-    return CheckedLines(path, lines, tagger.lexicon.snapshot())
+    return CheckedLines(files.name, lines, tagger.lexicon.snapshot())
 
 
 def _encoder_for(output: Path) -> Callable[[Statistics], bytes]:

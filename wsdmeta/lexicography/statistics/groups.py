@@ -10,8 +10,7 @@ from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.formats.roles import plain_name
-from wsdmeta.lexicography.concordance import Passage
-from wsdmeta.lexicography.fields import flattened
+from wsdmeta.tagging.passages import Passage
 
 BLANK = "(blank)"
 ROWS_BEFORE_WARNING = 10_000  # of a missing column, so that a typo need not cost a long run
@@ -35,9 +34,10 @@ class Grouping:
         self._found = False
         self._rows_without = 0
 
-    def group_of(self, passage: Passage) -> str:
-        folder = _folder_name(passage.file, self._compared_folders)
-        values = {"folder": folder, "file": passage.file} | flattened(passage.columns)
+    def group_of(self, passage: Passage[object]) -> str:
+        file = passage.cite().file
+        folder = _folder_name(file, self._compared_folders)
+        values = {"folder": folder, "file": file} | passage.cells
         for name, value in reversed(values.items()):
             if plain_name(name) == plain_name(self.by):
                 self._found = True

@@ -3,27 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, sqrt
-from statistics import NormalDist
+from math import hypot
 
-Z = NormalDist().inv_cdf(0.975)
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """A share from 0 to 1, and its 95% interval."""
-
-    share: float
-    low: float
-    high: float
-
-    @property
-    def below(self) -> float:
-        return self.share - self.low
-
-    @property
-    def above(self) -> float:
-        return self.high - self.share
+from wsdmeta.metrics import Estimate, wilson, with_margins
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +14,6 @@ class Check:
 
     predicted: str
     true: str
-
-
-def wilson(share: float, size: int) -> Estimate:
-    """Wilson's score interval for a share of a sample. An empty sample rules nothing out."""
-    if not size:
-        return Estimate(share, 0.0, 1.0)
-    centre = (share * size + Z**2 / 2) / (size + Z**2)
-    margin = Z * sqrt(share * (1 - share) * size + Z**2 / 4) / (size + Z**2)
-    return _around(share, share - (centre - margin), centre + margin - share)
 
 
 def prediction_powered(sense: str, predicted: Counter[str], checks: Sequence[Check]) -> Estimate:
@@ -72,7 +45,7 @@ def prediction_powered(sense: str, predicted: Counter[str], checks: Sequence[Che
 
     rest = 1 - given.share
     slope = abs(precision.share - missed.share)  # how far the share moves with `given`
-    return _around(
+    return with_margins(
         given.share * precision.share + rest * missed.share,
         hypot(given.share * precision.below, rest * missed.below, slope * given.below),
         hypot(given.share * precision.above, rest * missed.above, slope * given.above),
@@ -83,9 +56,3 @@ def _true_share(sense: str, predicted: str, checks: Sequence[Check]) -> float:
     """The share of `sense` among the uses given `predicted`. Unchecked, the model is believed."""
     truths = [check.true for check in checks if check.predicted == predicted] or [predicted]
     return truths.count(sense) / len(truths)
-
-
-def _around(share: float, below: float, above: float) -> Estimate:
-    """Rounding errors must not take an interval past 0 or 1, or off its own share."""
-    share = min(share, 1.0)
-    return Estimate(share, min(max(share - below, 0.0), share), max(min(share + above, 1.0), share))

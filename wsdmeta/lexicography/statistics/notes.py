@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from wsdmeta.lexicography import NO_SENSE
 from wsdmeta.lexicography.statistics.results import Comparison, Share
 from wsdmeta.lexicography.statistics.word_tally import FEWEST_CHECKS
+from wsdmeta.prediction import NO_SENSE
 
 UNAUDITED = (
     "The intervals cover sampling alone. They leave out the model's errors, which may be larger. "

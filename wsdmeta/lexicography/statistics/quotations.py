@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import regex
 
 from wsdmeta.lexicography.contexts import Context, stable
-from wsdmeta.lexicography.statistics.collocates import FUNCTION_WORDS, words_in
+from wsdmeta.lexicography.statistics.collocates import words_in
 from wsdmeta.lexicography.statistics.results import Quotation
 from wsdmeta.lexicon.examples import TaughtExample
+from wsdmeta.matching.boundaries import FUNCTION_WORDS
 
 QUOTATIONS_A_SENSE = 3
 CANDIDATES = 50  # kept for each sense

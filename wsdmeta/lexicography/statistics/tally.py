@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.formats import concordance
-from wsdmeta.lexicography import counted_sense
-from wsdmeta.lexicography.concordance import Passage
+from wsdmeta.formats.tables.kwic import find_kwic
 from wsdmeta.lexicography.statistics import groups
 from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
 from wsdmeta.lexicography.statistics.collocates import words_in
@@ -15,6 +13,9 @@ from wsdmeta.lexicography.statistics.notes import notes_on
 from wsdmeta.lexicography.statistics.results import Comparison, Share, Statistics, Subcorpus
 from wsdmeta.lexicography.statistics.word_tally import WordTally
 from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.matching.excerpts import sentences_around
+from wsdmeta.prediction import Prediction, counted_sense
+from wsdmeta.tagging.passages import Passage
 
 MOST_GROUPS = 100_000
 
@@ -35,27 +36,28 @@ class Tally:
         self._group_uses: Counter[str] = Counter()
         self._words: dict[str, WordTally] = {}
 
-    def add(self, passage: Passage) -> None:
-        if passage.error:
+    def add(self, passage: Passage[Prediction]) -> None:
+        if passage.row.error:
             self._failed += 1
             return
-        self._is_concordance |= concordance.columns(list(passage.columns)) is not None
+        self._is_concordance |= find_kwic(list(passage.columns)) is not None
         group = self._grouping.group_of(passage) if self._grouping else groups.BLANK
         words = words_in(passage.text)
         self._frequencies.update(words)
         self._group_words[group] += len(words)
-        self._group_uses[group] += len(passage.hits)
+        self._group_uses[group] += len(passage.uses)
         if len(self._group_words) > MOST_GROUPS:
             cause = f"--by makes more than the limit of {MOST_GROUPS:,} groups."
             raise WsdmetaError(cause, "Count by a column that has fewer values.")
-        for hit in passage.hits:
-            assert hit.prediction
-            if hit.word not in self._words:
-                self._words[hit.word] = WordTally(hit.word, self._taught)
-            self._words[hit.word].add(passage, hit, hit.prediction, group)
+        spans = [use.span for use in passage.uses]
+        sentences = sentences_around(passage.text, spans, self._taught.language)
+        for use, sentence in zip(passage.uses, sentences, strict=True):
+            if use.word not in self._words:
+                self._words[use.word] = WordTally(use.word, self._taught)
+            self._words[use.word].add(passage, use, sentence, group)
             if self._audit:
-                sense = counted_sense(hit.prediction)
-                self._audit.compare(hit.word, passage.text, hit.span, sense, group)
+                sense = counted_sense(use)
+                self._audit.compare(use.word, passage.text, use.span, sense, group)
 
     def finish(self) -> Statistics:
         if self._grouping:

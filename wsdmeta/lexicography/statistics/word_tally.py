@@ -4,17 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from wsdmeta.errors import where
-from wsdmeta.lexicography import NO_SENSE, counted_sense
-from wsdmeta.lexicography.concordance import Hit, Passage
+from wsdmeta.example import Span
 from wsdmeta.lexicography.statistics.checked_lines import CheckedUse, taught_lines
 from wsdmeta.lexicography.statistics.collocates import Neighbours
 from wsdmeta.lexicography.statistics.groups import natural_order
-from wsdmeta.lexicography.statistics.intervals import prediction_powered, wilson
+from wsdmeta.lexicography.statistics.intervals import prediction_powered
 from wsdmeta.lexicography.statistics.quotations import Candidates
 from wsdmeta.lexicography.statistics.results import Collocate, Quotation, Share
 from wsdmeta.lexicon.taught_words import TaughtWords
-from wsdmeta.prediction import Prediction
+from wsdmeta.metrics import wilson
+from wsdmeta.prediction import NO_SENSE, Prediction, counted_sense
+from wsdmeta.tagging.passages import Passage
 
 FEWEST_CHECKS = 20  # with fewer, a single line would swing a share by many points
 DECIMALS = 6  # so that rounding a figure again for print gives the right digits
@@ -40,18 +40,21 @@ class WordTally:
         examples = taught_lines(taught, word)
         self._candidates: dict[str, Candidates] = defaultdict(lambda: Candidates(examples))
 
-    def add(self, passage: Passage, hit: Hit, found: Prediction, group: str) -> None:
+    def add(
+        self, passage: Passage[Prediction], found: Prediction, sentence: Span, group: str
+    ) -> None:
         sense = counted_sense(found)
         self.whole[sense] += 1
         self._by_group[group, sense] += 1
         self._definitions[found.sense] = found.definition
-        left, target, right = _sentence_parts(passage, hit)
+        left, target, right = _sentence_parts(passage.text, sentence, found.span)
         self._neighbours.add(sense, left, target, right)
         if found.flag == "ok":
-            sentence = left + target + right
             span = len(left), len(left + target)
-            source = where(passage.file, hit.line, passage.line_label)
-            quotation = Quotation(self.word, sense, sentence, *span, passage.file, hit.line, source)
+            cited = passage.cite(found.start)
+            quotation = Quotation(
+                self.word, sense, left + target + right, *span, cited.file, cited.line, str(cited)
+            )
             self._candidates[sense].add(quotation, found.confidence * found.fit)
 
     def senses(self) -> list[str]:
@@ -105,11 +108,10 @@ class WordTally:
             yield from self._candidates[sense].chosen()
 
 
-def _sentence_parts(passage: Passage, hit: Hit) -> tuple[str, str, str]:
+def _sentence_parts(text: str, sentence: Span, span: Span) -> tuple[str, str, str]:
     """The sentence before the use, the use, and the rest, each with single spaces."""
-    first, last = hit.sentence
-    start, end = hit.span
-    text = passage.text
+    first, last = sentence
+    start, end = span
     left, target, right = (
         SPACES.sub(" ", part) for part in (text[first:start], text[start:end], text[end:last])
     )

@@ -9,7 +9,7 @@ import openpyxl
 from openpyxl.chart import Reference, ScatterChart, Series
 from openpyxl.styles import Font
 
-from wsdmeta.formats import workbooks
+from wsdmeta.formats.excel import workbooks
 from wsdmeta.lexicography.statistics.results import (
     Collocate,
     Comparison,

@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from wsdmeta.datasets.corpus import sample_up_to
 from wsdmeta.datasets.leopard import Unavailable, read_part, task_file
+from wsdmeta.datasets.tagged_sentences import sample_up_to
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.reproduction.leopard.cells import Key

@@ -16,10 +16,10 @@ from wsdmeta.reproduction.caches import open_disk_cache
 from wsdmeta.reproduction.leopard.cells import Cell
 from wsdmeta.spec.manifest import read_manifest
 from wsdmeta.spec.settings import MethodSettings
+from wsdmeta.training.corpora import TrainingCorpora
 from wsdmeta.training.curriculum import load_curriculum
 from wsdmeta.training.loop import finish_run, open_run
 from wsdmeta.training.recipe import Recipe
-from wsdmeta.training.sources import Sources
 
 
 class SharedModels:
@@ -72,7 +72,7 @@ class SharedModels:
         if history.finished:
             return
         report("Reading the training tasks", 0, None)
-        curriculum = load_curriculum(recipe, Sources(self._data))
+        curriculum = load_curriculum(recipe, TrainingCorpora(self._data))
         method = build_method(recipe.encoder, recipe.method, recipe.seed).to(device)
         # It is kept apart from the test's cache, since training may round to bfloat16.
         if cache := open_disk_cache(method.encoder, self._output, "training"):

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from wsdmeta.datasets.corpus import Sentence
 from wsdmeta.datasets.noad import read_noad
 from wsdmeta.datasets.splits import Split
+from wsdmeta.datasets.tagged_sentences import Sentence
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins

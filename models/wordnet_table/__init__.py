@@ -1,0 +1,1 @@
+"""Builds the vectors of WordNet's senses that ship with `default`, for build_wordnet.py."""

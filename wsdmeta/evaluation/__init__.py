@@ -1,0 +1,1 @@
+"""Scores against gold labels, and checks of the examples."""

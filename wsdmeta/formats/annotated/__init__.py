@@ -1,0 +1,1 @@
+"""Text with a tagger's or an annotator's marks: tokens, lemmas, tags and labelled spans."""

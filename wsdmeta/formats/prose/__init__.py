@@ -1,0 +1,1 @@
+"""Plain text and documents, in which a paragraph is a row."""

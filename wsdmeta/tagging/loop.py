@@ -1,0 +1,91 @@
+"""The one loop over a corpus. Every command reads through it, so they all get the same passages.
+
+loop = CorpusLoop(read_corpus(paths, {}))
+for passage in loop.with_senses(tagger):
+    for use in passage.uses:
+        print(passage.cite(use.start), use.sense)
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Never, TypeVar
+
+from wsdmeta.errors import OnError, WsdmetaError, warn
+from wsdmeta.formats.corpus import CorpusReader
+from wsdmeta.formats.rows import Row
+from wsdmeta.lexicon.sources import Target
+from wsdmeta.matching.finder import Occurrence
+from wsdmeta.prediction import Prediction
+from wsdmeta.progress import Report, silent
+from wsdmeta.tagging.passages import Passage
+from wsdmeta.tagging.pipeline import Batch, in_batches, tag_rows
+from wsdmeta.tagging.sense_job import SenseJob
+from wsdmeta.tagging.tagger import Tagger
+from wsdmeta.tagging.targets import UseFinder, find_uses, passage_of
+
+T = TypeVar("T")
+Found = TypeVar("Found", bound=Target | Occurrence)
+
+
+@dataclass(frozen=True)
+class CorpusLoop:
+    """A corpus, and who is told of its bad rows and its progress. Memory does not grow with it.
+
+    A bad row is still passed on, with its error and no uses. Without `on_error`, it is a warning.
+    """
+
+    corpus: CorpusReader
+    on_error: OnError | None = None
+    report: Report = silent
+
+    def texts(self) -> Iterator[Passage[Never]]:
+        """The passages, with no uses looked for."""
+        return self._read(lambda row: passage_of(row, self.corpus.how))
+
+    def with_uses(self, finder: UseFinder[Found]) -> Iterator[Passage[Found]]:
+        """The passages with their uses, none of which is judged."""
+        return self._read(lambda row: find_uses(row, self.corpus.how, finder))
+
+    def with_senses(self, tagger: Tagger) -> Iterator[Passage[Prediction]]:
+        """The passages with a sense for each use."""
+        job = SenseJob(tagger, self.corpus.how, report=self.report)
+        with closing(tag_rows(self.corpus.rows(), self.corpus, job)) as batches:
+            yield from self.over(batches, "Tagging")
+
+    def _read(self, find: Callable[[Row], Passage[T]]) -> Iterator[Passage[T]]:
+        return self.over(in_batches(map(find, self.corpus.rows()), self.corpus), "Reading")
+
+    def over(
+        self, batches: Iterable[Batch[T]], doing: str, *, needs_text: bool = True
+    ) -> Iterator[Passage[T]]:
+        """The passages of the corpus's batches, wherever those were made."""
+        rows = 0
+        had_text = False
+        self._show_progress(doing, 0, rows)
+        for batch in batches:
+            self._show_progress(doing, batch.position, rows)
+            for passage in batch.passages:
+                rows += 1
+                had_text |= passage.has_text
+                if passage.row.error:
+                    self.tell(passage.row.error.at(passage.row.place))
+                yield passage
+            sys.stdout.flush()  # whoever feeds a pipe may be waiting for these
+        if needs_text and rows and not had_text:
+            remedy = "Check its format, or name the field of texts with --text-column."
+            raise WsdmetaError("no row of this file has a text to tag.", remedy, self.corpus.name)
+
+    def tell(self, error: WsdmetaError) -> None:
+        """Say that a row or a file has failed."""
+        if self.on_error:
+            self.on_error(error)
+        else:
+            warn(error.with_flags)
+
+    def _show_progress(self, doing: str, position: int, rows: int) -> None:
+        if self.corpus.size:
+            self.report(doing, min(position, self.corpus.size), self.corpus.size)
+        elif rows:
+            self.report(f"{doing}, after {rows:,} rows", rows, None)
