@@ -56,20 +56,36 @@ def test_a_stored_topic_graph_still_gives_its_answer(stored):
     assert (found.sense, found.fit) == ("b", pytest.approx(0.4456, abs=5e-3))
 
 
-def test_stored_results_are_resumed(stored):
+def test_stored_results_are_read(stored):
     run = wsdmeta.reproduce_wsd("smoke", "reproduction", encoders=["glove"], dry_run=True)
     assert [(c.method, c.support_size) for c in run.cells if c.f1] == [("protonet", 4)]
 
 
-def test_results_of_a_profiles_first_edition_keep_its_settings(stored):
+def test_results_of_version_1_are_reported_and_take_no_new_cell(stored, cli):
+    before = (stored / "wsd-cpu/results.json").read_bytes()
     wsd = wsdmeta.reproduce_wsd("cpu", "wsd-cpu", dry_run=True)
     assert [(c.encoder, c.method) for c in wsd.cells if c.f1] == [
         ("glove", "ne-baseline"),
         ("bert", "ne-baseline"),
     ]
+    run = cli("reproduce", "wsd", "--profile", "cpu", "--output", "wsd-cpu")
+    assert run.code == 1
+    assert "no cell can be added" in run.err
+    assert (stored / "wsd-cpu/results.json").read_bytes() == before
+    table = (stored / "wsd-cpu/table.md").read_text("utf-8")
+    assert all(f"{cell.f1:.3f}" in table for cell in wsd.cells if cell.f1)
     leopard = wsdmeta.reproduce_leopard("cpu", "leopard-cpu", data=stored, dry_run=True)
     assert "leopard-10" in {cell.method for cell in leopard.cells if cell.accuracy}
-    assert all("earlier edition" in run.notes[-1] for run in (wsd, leopard))
+    assert "leopard-10" in leopard.table[0]  # today's title would give it another nu
+    assert all("earlier release" in " ".join(run.notes) for run in (wsd, leopard))
+
+
+def test_results_of_version_2_can_be_added_to(stored):
+    wsd = wsdmeta.reproduce_wsd("smoke", "wsd-smoke", dry_run=True)
+    leopard = wsdmeta.reproduce_leopard("smoke", "leopard-smoke", data=stored, dry_run=True)
+    for run in wsd, leopard:
+        assert [cell.state for cell in run.cells].count("done") == 1
+        assert "earlier release" not in " ".join(run.notes)
 
 
 def test_a_stored_run_resumes(stored):

@@ -121,7 +121,7 @@ def committed_table(profile, folder):
 
 
 def not_in_the_docs(rows):
-    page = (ROOT / "docs/leopard.md").read_text("utf-8")
+    page = (ROOT / "docs/research/leopard.md").read_text("utf-8")
     return [row for row in rows if f"| {' | '.join(row)} |" not in page]
 
 

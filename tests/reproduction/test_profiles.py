@@ -30,16 +30,11 @@ def test_a_rule_gives_its_cells_fewer_seeds_unless_the_user_names_some(write):
     assert (seeds(8), seeds(16), seeds(16, 4)) == ([0, 1, 2, 3, 4], [0, 1], [4])
 
 
-def test_a_profile_may_hold_the_other_papers_keys(write):
-    path = write("both.toml", 'extends = "smoke"\nseeds = [3]\nsamples = [4]')
-    assert read_profile(path, WsdProfile).seeds == [3]
-    assert read_profile(path, LeopardProfile).samples == [4]
-
-
 @pytest.mark.parametrize(
     ("kind", "text", "message"),
     [
         (WsdProfile, "seed = [3]", "p.toml, line 1: seed"),
+        (WsdProfile, "samples = [3]", "p.toml, line 1: samples"),
         (WsdProfile, 'extends = "p.toml"', "extends itself"),
         (WsdProfile, 'encoders."a/b" = "A"', "not letters, digits and hyphens"),
         (WsdProfile, 'extends = "smoke"\n[[rules]]\nencoders = ["gpt"]', 'no encoder "gpt"'),

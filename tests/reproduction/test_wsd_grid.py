@@ -173,6 +173,6 @@ def test_the_committed_results_are_the_cpu_profiles_and_the_docs_show_them(tmp_p
         ("bert", "done"),
         ("elmo", "not run"),
     }
-    page = (ROOT / "docs/reproducing.md").read_text("utf-8")
+    page = (ROOT / "docs/research/wsd.md").read_text("utf-8")
     measured = [row for row in run.table if "not run" not in row]
     assert [row for row in measured if f"| {' | '.join(row)} |" not in page] == []

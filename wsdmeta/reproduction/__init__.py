@@ -35,13 +35,12 @@ def reproduce_wsd(
     """
     require("train", "reproducing a paper")
     from wsdmeta.reproduction.profile import read_profile
-    from wsdmeta.reproduction.records import Results
-    from wsdmeta.reproduction.wsd.cells import Choice, Record
+    from wsdmeta.reproduction.wsd.cells import Choice
     from wsdmeta.reproduction.wsd.grid import WsdGrid
     from wsdmeta.reproduction.wsd.profile import WsdProfile
 
     choice = Choice(encoders, methods, sizes, seeds, bases or {}, overlap)
-    settings = read_profile(profile, WsdProfile, Results(Path(output), Record).edition())
+    settings = read_profile(profile, WsdProfile)
     grid = WsdGrid(settings, choice, *_folders(output, data, ray))
     if not dry_run:
         grid.run(device, ray, report)
@@ -65,14 +64,13 @@ def reproduce_leopard(
 ) -> Reproduction[TaskOutcome]:
     """As `reproduce_wsd`, for Bansal et al. (2020). `sizes` are k, and `base` is the encoder."""
     require("train", "reproducing a paper")
-    from wsdmeta.reproduction.leopard.cells import Choice, Record
+    from wsdmeta.reproduction.leopard.cells import Choice
     from wsdmeta.reproduction.leopard.grid import LeopardGrid
     from wsdmeta.reproduction.leopard.profile import LeopardProfile
     from wsdmeta.reproduction.profile import read_profile
-    from wsdmeta.reproduction.records import Results
 
     choice = Choice(tasks, methods, sizes, samples, base)
-    settings = read_profile(profile, LeopardProfile, Results(Path(output), Record).edition())
+    settings = read_profile(profile, LeopardProfile)
     grid = LeopardGrid(settings, choice, *_folders(output, data, ray))
     if not dry_run:
         grid.require_data()

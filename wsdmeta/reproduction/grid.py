@@ -7,20 +7,22 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from wsdmeta.encoders.devices import choose_device
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.progress import Report, silent
 from wsdmeta.reproduction.outcomes import Outcome, Reproduction, State
-from wsdmeta.reproduction.profile import EDITION, AnyProfile
-from wsdmeta.reproduction.records import LOCK, RESULTS, AnyRecord, Results
+from wsdmeta.reproduction.profile import AnyProfile
+from wsdmeta.reproduction.records import FORMAT_VERSION, LOCK, RESULTS, AnyRecord, Results
 from wsdmeta.reproduction.tables import Table
 from wsdmeta.system.cluster import map_on_cluster
 from wsdmeta.system.files import require_vacant, write_text, writing
 
-EARLIER_EDITION = (
-    "This folder was begun with an earlier edition of our profiles, and keeps their settings. "
-    "For today's, use a new --output."
+TABLE = "table.md"
+EARLIER_RESULTS = "These results are an earlier release's, whose settings may not be the profile's."
+NO_NEW_CELLS = WsdmetaError(
+    "no cell can be added to an earlier release's results.", "Use a new --output."
 )
 
 
@@ -59,7 +61,13 @@ class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
         self.device = "auto"
         self.results = Results(output, self.record_type)
         self._attempts: dict[Hashable, Status] = {}
+        self._is_earlier = any(
+            record.format_version < FORMAT_VERSION for record in self.results.read().values()
+        )
         self._require_matching_output()
+        if self._is_earlier:  # the profile's notes and titles describe today's settings
+            names = {name: name for name in profile.methods}
+            self.profile = replace(profile, notes=[EARLIER_RESULTS], methods=names)
 
     @abstractmethod
     def changed(self, cell: AnyCell, record: AnyRecord) -> str | None:
@@ -100,6 +108,12 @@ class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
             choose_device(device)  # so that a wrong name fails once, and not in every cell
         done = self.results.read()
         missing = [cell for cell in self.cells if cell.key not in done and self.runnable(cell)]
+        if self._is_earlier:
+            refused = Status("failed", NO_NEW_CELLS.at(self.output).with_flags)
+            self._attempts = {cell.key: refused for cell in missing}
+            if not (self.output / TABLE).exists():  # that release's own reports say more
+                self._write_reports()
+            return
         if missing:
             missing = self.prepare(missing, report)
         self.create_output()
@@ -140,7 +154,7 @@ class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
             if record.profile != self.profile.name:
                 cause = f"this holds results of the {record.profile} profile."
                 raise WsdmetaError(cause, remedy, self.output)
-        for cell in self.cells:
+        for cell in () if self._is_earlier else self.cells:
             change = self.changed(cell, records[cell.key]) if cell.key in records else None
             if change:
                 raise WsdmetaError(f"{cell.key} ran with {change}.", remedy, self.output / RESULTS)
@@ -181,16 +195,13 @@ class Grid(ABC, Generic[AnyProfile, AnyCell, AnyRecord, Outcome]):
 
     def _current_table(self, records: Mapping[Hashable, AnyRecord]) -> Table:
         states = {cell.key: self.status(cell, records).state for cell in self.cells}
-        table = self.table(list(records.values()), states)
-        if self.profile.edition == EDITION:
-            return table
-        return Table(table.rows, [*table.notes, EARLIER_EDITION])
+        return self.table(list(records.values()), states)
 
     def _write_reports(self) -> None:
         with FileLock(self.output / LOCK):
             records = self.results.read()
             table = self._current_table(records)
-            write_text(self.output / "table.md", table.markdown())
+            write_text(self.output / TABLE, table.markdown())
             write_text(self.output / "table.tex", table.latex())
             self.write_figures(list(records.values()))
 

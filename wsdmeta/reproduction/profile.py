@@ -1,4 +1,4 @@
-"""A profile: which cells a reproduction has, and the recipe of each. See docs/reproducing.md.
+"""A profile: which cells a reproduction has, and the recipe of each. See docs/research/wsd.md.
 
 This is what the two papers' profiles share. Each paper's folder adds its own keys.
 """
@@ -18,10 +18,8 @@ from wsdmeta.system.files import AnyPath
 from wsdmeta.training.recipe import Recipe, located, read_toml
 
 FORMAT_VERSION = 1
-EDITION = 2
-"""Of our own profiles. Earlier editions are kept, so that their results can be added to."""
 FOLDER = Path(__file__).parent / "profiles"
-REMEDY = 'See "Profiles" in docs/reproducing.md for the keys and their values.'
+REMEDY = 'See "Profiles" in docs/research/wsd.md for the keys and their values.'
 RECIPE_TABLES = ("encoder", "method", "data", "training")
 Values = dict[str, Any]
 
@@ -51,18 +49,15 @@ class Profile(Settings, frozen=True, kw_only=True):
 
     Attributes:
         folder: holds the profiles that go by a name.
-        ignored_keys: the other paper's, which this format version allows and does not use.
         standins: whether tiny random weights take the place of the pretrained ones.
         methods: the title of each, by its name.
     """
 
     folder: ClassVar[Path]
-    ignored_keys: ClassVar[tuple[str, ...]]
 
     format_version: int = FORMAT_VERSION
     extends: str | None = None
     path: str = ""
-    edition: int = EDITION
     notes: list[str] = field(default_factory=list)
     standins: bool = False
     sizes: list[Count] = field(default_factory=list)
@@ -117,21 +112,18 @@ AnyProfile = TypeVar("AnyProfile", bound=Profile)
 def read_profile(
     name: AnyPath,
     kind: type[AnyProfile],
-    edition: int = EDITION,
     extended_by: tuple[Path, ...] = (),
 ) -> AnyProfile:
     """Read one of our profiles by its name, or a TOML file, together with any that it extends."""
-    ours = kind.folder if edition == EDITION else kind.folder / f"edition{edition}"
-    path = _find(name, ours, extended_by[-1].parent if extended_by else Path())
+    path = _find(name, kind.folder, extended_by[-1].parent if extended_by else Path())
     if path.resolve() in extended_by:
         raise WsdmetaError("this profile extends itself.", REMEDY, path)
     values, source = read_toml(path, FORMAT_VERSION, REMEDY)
-    values = {key: value for key, value in values.items() if key not in kind.ignored_keys}
     profile = convert(values, kind, path, source, REMEDY)
     if profile.extends:
-        parent = read_profile(profile.extends, kind, edition, (*extended_by, path.resolve()))
+        parent = read_profile(profile.extends, kind, (*extended_by, path.resolve()))
         profile = _extended(parent, {key: getattr(profile, key) for key in values})
-    profile = replace(profile, path=str(path), edition=edition)
+    profile = replace(profile, path=str(path))
     profile.check()
     return profile
 

@@ -10,26 +10,15 @@ import msgspec
 from filelock import FileLock
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.reproduction.profile import EDITION, RECIPE_TABLES
+from wsdmeta.reproduction.profile import RECIPE_TABLES
 from wsdmeta.spec.manifest import check_version
 from wsdmeta.system.files import write_text
 from wsdmeta.training.recipe import Recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 said less of its settings than it takes to check them, so it is only read."""
 RESULTS = "results.json"
 LOCK = ".results.lock"
-UNWRITTEN_DEFAULTS: dict[str, dict[str, object]] = {
-    "encoder": {"xavier": True, "pooled_dropout": 0.0},
-    "method": {
-        "support_dropout": False,
-        "by_episode": False,
-        "head_bound": None,
-        "head_from_batch": False,
-    },
-    "data": {"corpus": None},
-    "training": {"decay_biases": True},
-}
-"""Keys that the first records lack. Left out at these values, they change no stored checksum."""
 Setting = tuple[str, str, int]
 """A key without its seed or sample: the encoder or task, the method, and the support's size."""
 
@@ -44,7 +33,7 @@ class CellRecord(Protocol):
     def profile(self) -> str: ...
 
     @property
-    def edition(self) -> int: ...
+    def format_version(self) -> int: ...
 
 
 AnyRecord = TypeVar("AnyRecord", bound=CellRecord)
@@ -66,14 +55,6 @@ class Results(Generic[AnyRecord]):
             self._records = {record.key: record for record in self._parse(content)}
             self._content = content
         return self._records
-
-    def edition(self) -> int:
-        """That of the profiles which made these results; the latest if there are none yet."""
-        edition = next((record.edition for record in self.read().values()), EDITION)
-        if not 1 <= edition <= EDITION:
-            cause = f"these results are from edition {edition} of the profiles."
-            raise WsdmetaError(cause, "Upgrade wsdmeta, or use a new --output.", self.path)
-        return edition
 
     def add(self, new: Iterable[AnyRecord]) -> None:
         with FileLock(self.path.with_name(LOCK)):
@@ -125,6 +106,15 @@ def portable_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, An
     settings: dict[str, Any] = msgspec.to_builtins(recipe)
     settings["encoder"]["base"] = portable_base(recipe.encoder.base)
     tables = {name: settings[name] for name in RECIPE_TABLES}
-    for name, defaults in UNWRITTEN_DEFAULTS.items():
-        tables[name] = {k: v for k, v in tables[name].items() if (k, v) not in defaults.items()}
     return tables | {"test": {"episodes": test_episodes}}
+
+
+def chosen_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, Any]:
+    """Those that are not at their defaults, so that a new recipe key changes no earlier result."""
+    settings = portable_settings(recipe, test_episodes)
+    for name in RECIPE_TABLES:
+        table = getattr(recipe, name)
+        for field in msgspec.structs.fields(table):
+            if field.name != "kind" and getattr(table, field.name) == field.default:
+                del settings[name][field.encode_name]
+    return settings

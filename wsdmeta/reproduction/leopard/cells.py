@@ -13,7 +13,7 @@ import msgspec
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.reproduction.leopard.profile import LeopardProfile
 from wsdmeta.reproduction.profile import Values, chosen
-from wsdmeta.reproduction.records import FORMAT_VERSION, portable_settings
+from wsdmeta.reproduction.records import FORMAT_VERSION, chosen_settings
 from wsdmeta.training.recipe import Recipe
 
 SIZES = (4, 8, 16)
@@ -48,14 +48,14 @@ class Cell:
     def digest(self, profile: LeopardProfile) -> str:
         """A checksum of all the settings that decide the cell's result."""
         recipes = self.training, self.recipe
-        parts = [portable_settings(recipe, profile.test_examples) for recipe in recipes]
+        parts = [chosen_settings(recipe, profile.test_examples) for recipe in recipes]
         if profile.test_in_bfloat16:
             parts.append({"test_in_bfloat16": True})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
-    """A finished cell. See "What it writes" in docs/leopard.md."""
+    """A finished cell. See "What it writes" in docs/research/leopard.md."""
 
     task: str
     method: str
@@ -64,7 +64,6 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     accuracy: float
     encoder: str
     profile: str
-    edition: int = 1
     test_examples: int
     settings_sha256: str
     seconds: float

@@ -81,7 +81,6 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
             accuracy=round(fmean(row["gold"] == row["predicted"] for row in rows), 5),
             encoder=portable_base(cell.recipe.encoder.base),
             profile=self.profile.name,
-            edition=self.profile.edition,
             test_examples=len(test),
             settings_sha256=cell.digest(self.profile),
             seconds=round(time.perf_counter() - began, 1),

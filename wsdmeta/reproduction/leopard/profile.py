@@ -23,7 +23,6 @@ class LeopardProfile(Profile, frozen=True, kw_only=True):
     """
 
     folder: ClassVar[Path] = FOLDER / "leopard"
-    ignored_keys: ClassVar[tuple[str, ...]] = ("seeds", "test_episodes", "encoders", "costs")
 
     tasks: dict[str, str] = field(default_factory=dict)
     samples: list[Whole] = field(default_factory=list)

@@ -36,7 +36,7 @@ class Cell:
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
-    """A finished cell. See "What it writes" in docs/reproducing.md."""
+    """A finished cell. See "What it writes" in docs/research/wsd.md."""
 
     encoder: str
     method: str
@@ -44,7 +44,6 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     f1: float
     profile: str
-    edition: int = 1
     weights: str
     weights_sha256: str
     best_step: int

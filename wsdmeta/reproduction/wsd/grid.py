@@ -15,7 +15,7 @@ from wsdmeta.progress import Report
 from wsdmeta.reproduction import standins
 from wsdmeta.reproduction.grid import Grid, Status
 from wsdmeta.reproduction.outcomes import CellOutcome, State
-from wsdmeta.reproduction.records import UNWRITTEN_DEFAULTS, portable_settings
+from wsdmeta.reproduction.records import chosen_settings, portable_settings
 from wsdmeta.reproduction.tables import Table
 from wsdmeta.reproduction.wsd.bootstrap import write_comparisons
 from wsdmeta.reproduction.wsd.cells import Cell, Choice, Key, Record, cells
@@ -50,12 +50,11 @@ class WsdGrid(Grid[WsdProfile, Cell, Record, CellOutcome]):
         if not self.runnable(cell):  # results stay readable on a machine without their weights
             return None
         wanted = portable_settings(cell.recipe, self.profile.test_episodes)
-        for table, settings in record.settings.items():
-            defaults = UNWRITTEN_DEFAULTS.get(table, {})
-            for name, value in (defaults | settings).items():
-                now = (defaults | wanted.get(table, {})).get(name)
-                if now != value:
-                    return f"{table}.{name} = {value}, not {now}"
+        for table, chosen in chosen_settings(cell.recipe, self.profile.test_episodes).items():
+            recorded = record.settings.get(table, {})
+            for name in recorded | chosen:
+                if recorded.get(name) != wanted[table].get(name):
+                    return f"{table}.{name} = {recorded.get(name)}, not {wanted[table].get(name)}"
         return None
 
     def runnable(self, cell: Cell) -> bool:

@@ -35,7 +35,6 @@ class WsdProfile(Profile, frozen=True, kw_only=True):
     """`encoders` gives the title of each by its name, and `costs` its time."""
 
     folder: ClassVar[Path] = FOLDER
-    ignored_keys: ClassVar[tuple[str, ...]] = ("tasks", "samples", "test_examples", "trained_as")
 
     seeds: list[Whole] = field(default_factory=list)
     test_episodes: Count | None = None

@@ -73,7 +73,6 @@ def run_cell(
         seed=cell.key.seed,
         f1=round(fmean(scores), 5),
         profile=profile.name,
-        edition=profile.edition,
         weights=method.encoder.base_title,
         weights_sha256=method.encoder.base_fingerprint,
         best_step=history.best.step if history.best else 0,
