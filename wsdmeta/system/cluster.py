@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
+from unittest.mock import patch
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.system.cores import available_cores
@@ -18,6 +19,14 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 CONNECT_SECONDS = 10
 RETRIES = 5
 """How often a piece of work is given out again after its worker has died."""
+PATIENCE = {
+    "RAY_gcs_server_port_wait_time_s": "300",
+    "RAY_agent_register_timeout_ms": "300000",
+    "RAY_worker_register_timeout_seconds": "600",
+    "RAY_worker_niceness": "0",  # or its workers all but stop while any other program is busy
+}
+"""The settings by which a local cluster starts and works on a busy machine."""
+AGENT_PORTS = ("metrics_agent", "metrics_export", "dashboard_agent_listen", "runtime_env_agent")
 REMEDY = 'Give HOST:PORT of a running head node, "auto", or "local" to start one here.'
 
 
@@ -44,13 +53,11 @@ def connected(address: str, cores: int | None = None) -> Iterator[Any]:
 
 def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
     """Join or start a cluster. Closing `stack` leaves it, and undoes what was set for it."""
-    from unittest.mock import patch
-
     options = {"logging_level": logging.ERROR, "log_to_driver": False}
     host = address if address in (LOCAL, "auto") else _reachable_host(address)
     if "RAY_BACKEND_LOG_LEVEL" not in os.environ:  # it prints warnings meant for Ray's developers
         stack.enter_context(patch.dict(os.environ, RAY_BACKEND_LOG_LEVEL="fatal"))
-    # Ray has no public setting for either guard. If one cannot be applied, Ray is not started.
+    # Ray has no public setting for any of these. If one cannot be applied, Ray is not started.
     try:
         if host in (LOCAL, *LOOPBACK):  # or Ray would listen on every interface
             stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
@@ -58,6 +65,7 @@ def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
         if address == LOCAL:
             # That server asks cloud metadata addresses where it runs, even with reporting off.
             stack.enter_context(patch("ray._private.node.Node.start_api_server"))
+            _choose_agent_ports(ray._private.services, stack)  # noqa: SLF001
     except (ImportError, AttributeError) as error:
         cause = f"Ray {ray.__version__} cannot be kept off the network, so it was not started."
         remedy = 'Install the tested version. In a clone of wsdmeta, run: pip install ".[ray]"'
@@ -72,6 +80,24 @@ def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
     except Exception as error:  # Ray's errors at start have no common base
         cause = f"cannot use Ray at {quoted(address)}: {quoted(str(error), 200)}"
         raise WsdmetaError(cause, REMEDY) from error
+
+
+def _choose_agent_ports(services: Any, stack: ExitStack) -> None:
+    """Ray's node dies unless its agents choose their ports in 15 seconds, so we choose for them."""
+    with ExitStack() as held:
+        free = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in AGENT_PORTS]
+        ports = {f"{x}_port": y.getsockname()[1] for x, y in zip(AGENT_PORTS, free, strict=True)}
+    start_node, start_process = services.start_raylet, services.start_ray_process
+    # Ray gives the node the other three, and leaves this one out.
+    flag = f"--dashboard_agent_listen_port={ports['dashboard_agent_listen_port']}"
+
+    def node(*given: Any, **named: Any) -> Any:
+        return start_node(*given, **(named | ports))
+
+    def process(command: list[str], kind: str, **named: Any) -> Any:
+        return start_process([*command, flag] if kind == "raylet" else command, kind, **named)
+
+    stack.enter_context(patch.multiple(services, start_raylet=node, start_ray_process=process))
 
 
 def _reachable_host(address: str) -> str:
