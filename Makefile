@@ -7,7 +7,7 @@ WITH_DATA := $(if $(DATA),--data $(DATA))
 TRAINING_CORPORA := semcor-noad semcor wordnet gloss-corpus wiktionary twsi wikipedia-leads craft \
 	openstax-economics
 
-.PHONY: run test model calibration wordnet accuracy docs
+.PHONY: run test quick model calibration wordnet accuracy docs
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
@@ -18,6 +18,10 @@ test: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+
+# The tests that are not marked slow.
+quick: .venv/dev.installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
 
 # Rebuilds a shipped model from its recipe: make model NAME=accurate [DATA=folder]
 model: .venv/dev.installed
@@ -43,9 +47,10 @@ accuracy: .venv/dev.installed
 	$(BIN)/python benchmarks/accuracy.py $(WITH_DATA) $(if $(AGAIN),--again) \
 		$(if $(MODELS),--models $(MODELS)) $(if $(SUITES),--suites $(SUITES))
 
-# Reruns the manual's examples to update the output that they show, and remakes the picture.
+# Rewrites the manual's reference, the output that its examples show, and its picture.
 # DOWNLOADS=1 includes the examples that need WordNet, a spaCy pipeline or a model from the Hub.
 docs: .venv/dev.installed
+	$(BIN)/python docs/scripts/reference.py
 	$(BIN)/python docs/scripts/shown_output.py $(if $(DOWNLOADS),--downloads)
 	$(BIN)/python docs/scripts/picture.py
 

@@ -1,8 +1,6 @@
 """The accuracy of `classify` on LEOPARD's tasks.
 
-    python benchmarks/classifying.py [--model NAME] [--shots K ...] [--texts N] [--data DIR]
-
-It calls only what release 0.1.0 had, so it can measure that release too.
+python benchmarks/classifying.py [--model NAME] [--shots K ...] [--texts N] [--data DIR]
 """
 
 import argparse

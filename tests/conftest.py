@@ -23,6 +23,15 @@ from wsdmeta_cli.main import main
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
+SLOW_FOLDERS = {"encoders", "exporting", "methods", "reproduction", "training"}
+SLOW_FIXTURES = {"browser", "english_pipeline", "public_data", "shared", "tiny_base", "toy_data"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in SLOW_FOLDERS or SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):

@@ -56,7 +56,7 @@ def test_every_flag_that_the_library_names_stands_for_a_real_argument():
     named = {
         name
         for path in (ROOT / "wsdmeta").rglob("*.py")
-        if path.name != "errors.py"
+        if path.name not in ("errors.py", "cluster.py")  # the latter has a flag of Ray's
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and "--" in node.value
         for name in re.findall(r"`(\w+)=", for_python(node.value))

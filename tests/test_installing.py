@@ -11,6 +11,8 @@ import pytest
 
 from standins import BANK, ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, cwd, check=True):
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)

@@ -7,8 +7,11 @@ import sys
 import tomllib
 import venv
 
+import pytest
+
 from standins import BANK, ROOT
 
+pytestmark = pytest.mark.slow
 # In one process, since nothing here is compiled and imports are slow.
 PROGRAM = """
 import shlex, sys

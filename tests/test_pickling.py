@@ -30,6 +30,7 @@ def classifier(tiny_base):
 
 
 @pytest.mark.shipped
+@pytest.mark.slow
 def test_another_process_gives_the_same_answers(taught):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert list(pool.map(taught.predict, TEXTS)) == list(map(taught.predict, TEXTS))
@@ -46,6 +47,7 @@ def test_the_bytes_change_with_what_is_taught_and_not_with_what_is_predicted(tau
     assert not {pickle.dumps(taught), pickle.dumps(classifier)} & set(before)
 
 
+@pytest.mark.slow
 def test_the_bytes_are_the_same_in_every_process():
     program = (
         "import pickle, wsdmeta; wsd = wsdmeta.Disambiguator.load();"

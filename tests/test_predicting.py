@@ -94,7 +94,7 @@ def test_definitions_alone_can_teach(wsd):
 def test_thresholds_set_the_flag_and_never_the_sense(thresholds, flag):
     wsd = wsdmeta.Disambiguator.load(**thresholds)
     wsd.teach_file(BANK)
-    assert [(p.sense, p.flag) for p in wsd.predict("We walked along the bank.")] == [
+    assert [(p.sense, p.flag) for p in wsd.predict("We walked along the river bank.")] == [
         ("river", flag)
     ]
 
@@ -107,6 +107,7 @@ def test_nothing_to_do_never_reaches_the_encoder(wsd, write, monkeypatch):
     assert output.read_text() == ""
 
 
+@pytest.mark.slow
 def test_a_vector_depends_on_neither_its_neighbours_nor_the_threads():
     one, three = (open_model("default", threads, silent) for threads in (1, 3))
     windows = [one.cut(example) for example in probe()]

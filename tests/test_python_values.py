@@ -1,9 +1,11 @@
 """What programs pass: DataFrames, Series, NumPy's numbers, and values of the wrong type."""
 
 import json
+from datetime import date
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import wsdmeta
@@ -179,3 +181,15 @@ def test_a_wrong_type_is_named(bank, call, message):
 def test_a_classifier_names_a_wrong_type(tiny_base, examples):
     with pytest.raises(wsdmeta.WsdmetaError, match="is of type"):
         wsdmeta.TextClassifier.load(tiny_base).teach(examples)
+
+
+def test_polars_frames_and_series_work_as_those_of_pandas_do(wsd, tmp_path):
+    wsd.teach("bank", pl.DataFrame(EXAMPLES.to_dict("list")))
+    frame = pl.DataFrame({"text": TEXTS, "day": [date(2020, 1, 1), None, None]})
+    expected = list(wsd.predict_many(TEXTS))
+    assert [[use.sense for use in uses] for uses in expected] == [["river"], [], ["money"]]
+    assert list(wsd.predict_many(frame)) == list(wsd.predict_many(frame["text"])) == expected
+    lines = [(line["line"], line["day"], line["sense"]) for line in wsd.concordance(frame)]
+    assert lines == [(1, "2020-01-01", "river"), (3, None, "money")]
+    assert wsd.annotate(frame, tmp_path / "out.csv").rows == 3
+    assert wsd.stats(frame["text"]).uses == 2

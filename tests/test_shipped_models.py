@@ -14,6 +14,8 @@ downloads = pytest.mark.skipif(
     not os.environ.get("WSDMETA_TEST_HUB"), reason="WSDMETA_TEST_HUB=1 downloads 2.5 GB of models"
 )
 
+pytestmark = pytest.mark.slow
+
 
 def load(name, **options):
     """Skips only if the Hub does not serve the base at all. A wrong revision must fail."""

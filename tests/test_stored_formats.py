@@ -10,6 +10,8 @@ from standins import ROOT
 from wsdmeta.training.loop import meta_train
 from wsdmeta.training.state import read_history
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def stored(tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ Examples:
 
 
 def train(
-    recipe: Annotated[Path, Argument(metavar="RECIPE", help="A TOML file; see docs/training.md.")],
+    recipe: Annotated[Path, Argument(metavar="RECIPE", help="A TOML file; see docs/recipes.md.")],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="DIR", help="By default, runs/RECIPE.")
     ] = None,

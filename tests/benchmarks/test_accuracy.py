@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import accuracy
@@ -59,7 +60,7 @@ def test_a_rerun_replaces_its_own_records_and_rewrites_the_pages(root, model, to
     measured = [(r["f1"], r["fingerprint"]) for r in records if Job.of(r) in JOBS]
     assert measured == [(1, fingerprint("default")), (1, fingerprint("default"))]
     for page in ("README.md", "docs/results.md", "models/wsdmeta_models/default.md"):
-        assert "| 1.000 |" in (root / page).read_text(encoding="utf-8")
+        assert re.search(r"\| 1\.000(/0\.000/0\.000)? \|", (root / page).read_text("utf-8"))
 
 
 def test_an_interrupted_rerun_goes_on_where_it_stopped(root, model, toy_data):

@@ -1,10 +1,13 @@
 import sys
 
 import baseline
+import pytest
 import speed
 from scorer.running import example_row, query_row, read_senses, write_inputs
 
 from standins import toy_examples
+
+pytestmark = pytest.mark.slow
 
 
 def test_another_model_is_timed_beside_default(toy_data, monkeypatch, capsys):

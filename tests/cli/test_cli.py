@@ -123,6 +123,7 @@ def test_the_commands_import_only_the_package_itself_even_for_annotations():
         assert not re.search(r"^\s*(from|import) wsdmeta\.", file.read_text(), re.MULTILINE), file
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_the_run_quietly(write):
     command = [*COMMAND, "annotate", write("a.txt", "No target here.\n" * 50_000), "-e", BANK]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -133,6 +134,7 @@ def test_a_closed_pipe_ends_the_run_quietly(write):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupted_run_leaves_the_old_output_and_nothing_else(write, tmp_path, stop):
     corpus = write("a.txt", "".join(f"Day {n} at the bank.\n" for n in range(50_000)))
     output = write("out.jsonl", "precious")
@@ -172,12 +174,14 @@ def on_a_terminal(*arguments, typed=b""):
     return screen.decode()
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_prompt_and_a_highlighted_target():
     screen = on_a_terminal("disambiguate", "-e", BANK, typed=MOORED.encode() + b"\n\x04")
     assert "muddy \x1b[32m\x1b[1m[bank]\x1b[0m." in screen
     assert screen.count("> ") == 2
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar(write, tmp_path):
     screen = on_a_terminal(
         "annotate", write("a.txt", MOORED), "-e", BANK, "-o", tmp_path / "o.jsonl"

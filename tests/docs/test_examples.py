@@ -3,6 +3,7 @@ import re
 import pytest
 from shown_output import EXAMPLE, PAGES, Shell, with_real_output
 
+pytestmark = pytest.mark.slow
 INEXACT_NUMBER = re.compile(r"\d+\.\d+|\d+%")
 TOLERANCE = 0.02  # another CPU rounds the model's arithmetic differently
 WITH_EXAMPLES = [page for page in PAGES if EXAMPLE.search(page.read_text(encoding="utf-8"))]

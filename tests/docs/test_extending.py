@@ -4,6 +4,8 @@ import json
 import re
 import tomllib
 
+import pytest
+
 import wsdmeta
 from standins import BANK, ROOT, write_recipe
 from wsdmeta.formats import catalog
@@ -22,6 +24,7 @@ def test_the_example_format_is_read_by_annotate(cli, write, monkeypatch):
     assert [found["sense"] for found in row["senses"]] == ["river"]
 
 
+@pytest.mark.slow
 def test_the_example_method_trains(write, tmp_path, monkeypatch, tiny_base, toy_data):
     (package,) = re.findall(r"```toml\n(\[project.*?)```", PAGE, re.DOTALL)
     ((group, entries),) = tomllib.loads(package)["project"]["entry-points"].items()

@@ -6,9 +6,6 @@ from records import fingerprint, read_records
 
 from standins import ROOT
 
-FIGURE = re.compile(r"\d+\.\d+")
-CODE_OR_VERSION = re.compile(r"```.*?```|(Python|Apache)[ -][\d.]+", re.DOTALL)
-
 
 def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
@@ -28,15 +25,15 @@ def test_every_table_is_shown_once():
 
 def test_a_table_shows_each_figure_under_its_own_model_and_size():
     records = [
-        {"model": "default", "suite": "coarse", "size": 3, "f1": 0.5},
+        {"model": "default", "suite": "coarse", "size": 3, "f1": 0.5, "ece": 0.1, "false_none": 0},
         {"model": "baseline", "suite": "coarse", "size": 1, "f1": 0.25},
     ]
-    page = with_current_tables("a\n<!-- table: f1 -->\nold\n<!-- end of table -->\nb", records)
+    page = with_current_tables("a\n<!-- table: suites -->\nold\n<!-- end of table -->\nb", records)
     assert [line for line in page.splitlines() if line[:3] in ("| s", "| `", "a", "old", "b")] == [
         "a",
         "| suite | size | default | accurate | multilingual | baseline |",
         "| `coarse` | 1 |  |  |  | 0.250 |",
-        "| `coarse` | 3 | 0.500 |  |  |  |",
+        "| `coarse` | 3 | 0.500/0.100/0.000 |  |  |  |",
         "b",
     ]
 
@@ -50,6 +47,20 @@ def test_the_recorded_figures_are_those_of_the_shipped_models():
     assert not outdated, "run `make accuracy` and `python benchmarks/abbreviations.py`"
 
 
-def test_the_readme_quotes_no_figure_that_the_results_lack():
-    quoted = FIGURE.findall(CODE_OR_VERSION.sub("", read("README.md")))
-    assert set(quoted) <= set(FIGURE.findall(read("docs/results.md")))
+def cells_of(title):
+    """Those of the row of docs/results.md that has this title."""
+    (row,) = re.findall(rf"(?m)^\| {re.escape(title)} \|(.*)\|$", read("docs/results.md"))
+    return [cell.strip() for cell in row.split("|")]
+
+
+def test_each_figure_in_the_readme_is_that_of_its_own_cell_in_the_results():
+    rows, rows_of_baseline = cells_of("2,000 rows")
+    memory, _ = cells_of("peak memory")
+    start, start_of_baseline = cells_of("one row, from a cold start")
+    ours, _, _, lesk = cells_of("**ALL**")
+    below_table = read("README.md").partition("<!-- end of table -->")[2].partition("\n## ")[0]
+    assert re.findall(r"\b\d[\d,.]*(?: s\b| MB|%)?", below_table) == [
+        *("2,000", rows, memory, start),
+        *(rows_of_baseline, start_of_baseline),
+        *(f"{ours}%", f"{lesk}%"),
+    ]

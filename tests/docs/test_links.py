@@ -5,7 +5,7 @@ import pytest
 from standins import ROOT
 
 FOLDERS = ("docs", "models/wsdmeta_models", "corpora/samples")
-PAGES = [ROOT / "README.md", *sorted(p for name in FOLDERS for p in (ROOT / name).rglob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), *sorted(p for name in FOLDERS for p in (ROOT / name).rglob("*.md"))]
 CODE_BLOCK = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 LOCAL_LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
@@ -42,4 +42,4 @@ def test_a_missing_file_or_heading_is_noticed(write):
 
 def test_the_readme_lists_every_page_of_the_manual():
     linked = {ROOT / name for name, _ in LOCAL_LINK.findall(prose(ROOT / "README.md"))}
-    assert set(ROOT.glob("docs/*.md")) <= linked
+    assert set(ROOT.glob("docs/*.md")) | set(ROOT.glob("docs/research/*.md")) <= linked

@@ -63,6 +63,7 @@ def sample(rng, sizes, accuracy):
     ("sizes", "accuracy"),
     [({"a": 10, "b": 10}, 0.95), ({"a": 50, "b": 6, "c": 4}, 0.9), ({"a": 60, "b": 60}, 0.7)],
 )
+@pytest.mark.slow
 def test_the_interval_usually_holds_the_true_f1(sizes, accuracy):
     rng = Random(0)
     truth = MacroF1(sample(rng, {sense: 300 * n for sense, n in sizes.items()}, accuracy)).at(0)

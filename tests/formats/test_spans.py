@@ -149,7 +149,7 @@ def test_doccano_gets_offsets_as_a_browser_counts_and_the_same_fields_in_every_r
     assert good["text"].encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le") == "bank"
     assert failed["error"]
     assert good.keys() == failed.keys()
-    task, _ = tag(source, output_format="doccano-relations")
+    task, _ = tag(source, output_format="doccano-relations", on_error=repr)
     entity = {"id": 1, "label": "river", "start_offset": start, "end_offset": end}
     assert (task["entities"], task["relations"]) == ([entity], [])
 

@@ -15,10 +15,10 @@ from wsdmeta.spec.pieces import Pieces
 from wsdmeta.spec.settings import Scoring
 
 CUES = {
-    "money": "account borrow cash cheque deposit fee froze high interest lend lending loan money "
-    "mortgage overdraft paid pay rate saver saving withdraw",
-    "river": "boat canoe duck angler canal creek fished flood flooded grassy moor moored muddy reed river shore "
-    "heron otter stream water willow",
+    "money": "account borrow cash cheque deposit fee froze high interest lend lending lent loan "
+    "money mortgage overdraft paid pay rate saver saving wage withdraw",
+    "river": "angler boat canal canoe creek duck fished flood flooded grassy heron moor moored "
+    "muddy otter reed river shore stream water willow",
     "tilt": "aircraft pilot plane sharp",
     "fish": "fin grilled spiny",
     "bird": "bird frog marsh mate nest south waded wetland wing",

@@ -58,6 +58,7 @@ def test_uncalibrated_euclidean_scoring_is_a_prototypical_network(counts, seed):
     assert verdict.confidence == pytest.approx(odds.max() / odds.sum(), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_calibration_holds_on_fresh_episodes_from_a_known_process():
     generator, rng, vectors = np.random.default_rng(0), Random(0), {}
 

@@ -94,6 +94,7 @@ def test_the_cache_keeps_the_newest_within_its_limit(tmp_path):
     assert len(kept) > 50
 
 
+@pytest.mark.slow
 def test_two_processes_share_a_new_cache(annotate, cache_file, exported, tmp_path):
     command = "annotate", tmp_path / "in.txt", "-e", BANK, "-m", exported
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -186,6 +186,7 @@ def test_review_never_writes_over_another_programs_changes(bank, lines):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_on_a_terminal_a_key_needs_no_enter_and_a_kill_loses_nothing(lines):
     examples, (ours, theirs) = shutil.copy(BANK, lines.with_name("bank.txt")), os.openpty()
     command = sys.executable, "-m", "wsdmeta_cli", "review", lines, "-e", examples

@@ -70,7 +70,7 @@ def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_
 @pytest.fixture
 def ten_senses(write):
     """A model that knows ten senses, and a corpus of its examples with columns of varied worth."""
-    wsd = wsdmeta.Disambiguator.load(none_below=0)
+    wsd = wsdmeta.Disambiguator.load(none_below=0, doubtful_below=0)
     wsd.teach("bank", {f"{kind} bank": f"It is a {kind} [bank]." for kind in KINDS})
     rows = [
         {"id": n, "text": f"It is a {kind} bank.", "year": 2000 + n % 3}

@@ -31,7 +31,7 @@ def test_a_lexicon_of_another_model_is_encoded_again_and_a_damaged_one_refused(
     bank.save(path := tmp_path / "bank.wsd")
     runs = [cli("disambiguate", RIVER, "-e", e, "-m", exported, "--json") for e in (path, BANK)]
     assert runs[0].out == runs[1].out != ""
-    assert "saved with another model (default)" in runs[0].err
+    assert "saved with another model (cue-stand-in)" in runs[0].err
     path.write_bytes(path.read_bytes()[:-1])
     assert "not a whole saved lexicon" in cli("disambiguate", RIVER, "-e", path).err
 

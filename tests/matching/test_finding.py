@@ -76,6 +76,7 @@ def test_every_form_is_found_and_nothing_else(word, text, forms):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_language_selects_the_inflections(language, word, text, forms):
     assert found(word, text, language) == forms
 

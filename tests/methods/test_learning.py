@@ -42,13 +42,16 @@ def test_each_method_learns_to_read_the_cue_on_unseen_words(learners, settings, 
     rng = Random(0)
     unseen = [toy_episode(rng, WORDS[12:]) for _ in range(20)]
     curriculum = Curriculum(lambda rng, _: toy_episode(rng, WORDS[:12]), unseen, CUES)
-    training = TrainingSettings(steps=120, episodes_per_step=1, learning_rate=1e-2, bfloat16=False)
+    episodes = 3 if settings.kind == "maml" else 1  # its random head makes for noisy gradients
+    training = TrainingSettings(
+        steps=120, episodes_per_step=episodes, learning_rate=1e-2, bfloat16=False
+    )
     recipe = Recipe(encoder=learners["gru"], method=settings, training=training)
     method = build_method(recipe.encoder, settings)
     before = episode_f1(unseen, method.predict(unseen))
     finish_run(method, curriculum, open_run(recipe, tmp_path), tmp_path, lambda *_: None)
     after = episode_f1(unseen, load_checkpoint(tmp_path).predict(unseen))
-    assert after > max(0.75, before + 0.15)
+    assert after > max(0.9, before + 0.15)
 
 
 @pytest.mark.parametrize(

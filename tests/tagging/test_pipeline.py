@@ -21,6 +21,7 @@ MONEY = "My bank charges high fees."
 COMMAND = [sys.executable, "-m", "wsdmeta_cli", "annotate", "-", "-e", BANK]
 
 
+@pytest.mark.slow
 def test_a_pipe_is_answered_row_by_row_and_ends_quietly_when_closed():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(COMMAND, bufsize=0, **pipes) as process:

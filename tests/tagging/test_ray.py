@@ -17,6 +17,10 @@ from standins import BANK
 from wsdmeta.system.cluster import connected
 from wsdmeta.tagging import ray_engine
 
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore:.*(a.jsonl|.parquet|b.pdf)"),  # their bad rows
+]
 TEXTS = ["Reeds by the bank.", "No target.", "The bank lent to a bank."]
 
 

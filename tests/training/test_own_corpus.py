@@ -181,3 +181,19 @@ def test_a_start_that_cannot_be_copied_is_refused(
     run = cli("train", recipe, "-o", tmp_path / "run")
     assert run.code == 2
     assert message in run.err
+
+
+def test_the_test_words_train_only_if_the_recipe_says_so(tiny_base, write, tmp_path):
+    def split_and_trained_words(wanted):
+        settings = f'corpus = {{ file = "own.csv", train_on_test_words = {wanted} }}'
+        recipe = read_recipe(write_recipe(tmp_path / "r.toml", tiny_base, SOURCES, settings))
+        curriculum = load_curriculum(recipe, TrainingCorpora(None))
+        episodes = [curriculum.sample(Random(n), n) for n in range(200)]
+        words = {x.label.partition("/")[0] for e in episodes for x in e.support + e.query}
+        return corpus_split(recipe.data).split, words
+
+    write("own.csv", table(MANY_WORDS[:20]))
+    split, without = split_and_trained_words("false")
+    _, with_them = split_and_trained_words("true")
+    assert (without, with_them - without) == (set(split.train), set(split.test))
+    assert len(split.test) == 5

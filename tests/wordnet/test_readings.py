@@ -7,6 +7,8 @@ import pytest
 
 import wsdmeta
 
+pytestmark = pytest.mark.shipped
+
 
 @pytest.fixture
 def tagger(public_data, english_pipeline, monkeypatch):

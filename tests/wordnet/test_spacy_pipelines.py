@@ -63,6 +63,7 @@ def test_the_component_joins_a_real_pipeline_and_is_saved_with_it(english, tmp_p
         assert [entity.text for entity in doc.ents] == entities != []
 
 
+@pytest.mark.slow
 def test_with_no_pipeline_the_model_picks_the_part_of_speech_and_a_warning_says_so(monkeypatch):
     monkeypatch.delenv("WSDMETA_SPACY")
     texts = [MONEY, "She banks her wages in a savings account.", "It is by the river."]

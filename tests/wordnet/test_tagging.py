@@ -43,6 +43,7 @@ def test_the_form_as_written_may_win_and_is_then_the_word_unless_one_was_named(t
     assert (found.word, found.sense) == ("dog", "dogs%1:05:00::")
 
 
+@pytest.mark.shipped
 def test_spacys_part_of_speech_may_lose_but_that_of_a_file_holds(tagger, cli, write):
     forms = ["Workers", "bank", "their", "wages", "every", "Friday"]
     (found,) = tagger.predict(" ".join(forms))  # the small pipeline takes "bank" for a noun
@@ -129,6 +130,7 @@ def interrupted(tagger, corpus, tmp_path):
     return tmp_path / "out.jsonl"
 
 
+@pytest.mark.slow
 def test_a_resumed_run_equals_an_unbroken_one(tagger, corpus, interrupted, tmp_path):
     summary = wsdmeta.Disambiguator.load(wordnet=True).annotate(corpus, interrupted, resume=True)
     assert 0 < summary.resumed < summary.flags.total()
@@ -146,6 +148,7 @@ def test_the_command_resumes_from_the_answers_that_were_kept(cli, corpus, interr
 
 
 @pytest.mark.shipped
+@pytest.mark.slow
 def test_ray_gives_the_output_of_one_process(cli, write, tmp_path):
     corpus = write("in.txt", f"{RIVER}\n{MONEY}\n")
     command = ["annotate", corpus, "--wordnet", "--threads", 1, "-o"]

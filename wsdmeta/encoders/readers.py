@@ -1,7 +1,7 @@
 """A few full transformer layers, then readers: layers that run at the target alone.
 
 A transformer computes every piece of a window in every layer, to use the vector of one. Readers
-spare most of that work. They are trained by distillation; see "Distillation" in docs/training.md.
+spare most of that work. They are trained by distillation; see "Distillation" in docs/recipes.md.
 """
 
 from collections.abc import Sequence

@@ -45,7 +45,10 @@ class _Answer(NamedTuple):
 def score_predictions(
     episodes: AnyPath, predictions: AnyPath, *, encoding: str | None = None
 ) -> PredictionScore:
-    """Rows with `text`, `start` and `end` may be in any order; others follow the queries'."""
+    """Score another system's answers to a file of episodes.
+
+    Rows with `text`, `start` and `end` may be in any order. Others follow the order of the queries.
+    """
     drawn = read_episodes(Path(episodes))
     queries = [(number, use) for number, episode in enumerate(drawn) for use in episode.query]
     path = os.fspath(predictions)

@@ -38,7 +38,7 @@ FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.]*$")]
 
 
 class Manifest(Settings, frozen=True, kw_only=True):
-    """See "Model folders" in docs/formats.md.
+    """See "Stored files" in docs/formats.md.
 
     Attributes:
         base_sha256: a fingerprint of the pretrained weights that training started from.

@@ -22,7 +22,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
 
 
 class EncoderSettings(Settings, frozen=True, kw_only=True):
-    """See "Recipes" in docs/training.md. `kinds.py` finds the subclass for a `kind`."""
+    """See docs/recipes.md. `kinds.py` finds the subclass for a `kind`."""
 
     kind: str
     base: str

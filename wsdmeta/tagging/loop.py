@@ -1,9 +1,10 @@
 """The one loop over a corpus. Every command reads through it, so they all get the same passages.
 
-loop = CorpusLoop(read_corpus(paths, {}))
-for passage in loop.with_senses(tagger):
-    for use in passage.uses:
-        print(passage.cite(use.start), use.sense)
+For example:
+    loop = CorpusLoop(read_corpus(paths, {}))
+    for passage in loop.with_senses(tagger):
+        for use in passage.uses:
+            print(passage.cite(use.start), use.sense)
 """
 
 import sys

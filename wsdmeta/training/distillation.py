@@ -1,4 +1,4 @@
-"""Train readers to imitate their teachers. See "Distillation" in docs/training.md."""
+"""Train readers to imitate their teachers. See "Distillation" in docs/recipes.md."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

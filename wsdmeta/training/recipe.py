@@ -1,4 +1,4 @@
-"""A recipe: everything that decides a model, in one TOML file. docs/training.md lists the keys."""
+"""A recipe: everything that decides a model, in one TOML file. docs/recipes.md lists the keys."""
 
 import os
 import tomllib
@@ -26,7 +26,7 @@ from wsdmeta.spec.settings import (
 )
 
 FORMAT_VERSION = 1
-REMEDY = 'See "Recipes" in docs/training.md for the keys and their values.'
+REMEDY = "See docs/recipes.md for the keys and their values."
 Prose = Literal["wikipedia-leads", "craft", "openstax-economics"]
 CorpusName = Literal[
     "noad",

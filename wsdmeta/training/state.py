@@ -40,6 +40,7 @@ class History(msgspec.Struct):
 
     @property
     def episodes_a_second(self) -> float:
+        """How fast it has trained so far."""
         episodes = self.step * self.recipe.training.episodes_per_step
         return episodes / self.seconds if self.seconds else 0.0
 

@@ -1,6 +1,7 @@
 """The `stats` command and its audit, from files to figures."""
 
 import json
+import re
 from collections import Counter
 
 import openpyxl
@@ -78,7 +79,7 @@ def test_the_terminal_plots_years_and_says_what_the_intervals_leave_out(cli, dat
     run = cli("stats", dated, "-e", BANK, "--by", "year", "--none-below", 0)
     assert f"money  {'█' * 20}{'▄' * 20}" in run.out
     assert "sampling alone" in run.out
-    assert "dated.csv, line 5)" in run.out
+    assert re.findall(r"dated.csv, line (\d)\)", run.out) == ["3", "6"]
 
 
 def test_the_workbook_has_every_table_and_keeps_text_as_text(wsd, dated, tmp_path):
