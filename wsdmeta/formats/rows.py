@@ -87,7 +87,7 @@ class Row:
     @property
     def characters(self) -> int:
         """About how large it is."""
-        return sum(len(str(value)) for value in self.fields.values())
+        return sum(map(len, map(str, self.fields.values())))
 
     @property
     def surplus(self) -> Sequence[str]:

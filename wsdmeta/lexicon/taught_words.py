@@ -1,7 +1,7 @@
 """The taught words as a source of senses."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -14,7 +14,7 @@ from wsdmeta.lexicon.examples import TaughtExample, marked
 from wsdmeta.lexicon.sources import SenseSource, Target
 from wsdmeta.lexicon.word import TaughtWord, learn_words
 from wsdmeta.matching.capitals import is_only_lookalike
-from wsdmeta.matching.finder import Finder, Occurrence, word_key
+from wsdmeta.matching.finder import Finder, word_key
 from wsdmeta.matching.inflections import lemmatizer
 from wsdmeta.matching.matcher import contradicts, outermost, spellings_of, spells, with_allowed_tags
 from wsdmeta.matching.rules import MatchRules
@@ -101,9 +101,9 @@ class TaughtWords(SenseSource):
     ) -> list[Target]:
         if not self._words:
             return []
-        found: Iterable[Occurrence] = self._finder.find(text)
+        found = self._finder.find(text)
         if self.need_tags:
-            found = with_allowed_tags(found, self._allowed_tags, text, tokens, self.language)
+            found = list(with_allowed_tags(found, self._allowed_tags, text, tokens, self.language))
         return [
             Target(self, use.word, text, use.span, gaps=use.gaps)
             for use in outermost(found)

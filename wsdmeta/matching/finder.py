@@ -115,6 +115,8 @@ class Finder:
         found = set(self._as_written(text))
         if "\n" in text or "\r" in text:
             found = self._across_hyphens(text, found)
+        if len(found) < 2:
+            return list(found)
         return sorted(_longest_of_each_word(found), key=lambda use: (use.span, use.word))
 
     def _as_written(self, text: str) -> Iterator[Occurrence]:

@@ -86,8 +86,10 @@ def _tokens_of(use: Occurrence, tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
-def outermost(found: Iterable[Occurrence]) -> list[Occurrence]:
+def outermost(found: Sequence[Occurrence]) -> list[Occurrence]:
     """Those that are no part of a longer term: "ran out" is a use of `run out`, not of `run`."""
+    if len(found) < 2:
+        return list(found)
     uses = sorted(found, key=lambda use: use.span)
     if all(first.span[1] <= second.span[0] for first, second in pairwise(uses)):
         return uses

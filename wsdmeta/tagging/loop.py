@@ -28,6 +28,8 @@ from wsdmeta.tagging.targets import UseFinder, find_uses, passage_of
 
 T = TypeVar("T")
 Found = TypeVar("Found", bound=Target | Occurrence)
+UNJUDGED_ROWS = 100
+"""A batch that no model reads is small, since rows that are kept slow the garbage collector."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class CorpusLoop:
             yield from self.over(batches, "Tagging")
 
     def _read(self, find: Callable[[Row], Passage[T]]) -> Iterator[Passage[T]]:
-        return self.over(in_batches(map(find, self.corpus.rows()), self.corpus), "Reading")
+        batches = in_batches(map(find, self.corpus.rows()), self.corpus, UNJUDGED_ROWS)
+        return self.over(batches, "Reading")
 
     def over(
         self, batches: Iterable[Batch[T]], doing: str, *, needs_text: bool = True

@@ -103,7 +103,6 @@ def invalid_json(error: json.JSONDecodeError) -> str:
 
 
 def _parse(line: str) -> dict[str, Any]:
-    too_deep = WsdmetaError(f"this row nests more than {MAX_DEPTH} deep.", "Flatten it.")
     try:
         value = from_json(line)
     except json.JSONDecodeError as error:
@@ -111,13 +110,17 @@ def _parse(line: str) -> dict[str, Any]:
     except ValueError as error:
         raise WsdmetaError("this row has a number with too many digits.", "Quote it.") from error
     except RecursionError as error:
-        raise too_deep from error
+        raise _too_deep() from error
     if not isinstance(value, dict):
         raise WsdmetaError("this is not a JSON object.", ONE_OBJECT)
     # Counting brackets is quick, and rules out nearly every row.
     if line.count("[") + line.count("{") > MAX_DEPTH and _depth(value) > MAX_DEPTH:
-        raise too_deep
+        raise _too_deep()
     return value
+
+
+def _too_deep() -> WsdmetaError:
+    return WsdmetaError(f"this row nests more than {MAX_DEPTH} deep.", "Flatten it.")
 
 
 def _depth(value: dict[str, Any]) -> int:
