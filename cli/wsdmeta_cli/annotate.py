@@ -46,10 +46,7 @@ def annotate(
         ),
     ] = None,
     page: options.Page = None,
-    words: Annotated[
-        list[str] | None,
-        Option("--word", "-w", metavar="WORD", help="As for disambiguate. Repeatable."),
-    ] = None,
+    words: options.WordsToTag = None,
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
     ray: options.Ray = None,
     senses: options.SenseFlags,

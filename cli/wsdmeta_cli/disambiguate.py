@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 import wsdmeta
 from wsdmeta_cli import options
@@ -34,16 +34,7 @@ def disambiguate(
         Argument(metavar="TEXT", help="Without any, lines are read from standard input."),
     ] = None,
     *,
-    words: Annotated[
-        list[str] | None,
-        Option(
-            "--word",
-            "-w",
-            metavar="WORD",
-            help="The word that -x and -d teach, if no example marks it. "
-            "With --wordnet, a word to tag; repeatable.",
-        ),
-    ] = None,
+    words: options.WordsToTag = None,
     as_json: options.Json = False,
     senses: options.SenseFlags,
     thresholds: options.Thresholds,

@@ -53,6 +53,15 @@ Language = Annotated[
 TrainingDevice = Annotated[
     str, Option("--device", metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")
 ]
+WordsToTag = Annotated[
+    list[str] | None,
+    Option(
+        "--word",
+        "-w",
+        metavar="WORD",
+        help="The word that -x and -d teach, or with --wordnet, a word to tag. Repeatable.",
+    ),
+]
 Ray = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one here.")
 ]

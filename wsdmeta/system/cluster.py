@@ -71,8 +71,7 @@ def _start(ray: Any, address: str, cores: int | None, stack: ExitStack) -> None:
         remedy = 'Install the tested version. In a clone of wsdmeta, run: pip install ".[ray]"'
         raise WsdmetaError(cause, remedy) from error
     if address == LOCAL:
-        # Ray's workers would otherwise all but stop while any other program is busy.
-        stack.enter_context(patch.dict(os.environ, RAY_worker_niceness="0"))
+        stack.enter_context(patch.dict(os.environ, PATIENCE | dict(os.environ)))
         options |= {"num_cpus": cores or available_cores(), "include_dashboard": False}
     stack.callback(ray.shutdown)
     try:
