@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import wsdmeta_models
+from wsdmeta.inference.model import BATCH_USES
 
 ROOT = Path(__file__).resolve().parent.parent
-READER_SLOTS = 2  # the target and the topic
 Figure = tuple[str, str]
 
 
@@ -28,19 +28,27 @@ def int8_rate(rows: list[Any]) -> Iterator[Figure]:
     import onnx
 
     from wsdmeta.example import Example
+    from wsdmeta.inference.graphs import piece_counts
     from wsdmeta.inference.loading import open_model
     from wsdmeta.progress import silent
+    from wsdmeta.spec.manifest import GRAPH, read_manifest
 
-    graph = onnx.load(wsdmeta_models.FOLDER / "default/model.onnx", load_external_data=False).graph
-    sizes = {t.name: math.prod(t.dims) for t in graph.initializer if t.name.endswith(".codes")}
-    in_full_layers = sum(size for name, size in sizes.items() if ".layer." in name)
-    in_readers = sum(size for name, size in sizes.items() if ".readers." in name)
+    folder = wsdmeta_models.FOLDER / "default"
+    manifest = read_manifest(folder)
+    tensors = onnx.load(folder / GRAPH, load_external_data=False).graph.initializer
+    sizes = [math.prod(t.dims) for t in tensors if ".layer.0." in t.name and ".codes" in t.name]
+    to_read = 2 * min(sizes)  # a key and a value
+    to_update = sum(sizes) - to_read
+    full_layers = manifest.encoder.layers - len(manifest.budgets)
     model = open_model("default", 1, silent)
-    windows = [model.cut(Example(row["text"], (row["start"], row["end"]))) for row in rows[:512]]
+    examples = (Example(row["text"], (row["start"], row["end"])) for row in rows[:BATCH_USES])
+    windows = [window for window in map(model.cut, examples) if not window.exact_topic]
     pieces = sum(len(window.tokens) for window in windows)
-    seconds = best_seconds(lambda: list(model.encode(windows, map)), 1)
-    products = pieces * in_full_layers + len(windows) * READER_SLOTS * in_readers
-    ours = 2 * products / seconds / 1e9
+    updated, read = full_layers * pieces + sum(
+        piece_counts(manifest.budgets, w).sum(0) for w in windows
+    )
+    seconds = best_seconds(lambda: list(model.encode(windows, map)), 3)
+    ours = 2 * (updated * to_update + read * to_read) / seconds / 1e9
     best = max(_product_rate(count, 768, 3072) for count in (128, 256, 1024))
     yield (
         "encoder, one core",

@@ -2,22 +2,23 @@
 
     python benchmarks/speed.py
     python benchmarks/speed.py --only cold throughput --beside other-model --no-baseline
+    python benchmarks/speed.py --command 'other-venv/bin/wsdmeta annotate --no-cache' --runs 3
 
 It needs the corpus semcor-noad and the `train` extra, and runs on Linux and macOS.
 """
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from statistics import median
 
 import rates
 from scorer.running import (
@@ -42,12 +43,15 @@ COLD_RUNS = 5
 COLD_EXAMPLES = 4
 RECHECKED_ROWS = 700
 CACHE_COPIES = 10
+PARAGRAPH_ROWS = 1000
+NEIGHBOURS = 5
+"""The sentences on each side of a use in a paragraph, which nearly always fill its window."""
 UNCACHED = (*ANNOTATE, "--no-cache")
 
 Figure = tuple[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Run:
     seconds: float
     megabytes: float
@@ -62,6 +66,18 @@ class Bench:
     rows: list[Row]
     folder: Path
     others: dict[str, Sequence[str]]
+    runs: int
+
+    def compare(self, rows: list[Row], examples: list[Row], runs: int) -> dict[str, Run]:
+        """Each command's median run. They take turns, since a machine's speed drifts."""
+        commands = {"default": UNCACHED, **self.others}
+        for command in self.others.values():
+            self.run(command, rows[:1], examples)  # a first use may prepare the model
+        found = defaultdict(list)
+        for _ in range(runs):
+            for name, command in commands.items():
+                found[name].append(self.run(command, rows, examples))
+        return {name: sorted(own)[runs // 2] for name, own in found.items()}
 
     def run(self, command: Sequence[str], rows: list[Row], examples: list[Row]) -> Run:
         """Time a whole process, from its start to its exit."""
@@ -104,34 +120,34 @@ def cold(bench: Bench) -> Iterator[Figure]:
     """The median time for one row and a few examples."""
     row = bench.rows[0]
     examples = [example for example in bench.examples if example["word"] == row["word"]]
-
-    def seconds(command: Sequence[str]) -> float:
-        runs = (bench.run(command, [row], examples[:COLD_EXAMPLES]) for _ in range(COLD_RUNS))
-        return median(run.seconds for run in runs)
-
-    ours = seconds(UNCACHED)
-    yield "cold start, default", f"{ours:.2f} s"
-    for name, command in bench.others.items():
-        theirs = seconds(command)
-        yield f"cold start, {name}", f"{theirs:.2f} s: {theirs / ours:.2f} times as long"
+    runs = bench.compare([row], examples[:COLD_EXAMPLES], COLD_RUNS * bench.runs)
+    return _figures("cold start", runs)
 
 
 def throughput(bench: Bench) -> Iterator[Figure]:
     """Time and peak memory for all the rows, and whether the answers depend on their batches."""
-    title = f"{len(bench.rows):,} rows"
-    ours = bench.run(UNCACHED, bench.rows, bench.examples)
-    yield f"{title}, default", _cost(ours)
-    for name, command in bench.others.items():
-        bench.run(command, bench.rows[:1], bench.examples)  # a first use may prepare the model
-        theirs = bench.run(command, bench.rows, bench.examples)
-        ratio = theirs.seconds / ours.seconds
-        yield f"{title}, {name}", f"{_cost(theirs)}: {ratio:.2f} times as long"
+    runs = bench.compare(bench.rows, bench.examples, bench.runs)
+    yield from _figures(f"{len(bench.rows):,} rows", runs)
+    ours = runs["default"]
     chosen = Random(0).sample(range(len(bench.rows)), min(RECHECKED_ROWS, len(bench.rows)))
     rows = [bench.rows[index] for index in chosen]
     again = bench.run([*UNCACHED, "--threads", "1"], rows, bench.examples)
     pairs = zip(chosen, again.answers, strict=True)
     changed = sum(ours.answers[index] != answer for index, answer in pairs)
     yield "answers changed by other neighbours and threads", f"{changed} of {len(chosen)}"
+
+
+def paragraphs(bench: Bench, data: Path | None) -> Iterator[Figure]:
+    """Some of the same uses, each among the sentences that surround it in SemCor."""
+    texts = [sentence.text for sentence in read_noad(data)]
+    place_of = {text: place for place, text in enumerate(texts)}
+    rows = []
+    for row in bench.rows[:PARAGRAPH_ROWS]:
+        place = place_of[row["text"]]
+        before = " ".join(texts[max(0, place - NEIGHBOURS) : place])
+        text = " ".join(texts[place : place + 1 + NEIGHBOURS])
+        rows.append(_prefixed(row | {"text": text}, f"{before} "))
+    return _figures(f"{len(rows):,} paragraphs", bench.compare(rows, bench.examples, bench.runs))
 
 
 def cache(bench: Bench) -> Iterator[Figure]:
@@ -145,19 +161,26 @@ def cache(bench: Bench) -> Iterator[Figure]:
 
 
 def _prefixed(row: Row, prefix: str) -> Row:
-    """A row that the cache has not met, with the same target."""
+    """The row with more text before the same target."""
     shifted = {"start": row["start"] + len(prefix), "end": row["end"] + len(prefix)}
     return row | shifted | {"text": prefix + row["text"]}
 
 
+def _figures(title: str, runs: dict[str, Run]) -> Iterator[Figure]:
+    for name, run in runs.items():
+        ratio = f": {run.seconds / runs['default'].seconds:.2f} times as long"
+        yield f"{title}, {name}", _cost(run) + ("" if name == "default" else ratio)
+
+
 def _cost(run: Run) -> str:
-    return f"{run.seconds:.1f} s, {run.megabytes:.0f} MB"
+    return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB"
 
 
 def main() -> None:
     parts: dict[str, Callable[[Bench], Iterator[Figure]]] = {
         "cold": cold,
         "throughput": throughput,
+        "paragraphs": lambda bench: paragraphs(bench, options.data),
         "cache": cache,
         # These grow this process, so they come last: a child's peak memory is never under ours.
         "int8": lambda bench: rates.int8_rate(bench.rows),
@@ -170,16 +193,20 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="by default, where `wsdmeta data fetch` saves")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--beside", metavar="MODEL", help="also time this model folder or name")
+    parser.add_argument("--command", help="also time this annotate command, such as a release's")
+    parser.add_argument("--runs", type=int, default=1, help="give the median of so many")
     parser.add_argument("--no-baseline", action="store_true", help="do not time frozen BERT")
     options = parser.parse_args()
     others: dict[str, Sequence[str]] = {}
     if options.beside:
         others[f"--model {options.beside}"] = [*UNCACHED, "--model", options.beside]
+    if options.command:
+        others["the other command"] = shlex.split(options.command)
     if not options.no_baseline:
         others["frozen BERT"] = BASELINE
     examples, rows = workload(options.data)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(examples, rows, Path(folder), others)
+        bench = Bench(examples, rows, Path(folder), others, options.runs)
         for name, part in parts.items():
             if name in options.only:
                 for title, figure in part(bench):

@@ -118,7 +118,7 @@ def withheld(bench: Bench) -> Iterator[Figure]:
                 targets.append(target)
                 whole.append(senses)
                 lacking.append(wrong)
-    vectors = tagger.model.embed([target.use for target in targets])
+    vectors = tagger.model.embed([target.use for target in targets], in_full=True)
     with tagger.model.workers() as workers:
         known = wordnet.judge_among(whole, targets, vectors, workers, silent)
         unknown = wordnet.judge_among(lacking, targets, vectors, workers, silent)

@@ -94,7 +94,7 @@ def test_threads_that_teach_a_classifier_lose_nothing(classifier):
     assert len(classifier.predict("cue0").probabilities) == 26
 
 
-@pytest.mark.filterwarnings("ignore:.*(another model|uncalibrated|has changed since)")
+@pytest.mark.filterwarnings("ignore:.*(saved with another|uncalibrated|has changed since)")
 def test_stored_pickles_still_open(monkeypatch):
     monkeypatch.chdir(ROOT / "tests/stored/version1")  # the classifier's model is "base"
     stored = ROOT / "tests/stored/version2"

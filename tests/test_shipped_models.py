@@ -44,6 +44,7 @@ def test_a_shipped_model_is_whole_small_and_made_by_its_recipe(name, limit):
     manifest, recipe = read_manifest(folder), read_recipe(ROOT / f"models/recipes/{name}.toml")
     assert sum(path.stat().st_size for path in folder.iterdir()) <= limit
     assert manifest.encoder == replace(recipe.encoder, window=recipe.export.window)
+    assert (manifest.budgets, manifest.partner) == (recipe.export.budgets, recipe.export.partner)
     assert manifest.scoring.topic_weight == recipe.export.topic.weight
     assert manifest.encoder.revision in folder.with_suffix(".md").read_text(encoding="utf-8")
 

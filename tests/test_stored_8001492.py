@@ -9,7 +9,9 @@ import spacy
 import wsdmeta
 from standins import ROOT
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(another model|uncalibrated|has changed since)")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:.*(saved with another|uncalibrated|has changed since)"
+)
 RIVER = "We moored by the muddy bank."
 
 

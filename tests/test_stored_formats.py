@@ -97,14 +97,14 @@ def test_a_stored_run_resumes(stored):
     assert after.validations[: len(before.validations)] == before.validations
 
 
-@pytest.mark.filterwarnings("ignore:.*another model")
+@pytest.mark.filterwarnings("ignore:.*another (model|version)")
 @pytest.mark.parametrize("name", ["examples.txt", "examples.csv", "examples.wsd"])
 def test_stored_examples_still_teach(stored, wsd, name):
     wsd.teach_file(name)
     assert wsd.senses == {"bank": ["money", "river"]}
 
 
-@pytest.mark.filterwarnings("ignore:.*another model")
+@pytest.mark.filterwarnings("ignore:.*another (model|version)")
 def test_a_stored_checksum_still_holds(wsd):
     wsd.teach_file(ROOT / "tests/stored/checksum/examples.wsd")
     assert wsd.senses == {"bank": ["money", "river"]}
@@ -115,13 +115,13 @@ def stored_pipeline(version):
     return spacy.load(ROOT / "tests/stored" / version / "pipeline", exclude=["tokenizer", "vocab"])
 
 
-@pytest.mark.filterwarnings("ignore:.*another model")
+@pytest.mark.filterwarnings("ignore:.*another (model|version)")
 def test_a_stored_spacy_pipeline_still_tags():
     doc = stored_pipeline("version1")("We moored by the muddy bank.")
     assert [span.label_ for span in doc.spans["senses"]] == ["river"]
 
 
-@pytest.mark.filterwarnings("ignore:.*another model")
+@pytest.mark.filterwarnings("ignore:.*another (model|version)")
 @pytest.mark.parametrize("name", ["examples.csv", "examples.wsd", "pipeline"])
 def test_stored_rules_still_say_what_is_a_use(name):
     if name == "pipeline":

@@ -46,7 +46,8 @@ class SenseEncoder:
         for first in range(0, len(new), BATCH):
             self._report("Encoding", first, len(new))
             batch = new[first : first + BATCH]
-            self._vectors.update(zip(batch, self._model.embed(batch), strict=True))
+            vectors = self._model.embed(batch, in_full=True)
+            self._vectors.update(zip(batch, vectors, strict=True))
 
     def vectors(self, examples: Sequence[Example]) -> np.ndarray:
         return np.stack([self._vectors[example] for example in examples])
@@ -90,7 +91,7 @@ def build_sense_table(model: Model, data: Path | None, report: Report) -> SenseT
 
     report("Calibrating", 0, None)
     return SenseTable(
-        model=model.identity,
+        model=model.weights,
         wordnet=wordnet.checksum,
         reduction=reduction,
         calibration=_calibration(wordnet, documents, encoder, space),

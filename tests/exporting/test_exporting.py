@@ -72,18 +72,6 @@ def test_a_compressed_export_with_a_topic_layer_replaces_an_earlier_one(
     assert [p.sense for p in answers(output)] == ["a", "b"]
 
 
-def test_a_transformer_gets_a_topic_graph_and_a_warning_if_it_lacks_the_corpora_for_terms(
-    trained, tiny_base, toy_data, tmp_path
-):
-    topic = f'teacher = "{tiny_base.as_posix()}", texts = 200, term_weight = 1, graph = {{}}'
-    run = with_export_settings(trained, tiny_base, tmp_path, f"topic = {{ {topic} }}")
-    with pytest.warns(wsdmeta.WsdmetaWarning, match="less well calibrated"):
-        assert wsdmeta.export(run, tmp_path / "out", data=toy_data).calibrated
-    config = json.loads((tmp_path / "out/config.json").read_text())
-    assert "topic.onnx" in config["files"]
-    assert [p.sense for p in answers(tmp_path / "out")] == ["a", "b"]
-
-
 def test_an_export_that_strays_from_torch_is_not_written(
     cli, trained, tiny_base, tmp_path, monkeypatch
 ):
@@ -130,7 +118,7 @@ def test_a_difference_is_prepared_once_and_again_if_damaged(
             "model.onnx.data: this file is damaged",
         ),
         (lambda f: edit_config(f, '"base": "', '"base": "other'), "base model other.*trained from"),
-        (lambda f: edit_config(f, '"format_version": 2', '"format_version": 3'), "Upgrade"),
+        (lambda f: edit_config(f, '"format_version": 3', '"format_version": 4'), "Upgrade"),
         (lambda f: edit_config(f, '"window": 48', '"window": "wide"'), r"line \d+: encoder.window"),
         (lambda f: edit_config(f, '"window": 48', '"window": 4800'), "window"),
         (lambda f: edit_config(f, '"method"', "method"), r"line \d+: this is not valid JSON"),

@@ -68,7 +68,7 @@ def vector_of(window):
 
 class CueModel(Model):
     name = "cue-stand-in"
-    identity = "cue-stand-in"
+    identity = weights = "cue-stand-in"
     engine = "numpy"
 
     def __init__(self, threads):

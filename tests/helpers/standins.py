@@ -59,9 +59,8 @@ def save_encoder(folder, architecture="bert", seed=0, **sizes):
     pieces = list(dict.fromkeys(pieces + [f"##{letter}" for letter in letters]))
     transformers.BertTokenizer(vocab={p: n for n, p in enumerate(pieces)}).save_pretrained(folder)
     sizes = sizes or {"hidden_size": 32, "intermediate_size": 64, "max_position_embeddings": 160}
-    config = transformers.AutoConfig.for_model(
-        architecture, vocab_size=len(pieces), num_hidden_layers=2, num_attention_heads=2, **sizes
-    )
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 2} | sizes
+    config = transformers.AutoConfig.for_model(architecture, vocab_size=len(pieces), **sizes)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         model = transformers.AutoModel.from_config(config)

@@ -39,7 +39,7 @@ def test_no_dictionary_gives_a_held_out_lemma_to_training(sources, source):
 
 @pytest.mark.parametrize("source", ["wikipedia-leads", "craft", "openstax-economics"])
 def test_no_made_up_acronym_hides_a_held_out_lemma(sources, source):
-    assert any(HELD_OUT_PHRASE in passage for passage in sources.texts(source))
+    assert any(HELD_OUT_PHRASE in passage for passage in sources.passages(source).train)
     sample = sources.sampler(source, DataSettings())
     rng = Random(0)
     hidden = {use.label for _ in range(200) for use in sample(rng).support}

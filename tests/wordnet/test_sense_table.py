@@ -130,7 +130,7 @@ def test_a_damaged_table_or_a_later_version_is_refused(tmp_path):
 
 
 def test_the_shipped_table_was_made_for_the_shipped_model(model):
-    assert read_sense_table(SHIPPED).model == model.identity
+    assert read_sense_table(SHIPPED).model == model.weights
 
 
 def test_the_shipped_senses_are_those_that_the_model_gives(model, public_data, monkeypatch):

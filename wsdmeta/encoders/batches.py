@@ -43,32 +43,18 @@ def in_order(results: Sequence[Tensor], batches: Sequence[list[int]]) -> Tensor:
     return torch.cat(list(results))[order.to(results[0].device)]
 
 
-def padded(sequences: Sequence[Tokens], padding: int) -> tuple[Tensor, Tensor]:
-    """The ids and a mask that is 0 at padding, both (sequences, pieces)."""
+def padded_ids(sequences: Sequence[Tokens], model: Any) -> tuple[Tensor, Tensor]:
+    """The ids and a mask that is 0 at padding, both (sequences, pieces), on the model's device."""
     lengths = np.array([len(tokens) for tokens in sequences])
     mask = np.arange(lengths.max()) < lengths[:, None]
-    ids = np.full(mask.shape, padding, np.int64)
+    ids = np.full(mask.shape, getattr(model.config, "pad_token_id", None) or 0, np.int64)
     ids[mask] = [token for tokens in sequences for token in tokens]
-    return torch.from_numpy(ids), torch.from_numpy(mask).long()
-
-
-def padding_id(model: Any) -> int:
-    return getattr(model.config, "pad_token_id", None) or 0
-
-
-def padded_ids(sequences: Sequence[Tokens], model: Any) -> tuple[Tensor, Tensor]:
-    """As `padded`, with the model's own padding and on its device."""
-    ids, mask = padded(sequences, padding_id(model))
-    return ids.to(model.device), mask.to(model.device)
+    return torch.from_numpy(ids).to(model.device), torch.from_numpy(mask).to(model.device).long()
 
 
 def target_weights(targets: Sequence[slice], pieces: int) -> Tensor:
     """The weights of a mean over each target's pieces: (targets, pieces)."""
-    return span_weights(torch.tensor([(target.start, target.stop) for target in targets]), pieces)
-
-
-def span_weights(spans: Tensor, pieces: int) -> Tensor:
-    """As `target_weights`, from starts and stops: (..., 2) gives (..., pieces)."""
-    places = torch.arange(pieces, device=spans.device)
-    inside = (spans[..., :1] <= places) & (places < spans[..., 1:])
+    spans = torch.tensor([(target.start, target.stop) for target in targets])
+    places = torch.arange(pieces)
+    inside = (spans[:, :1] <= places) & (places < spans[:, 1:])
     return inside / inside.sum(-1, keepdim=True)

@@ -28,20 +28,20 @@ class ExportedWeights:
         """Overwrite the pretrained `model`. What the graph lacks by name was never trained."""
         for name, parameter in model.named_parameters(prefix="model"):
             if name in self._tensors:
-                parameter.copy_(self._tensor(name))
+                parameter.copy_(self.tensor(name))
         for path, layer in model.named_modules(prefix="model"):
             if f"{path}.scales" not in self._tensors:
                 continue
             if isinstance(layer, nn.Embedding):
-                scales = self._tensor(f"{path}.scales")
-                layer.weight.copy_(self._tensor(f"{path}.codes") * scales[:, None])
+                scales = self.tensor(f"{path}.scales")
+                layer.weight.copy_(self.tensor(f"{path}.codes") * scales[:, None])
             else:
                 for name, values in self._linear(path).items():
                     if getattr(layer, name) is not None:
                         layer.get_parameter(name).copy_(values)
 
     def topic_layer(self) -> nn.Linear | None:
-        if f"{TOPIC}.codes" not in self._tensors:
+        if not self.has_integers(TOPIC):
             return None
         weights = self._linear(TOPIC)
         outputs, inputs = weights["weight"].shape
@@ -49,16 +49,25 @@ class ExportedWeights:
         layer.load_state_dict(weights, assign=True)
         return layer
 
-    def _linear(self, path: str) -> dict[str, Tensor]:
-        """The graph computes W(x - centre) + offset, so the bias is offset - W centre."""
-        weight = (self._tensor(f"{path}.codes") * self._tensor(f"{path}.scales")).T.contiguous()
+    def has_integers(self, path: str) -> bool:
+        return f"{path}.codes" in self._tensors
+
+    def integers(self, path: str) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """A linear layer's codes, scales, centre and offset. It computes W(x - centre) + offset."""
+        codes, scales = self.tensor(f"{path}.codes"), self.tensor(f"{path}.scales")
+        if f"{path}.bias" in self._tensors:  # its centre was folded into other layers
+            return codes, scales, torch.zeros(len(codes)), self.tensor(f"{path}.bias")
         node = self._users[f"{path}.codes"]
         while node.op_type != "Sub":  # layers with one input share a centre, under any one's name
             node = self._makers[node.input[0]]
-        bias = self._tensor(f"{path}.offset") - weight @ self._tensor(node.input[1])
-        return {"weight": weight, "bias": bias}
+        return codes, scales, self.tensor(node.input[1]), self.tensor(f"{path}.offset")
 
-    def _tensor(self, name: str) -> Tensor:
+    def _linear(self, path: str) -> dict[str, Tensor]:
+        codes, scales, centre, offset = self.integers(path)
+        weight = (codes * scales).T.contiguous()
+        return {"weight": weight, "bias": offset - weight @ centre}
+
+    def tensor(self, name: str) -> Tensor:
         tensor = self._tensors[name]
         if not onnx.external_data_helper.uses_external_data(tensor):
             return torch.tensor(onnx.numpy_helper.to_array(tensor))

@@ -1,11 +1,9 @@
-"""A few full transformer layers, then readers: layers that run at the target alone.
+"""Stored checkpoints of readers: upper layers that run at the target alone.
 
-A transformer computes every piece of a window in every layer, to use the vector of one. Readers
-spare most of that work. They are trained by distillation; see "Distillation" in docs/recipes.md.
+They are opened and exported, but not trained. Narrowing is as fast, and keeps the accuracy.
 """
 
 from collections.abc import Sequence
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -13,101 +11,17 @@ import torch
 from msgspec.structs import replace
 from torch import Tensor, nn
 
-from wsdmeta.encoders.base import Encoder, Features, seeded
-from wsdmeta.encoders.batches import in_order, length_batches, padded_ids, target_weights
+from wsdmeta.encoders.base import Encoder, Features
+from wsdmeta.encoders.batches import target_weights
+from wsdmeta.encoders.bert_layer import BertLayer, position_bias
 from wsdmeta.encoders.hub import fingerprint, layer_list, load_pretrained, widest_window
-from wsdmeta.encoders.pruning import prune_feed_forward
-from wsdmeta.encoders.reader_layer import LayerParts, Reader, require_bert_shape
-from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.spec.pieces import Pieces, Tokens, Windower
 from wsdmeta.spec.settings import ReaderSettings
 
-TOPIC_HEAD_NOISE = 0.001
-"""The topic's last layer starts so small that a few steps can turn it any way."""
-
-
-class ReaderNetwork(nn.Module):
-    """From a window and its targets to a vector for each target, and one for the window's topic.
-
-    Each target has a slot, which starts as the mean of its pieces' states after the full layers.
-    The topic's slot starts as the mean of all the states.
-    """
-
-    def __init__(self, model: Any, settings: ReaderSettings, seed: int = 0) -> None:
-        """Takes over a pretrained model. Its lowest layers stay, and the next become readers."""
-        super().__init__()
-        require_bert_shape(model.config.model_type, settings.base)
-        layers = layer_list(model)
-        depth = settings.full_layers + settings.readers
-        if layers is None or len(layers) < depth:
-            cause = f"{settings.base} has too few layers for these settings."
-            remedy = f"Keep full_layers + readers <= {model.config.num_hidden_layers}."
-            raise WsdmetaError(cause, remedy)
-        heads = model.config.num_attention_heads
-        upper = layers[settings.full_layers : depth]
-        self.readers = nn.ModuleList(Reader(LayerParts.of(layer), heads) for layer in upper)
-        del layers[settings.full_layers :]
-        model.config.num_hidden_layers = settings.full_layers
-        if settings.feed_forward:
-            prune_feed_forward(model, list(layers), settings.feed_forward)
-        self.model = model
-        self.heads = heads
-        width = model.config.hidden_size
-        self.topic_slot = nn.Parameter(torch.zeros(width))
-        self.target_head = _linear(torch.eye(width))
-        with seeded(seed):
-            noise = TOPIC_HEAD_NOISE * torch.randn(settings.topic_width or width, 2 * width)
-        self.topic_head = _linear(noise)
-
-    def start_readers_from(self, layers: Sequence[nn.Module]) -> None:
-        """Give each reader the weights of the layer at its height, where `layers` has one."""
-        upper = layers[self.model.config.num_hidden_layers :]
-        for reader, layer in zip(self.readers, upper, strict=False):
-            reader.load_state_dict(Reader(LayerParts.of(deepcopy(layer)), self.heads).state_dict())
-
-    def forward(self, ids: Tensor, targets: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
-        """The targets' vectors, (windows, targets, width), and the topics, (windows, width).
-
-        Args:
-            ids: (windows, pieces), or one window that all the targets are in
-            targets: (windows, targets, pieces), the weights of a mean over each target's pieces
-            mask: (windows, pieces), 0 at padding; None if there is none
-        """
-        return self.read(self.full_layers(ids, mask), targets, mask)
-
-    def full_layers(self, ids: Tensor, mask: Tensor | None) -> Tensor:
-        """The states that the readers attend to: (windows, pieces, width)."""
-        states: Tensor = self.model(input_ids=ids, attention_mask=mask)[0]
-        return states
-
-    def read(self, states: Tensor, targets: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
-        """As `forward`, given what `full_layers` returned."""
-        present = torch.ones_like(targets[:, :1]) if mask is None else mask[:, None].to(targets)
-        weights = torch.cat([targets, present / present.sum(-1, keepdim=True)], 1)
-        bias = self._position_bias(weights, states)
-        if mask is not None:
-            bias = bias.masked_fill(present == 0, -torch.inf)
-        means = weights @ states
-        slots = torch.cat([means[:, :-1], means[:, -1:] + self.topic_slot], 1)
-        for reader in self.readers:
-            slots = reader(slots, states, bias)
-        topics = self.topic_head(torch.cat([slots[:, -1], means[:, -1]], -1))
-        return self.target_head(slots[:, :-1]), topics
-
-    def _position_bias(self, weights: Tensor, states: Tensor) -> Tensor:
-        """MPNet favours some distances in attention. A slot gets the mean of its pieces' biases."""
-        _, slots, pieces = weights.shape
-        if self.model.config.model_type != "mpnet":
-            return weights.new_zeros(1, 1, pieces)
-        by_head = self.model.encoder.compute_position_bias(states[:1])[0]
-        by_piece = by_head.transpose(0, 1).flatten(1)
-        bias: Tensor = (weights @ by_piece).reshape(-1, slots * self.heads, pieces)
-        return bias
-
 
 class ReaderEncoder(Encoder):
-    """The word embeddings never train. Nothing is cached, since training seldom repeats a text."""
+    """It has the shape of the stored weights, and is of no use until they are loaded."""
 
     def __init__(self, settings: ReaderSettings, seed: int = 0) -> None:
         pretrained = load_pretrained(settings.base, settings.revision)
@@ -119,8 +33,7 @@ class ReaderEncoder(Encoder):
         self.width = model.config.hidden_size
         window = widest_window(model, settings.window)
         self.windower: Windower = Windower(pretrained.tokenizer, window)
-        self.topic_width = settings.topic_width or self.width
-        self.network = ReaderNetwork(model, settings, seed)
+        self.network = ReaderNetwork(model, settings)
         model.requires_grad_(not settings.freeze_full_layers)
         model.get_input_embeddings().requires_grad_(False)
 
@@ -129,10 +42,6 @@ class ReaderEncoder(Encoder):
         """The embeddings and the full layers."""
         return self.network.model
 
-    def train(self, mode: bool = True) -> "ReaderEncoder":
-        """There is no dropout, which would only blur what a student imitates."""
-        return super().train(False)
-
     def cut(self, example: Example) -> Pieces:
         return self.windower.cut(example)
 
@@ -140,19 +49,107 @@ class ReaderEncoder(Encoder):
         return [torch.empty(len(tokens), 0) for tokens in sequences]
 
     def forward(self, features: Sequence[Features]) -> Tensor:
-        model = self.model
-        batches = list(length_batches([example.tokens for example in features], model.device))
         vectors = []
-        for batch in batches:
-            ids, mask = padded_ids([features[i].tokens for i in batch], model)
-            targets = target_weights([features[i].target for i in batch], ids.shape[1])
-            found, _ = self.network(ids, targets[:, None].to(ids.device, model.dtype), mask)
-            vectors.append(found[:, 0])
-        return in_order(vectors, batches).to(self.network.topic_slot)
+        for example in features:
+            ids = torch.tensor([example.tokens], device=self.model.device)
+            target = target_weights([example.target], ids.shape[1]).to(ids.device)
+            vectors.append(self.network(ids, target)[0])
+        return torch.cat(vectors)
 
 
-def _linear(weight: Tensor) -> nn.Linear:
-    layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
-    layer.weight = nn.Parameter(weight)
-    layer.bias = nn.Parameter(torch.zeros(len(weight)))
-    return layer
+class ReaderNetwork(nn.Module):
+    """The target and the topic each have a slot, which starts as the mean of its pieces' states."""
+
+    def __init__(self, model: Any, settings: ReaderSettings) -> None:
+        super().__init__()
+        stack = layer_list(model)
+        assert stack is not None
+        layers = [BertLayer.of(layer, model.config) for layer in stack]
+        full = settings.full_layers
+        self.readers = nn.ModuleList(map(Reader, layers[full : full + settings.readers]))
+        del stack[full:]
+        model.config.num_hidden_layers = full
+        if settings.feed_forward:
+            _prune(model, layers[:full], settings.feed_forward)
+        self.model = model
+        width = model.config.hidden_size
+        self.topic_slot = nn.Parameter(torch.zeros(width))
+        self.target_head = nn.Linear(width, width)
+        self.topic_head = nn.Linear(2 * width, settings.topic_width or width)
+
+    def forward(self, ids: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """The targets' vectors and the topics, given `ids` and `target`, both (windows, pieces)."""
+        states = self.model(input_ids=ids)[0]
+        weights = torch.stack([target, torch.ones_like(target) / target.shape[1]], 1)
+        bias = position_bias(self.model, states)
+        if bias is not None:  # a slot gets the mean of its pieces' biases
+            bias = (weights[:, None] @ bias).transpose(1, 2).flatten(1, 2)
+        means = weights @ states
+        slots = torch.stack([means[:, 0], means[:, 1] + self.topic_slot], 1)
+        for reader in self.readers:
+            slots = reader(slots, states, bias)
+        topics = self.topic_head(torch.cat([slots[:, 1], means[:, 1]], -1))
+        return self.target_head(slots[:, 0]), topics
+
+
+class Reader(nn.Module):
+    """A layer for a few slots, whose keys and values are folded onto the queries.
+
+    With states x, q·(Kx + b) is (Kᵀq)·x plus a term that the softmax ignores, and the weighted mean
+    of Vx is V(the weighted mean of x). The values' bias is stored in the output's.
+    """
+
+    def __init__(self, layer: BertLayer) -> None:
+        super().__init__()
+        width = layer.key.get_parameter("weight").shape[1]
+        self.heads = layer.heads
+        self.key = nn.ParameterDict({"weight": torch.zeros(self.heads, width, width // self.heads)})
+        self.value = nn.ParameterDict({"weight": self.key["weight"].detach().mT.contiguous()})
+        self.query = layer.query
+        self.output = layer.output
+        self.attention_norm = layer.attention_norm
+        self.expand = layer.expand
+        self.contract = layer.contract
+        self.final_norm = layer.final_norm
+
+    def forward(self, slots: Tensor, states: Tensor, bias: Tensor | None) -> Tensor:
+        """The next `slots`, (windows, slots, width). `bias` is (windows, slots * heads, pieces)."""
+        _, count, width = slots.shape
+        head_width = width // self.heads
+        queries = self.query(slots).reshape(-1, self.heads, head_width) / head_width**0.5
+        folded = (queries.transpose(0, 1) @ self.key["weight"].mT).transpose(0, 1)
+        scores = folded.reshape(-1, count * self.heads, width) @ states.mT
+        attention = (scores if bias is None else scores + bias).softmax(-1)
+        means = (attention @ states).reshape(-1, self.heads, width)
+        attended = (means.transpose(0, 1) @ self.value["weight"].mT).transpose(0, 1)
+        slots = self.attention_norm(slots + self.output(attended.reshape(-1, count, width)))
+        expanded = nn.functional.gelu(self.expand(slots))
+        result: Tensor = self.final_norm(slots + self.contract(expanded))
+        return result
+
+
+@torch.no_grad()
+def _prune(model: Any, layers: Sequence[Any], units: int) -> None:
+    """Keep the feed-forward units that training kept, since frozen layers are not stored.
+
+    They are those that change the output most on these random pieces.
+    """
+    generator = torch.Generator().manual_seed(0)
+    ids = torch.randint(model.config.vocab_size, (48, 32), generator=generator)
+    activity: list[Tensor] = []
+
+    def record(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        activity.append(inputs[0].flatten(0, 1))
+
+    hooks = [layer.contract.register_forward_pre_hook(record) for layer in layers]
+    model(input_ids=ids)
+    for hook in hooks:
+        hook.remove()
+    for layer, outputs in zip(layers, activity, strict=True):
+        expand, contract = layer.expand, layer.contract
+        ranked = (outputs.std(0) * contract.weight.norm(dim=0)).argsort(descending=True)
+        kept, dropped = ranked[:units].sort().values, ranked[units:]
+        contract.bias.add_(contract.weight[:, dropped] @ outputs[:, dropped].mean(0))
+        contract.weight = nn.Parameter(contract.weight[:, kept])
+        expand.weight = nn.Parameter(expand.weight[kept])
+        expand.bias = nn.Parameter(expand.bias[kept])

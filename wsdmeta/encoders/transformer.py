@@ -170,13 +170,6 @@ class TransformerEncoder(Encoder):
         vectors: Tensor = self.projection(read(features))
         return vectors
 
-    def trainable_stage(self, ids: Tensor, mask: Tensor, frozen_states: Tensor) -> Tensor:
-        """The last states of a padded batch, given the frozen stage's: (windows, pieces, width)."""
-        with self._bypassing(self._frozen, frozen_states):
-            outputs = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))
-        states: Tensor = outputs[0]
-        return states
-
     def _read_targets(self, features: Sequence[Features]) -> Tensor:
         if len(self._frozen) < len(self.layers) - 1:
             features = self._inputs_of(self.layers[-1:], features)
@@ -216,7 +209,10 @@ class TransformerEncoder(Encoder):
         """The trainable stage's output for one padded batch: (examples, pieces, width)."""
         states = pad_sequence([example.states for example in batch], batch_first=True)
         ids, mask = padded_ids([example.tokens for example in batch], self.model)
-        return self.trainable_stage(ids, mask, states.to(ids.device))
+        with self._bypassing(self._frozen, states.to(ids.device)):
+            outputs = self.model(input_ids=ids, attention_mask=mask, **self.further_inputs(ids))
+        top: Tensor = outputs[0]
+        return top
 
     @contextmanager
     def _bypassing(

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import onnx
 import torch
 from msgspec.structs import replace
 from torch import Tensor
 
+import wsdmeta_models
 from wsdmeta.encoders.adapters import merge_adapters
 from wsdmeta.encoders.exported import ExportedWeights
 from wsdmeta.encoders.hub import widest_window
@@ -15,10 +17,12 @@ from wsdmeta.encoders.transformer import TransformerEncoder
 from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.exporting import fitting_texts, graph
 from wsdmeta.exporting.calibration import CalibrationUses, calibrate
+from wsdmeta.exporting.fusing import survey_model
 from wsdmeta.exporting.int8 import Int8Layer, to_int8
 from wsdmeta.exporting.packing import Difference, compress
 from wsdmeta.exporting.topic import fit_topic, write_topic_graph
-from wsdmeta.inference.loading import open_model
+from wsdmeta.inference.loading import open_model, with_partner
+from wsdmeta.inference.model import Model
 from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.methods.checkpoint import load_checkpoint
 from wsdmeta.progress import Report
@@ -72,36 +76,14 @@ def export_checkpoint(
     assert isinstance(encoder, TransformerEncoder | ReaderEncoder)
     material = _material(recipe, data)
     encoder.windower.window = widest_window(encoder.model, settings.window)
-    embedder: graph.Embedder
-    difference = None
-    if isinstance(encoder, ReaderEncoder):
-        if settings.packing == "difference":
-            cause = "readers cannot be packed as a difference, since all their weights are new."
-            raise WsdmetaError(cause, 'Use packing = "compressed".')
-        embedder = graph.ReaderEmbedder(encoder.network, with_topic=settings.topic is not None)
-        topic_width = encoder.topic_width
-    else:
-        embedder = graph.TransformerEmbedder(encoder.model)
-        if settings.packing == "difference":
-            if encoder.origin:
-                cause = "a model that started from an export cannot be packed as a difference."
-                raise WsdmetaError(cause, 'Use packing = "compressed".')
-            difference = Difference(embedder, encoder.settings)
-        merge_adapters(embedder)
-        topic_width = 0
-        if settings.topic:
-            texts = fitting_texts.topic_texts(settings.topic.texts, data)
-            embedder.topic = fit_topic(encoder, settings.topic, texts, report)
-            topic_width = embedder.topic.out_features
-    scoring = _uncalibrated(manifest, settings, topic_width)
     # Unless the recipe asks for a topic of its own, the origin's is kept, with its scoring.
     origin = None if settings.topic else encoder.origin
-    if origin and isinstance(embedder, graph.TransformerEmbedder):
-        embedder.topic = ExportedWeights(origin).topic_layer()
-        scoring = read_manifest(origin).scoring or scoring
+    embedder, difference = _embedder(encoder, settings, origin, data, report)
+    inherited = read_manifest(origin) if origin else None
+    scoring = inherited and inherited.scoring
+    scoring = scoring or _uncalibrated(manifest, settings, embedder.topic_width)
     report("Quantising and tracing", 0, None)
-    windows, expected = _quantise(embedder, encoder.windower, settings)
-    traced = graph.trace(embedder, windows[0], encoder.windower.window)
+    traced, windows, expected = _integer_graph(embedder, encoder.windower, settings)
     layers = {path: m for path, m in embedder.named_modules() if isinstance(m, Int8Layer)}
     # A difference can rebuild only the matrices that come from the base; the rest stay inline.
     external_layers = difference.sources if difference else layers
@@ -112,18 +94,21 @@ def export_checkpoint(
         format_version=FORMAT_VERSION,
         encoder=replace(manifest.encoder, window=encoder.windower.window),
         scoring=scoring,
+        budgets=settings.budgets,
+        partner=inherited.partner if inherited else settings.partner,
     )
     with atomic_folder(output, replace=True) as folder:
         (folder / TOKENIZER).write_bytes((checkpoint / TOKENIZER).read_bytes())
         notes = _notes(manifest)
         offsets = graph.save(traced, external, notes, folder / GRAPH)
         if settings.topic and settings.topic.graph:
-            write_topic_graph(recipe, encoder.windower, notes, folder)
+            write_topic_graph(settings.topic, encoder.windower, notes, folder)
         if origin:
             copy_topic_graph(origin, notes, folder)
         manifest = replace(manifest, files=_checksums(folder))
-        model = OnnxModel(folder, manifest, torch.get_num_threads())
+        model: Model = OnnxModel(folder, manifest, torch.get_num_threads())
         cosines = _agreement(model, windows, expected)
+        model = with_partner(model, manifest, report)
         fitted = material and calibrate(model, material, report, inherited=bool(origin))
         manifest = replace(manifest, scoring=fitted or scoring, calibrated=bool(fitted))
         del model  # it holds open the files of codes, which packing removes
@@ -148,11 +133,39 @@ def recalibrate(folder: Path, recipe: Recipe, data: Path | None, report: Report)
         replace(manifest, format_version=FORMAT_VERSION).write(folder)
 
 
+def _embedder(
+    encoder: TransformerEncoder | ReaderEncoder,
+    settings: ExportSettings,
+    origin: Path | None,
+    data: Path | None,
+    report: Report,
+) -> tuple[graph.Embedder, Difference | None]:
+    """The encoder with its topic layer, and its difference from the base if that is wanted."""
+    as_difference = settings.packing == "difference"
+    if as_difference and (encoder.origin or isinstance(encoder, ReaderEncoder)):
+        cause = "readers, or a model that started from an export, cannot be a difference."
+        raise WsdmetaError(cause, 'Use packing = "compressed".')
+    if isinstance(encoder, ReaderEncoder):
+        return graph.ReaderEmbedder(encoder.network, with_topic=settings.topic is not None), None
+    difference = None
+    if as_difference:
+        difference = Difference(graph.TransformerEmbedder(encoder.model), encoder.settings)
+    merge_adapters(encoder.model)
+    topic = ExportedWeights(origin).topic_layer() if origin else None
+    if settings.topic and not settings.partner:
+        texts = fitting_texts.topic_texts(settings.topic.texts, data)
+        topic = fit_topic(encoder, settings.topic, texts, report)
+    return graph.TransformerEmbedder(encoder.model, topic), difference
+
+
 def _uncalibrated(manifest: Manifest, settings: ExportSettings, topic_width: int) -> Scoring:
     """The scoring with what the recipe sets, before the rest is fitted."""
     scoring = replace(Scoring.uncalibrated(manifest.method), nearest_share=settings.nearest_share)
     if not settings.topic:
         return scoring
+    if settings.partner:
+        theirs = read_manifest(wsdmeta_models.FOLDER / settings.partner.model).scoring
+        topic_width = theirs.topic_width if theirs else 0
     scoring = replace(scoring, topic_width=topic_width, topic_weight=settings.topic.weight)
     if settings.topic.term_weight is None:
         return scoring
@@ -177,7 +190,7 @@ def _checksums(folder: Path) -> dict[str, str]:
 def _require_exportable(manifest: Manifest, checkpoint: Path) -> None:
     if not manifest.exportable:
         raise WsdmetaError(
-            "only a protonet over readers or a transformer with no projection can be exported.",
+            "only a protonet over a transformer with no projection can be exported.",
             "Use this folder itself as --model.",
             checkpoint,
         )
@@ -204,24 +217,31 @@ def _material(recipe: Recipe, data: Path | None) -> CalibrationUses | None:
 
 
 @torch.no_grad()
-def _quantise(
+def _integer_graph(
     embedder: graph.Embedder, windower: Windower, settings: ExportSettings
-) -> tuple[list[Pieces], Tensor]:
+) -> tuple[onnx.ModelProto, list[Pieces], Tensor]:
     """Quantise `embedder` in place, with half of the probe sentences as its typical input.
 
-    Returns the other half, and the vectors that they had before quantising.
+    Returns its graph, the other half, and the vectors that they had before quantising.
     """
     windows = [windower.cut(example) for example in probe()]
     typical = windows[::2]
     checks = windows[1::2]
     expected = torch.stack([embedder.embed(window) for window in checks])
-    to_int8(
-        embedder,
-        lambda: [embedder.embed(window) for window in typical],
-        settings.weight_step,
-        settings.embedding_step,
-    )
-    return checks, expected
+
+    def exercise() -> None:
+        for window in typical:
+            embedder.embed(window)
+
+    steps = settings.weight_step, settings.embedding_step
+    if not settings.budgets:
+        to_int8(embedder, exercise, *steps)
+        return graph.trace(embedder, checks[0], windower.window), checks, expected
+    assert isinstance(embedder, graph.TransformerEmbedder)
+    survey = survey_model(embedder.model, len(settings.budgets), windows)
+    to_int8(embedder, exercise, *steps)
+    narrowed = graph.NarrowedEmbedder(embedder, survey)
+    return graph.trace(narrowed, checks[0], windower.window), checks, expected
 
 
 def _notes(manifest: Manifest) -> dict[str, str]:
@@ -233,11 +253,12 @@ def _notes(manifest: Manifest) -> dict[str, str]:
     }
 
 
-def _agreement(model: OnnxModel, windows: list[Pieces], expected: Tensor) -> Tensor:
+def _agreement(model: Model, windows: list[Pieces], expected: Tensor) -> Tensor:
     """The cosine of each window's vector to the expected one. Raises if they are too far apart.
 
     The vectors are centred first, since many encoders' all point much the same way.
     """
+    windows = [Pieces(w.tokens, w.first, w.last, in_full=True) for w in windows]
     vectors = dict(model.encode(windows, map))
     found = torch.stack([torch.from_numpy(vectors[window]) for window in windows])
     centre = expected.mean(0)

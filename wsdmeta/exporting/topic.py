@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
@@ -20,8 +21,7 @@ from wsdmeta.progress import Report
 from wsdmeta.spec.manifest import TOPIC_GRAPH
 from wsdmeta.spec.pieces import Pieces, Windower
 from wsdmeta.training.probe import probe
-from wsdmeta.training.recipe import Recipe, TopicSettings
-from wsdmeta.training.teachers import renumbering
+from wsdmeta.training.recipe import TopicSettings
 
 RIDGE = 0.1
 BATCH = 48
@@ -68,18 +68,13 @@ def _means(
 
 @torch.no_grad()
 def write_topic_graph(
-    recipe: Recipe, windower: Windower, notes: dict[str, str], folder: Path
+    topic: TopicSettings, windower: Windower, notes: dict[str, str], folder: Path
 ) -> None:
     """Its embeddings are put in the model's order, so that one tokenizer serves both graphs."""
-    topic = recipe.export.topic
-    assert topic
     assert topic.graph
-    name, revision = topic.teacher, topic.revision
-    if recipe.distillation:
-        name, revision = recipe.distillation.topic_teacher, recipe.distillation.topic_revision
-    assert name
-    teacher = load_pretrained(name, revision)
-    order = renumbering(windower.tokenizer, teacher.tokenizer, name)
+    assert topic.teacher
+    teacher = load_pretrained(topic.teacher, topic.revision)
+    order = _renumbering(windower.tokenizer, teacher.tokenizer, topic.teacher)
     table = teacher.model.get_input_embeddings().weight[order]
     teacher.model.set_input_embeddings(nn.Embedding.from_pretrained(table))
     embedder = graph.TransformerEmbedder(teacher.model)
@@ -94,3 +89,20 @@ def write_topic_graph(
     layers = (path for path, layer in embedder.named_modules() if isinstance(layer, Int8Layer))
     traced = graph.trace(embedder, windows[0], windower.window)
     graph.save(traced, {f"{path}.codes" for path in layers}, notes, folder / TOPIC_GRAPH)
+
+
+def _renumbering(own: Tokenizer, teacher: Tokenizer, name: str) -> Tensor:
+    """The teacher's number for each of the model's own pieces."""
+    teacher.no_padding()
+    numbers = teacher.get_vocab()
+    special = own.get_added_tokens_decoder()
+    table = torch.zeros(own.get_vocab_size(), dtype=torch.long)
+    for piece, number in own.get_vocab().items():
+        if piece in numbers:
+            table[number] = numbers[piece]
+        elif number not in special:
+            remedy = "Use a topic teacher with the same word pieces as the base."
+            raise WsdmetaError(f"{name} lacks the word piece {piece!r}.", remedy)
+    # The markers around a text, such as [CLS] and <s>, differ in name alone.
+    table[own.encode("").ids] = torch.tensor(teacher.encode("").ids)
+    return table

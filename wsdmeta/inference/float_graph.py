@@ -20,10 +20,16 @@ def _in_floats(node: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
     if node.op_type != "MatMulIntegerToFloat":
         yield node
         return
-    inputs, codes, unit, scales, zero_point = node.input
+    inputs, codes, unit, scales, zero_point = node.input[:5]
     (output,) = node.output
-    left, right, product = (f"{output}/{part}" for part in ("left", "right", "product"))
+    left, right, product, scaled = (
+        f"{output}/{part}" for part in ("left", "right", "product", "scaled")
+    )
     yield make_node("DequantizeLinear", [inputs, unit, zero_point], [left])
     yield make_node("Cast", [codes], [right], to=onnx.TensorProto.FLOAT)
     yield make_node("MatMul", [left, right], [product])
-    yield make_node("Mul", [product, scales], [output])
+    if bias := node.input[6:]:
+        yield make_node("Mul", [product, scales], [scaled])
+        yield make_node("Add", [scaled, *bias], [output])
+    else:
+        yield make_node("Mul", [product, scales], [output])

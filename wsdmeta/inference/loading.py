@@ -9,6 +9,7 @@ from pathlib import Path
 
 import wsdmeta_models
 from wsdmeta.errors import WsdmetaError, quoted, warn
+from wsdmeta.inference.joined import JoinedModel
 from wsdmeta.inference.model import Model
 from wsdmeta.progress import Report
 from wsdmeta.spec.codes import start_reading
@@ -65,7 +66,7 @@ def open_text_model(
 def _open_folder(folder: Path, threads: int, report: Report, device: str, lazy: bool) -> Model:
     codes = None if lazy else start_reading(folder, threads)
     manifest = read_manifest(folder)
-    identity = _identity(folder, manifest)
+    identity = model_identity(folder, manifest)
     if manifest.format == "wsdmeta-difference":
         from wsdmeta.inference.preparation import prepare
 
@@ -82,6 +83,8 @@ def _open_folder(folder: Path, threads: int, report: Report, device: str, lazy: 
         model = open_checkpoint(folder, threads, device)
         model.engine += f" {manifest.encoder}"
     model.identity = identity
+    model.weights = manifest.same_weights_as or identity
+    model = with_partner(model, manifest, report, device, lazy=lazy)
     if manifest.scoring is None:
         advice = "`wsdmeta export` calibrates it." if manifest.exportable else TRUST_SENSES
         _warn_uncalibrated(f"{folder} is used as it was trained", advice)
@@ -90,10 +93,27 @@ def _open_folder(folder: Path, threads: int, report: Report, device: str, lazy: 
     return model
 
 
-def _identity(folder: Path, manifest: Manifest) -> str:
+def with_partner(
+    model: Model, manifest: Manifest, report: Report, device: str = "cpu", *, lazy: bool = False
+) -> Model:
+    """The model, joined to its partner if it has one."""
+    if not manifest.partner:
+        return model
+    partner = open_model(manifest.partner.model, model.threads, report, device, lazy=lazy)
+    joined = JoinedModel(model, partner, manifest.partner.weight)
+    joined.identity = _checksum(model.identity, partner.identity, manifest.partner.weight)
+    joined.weights = _checksum(model.weights, partner.weights, manifest.partner.weight)
+    return joined
+
+
+def model_identity(folder: Path, manifest: Manifest) -> str:
     """A checksum of all that decides a vector. Calibration does not."""
     weights = manifest.files or sha256(folder / WEIGHTS)
     parts = weights, manifest.base_sha256, manifest.tokenizer_sha256, manifest.encoder.window
+    return _checksum(*parts, *manifest.budgets)
+
+
+def _checksum(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

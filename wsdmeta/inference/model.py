@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -35,6 +35,7 @@ class Model(ABC):
     Attributes:
         name: what opens it.
         identity: a checksum that changes if its vectors do.
+        weights: a checksum that changes if its vectors `in_full` do, other than by rounding.
         engine: what computes them, since another engine may round differently.
         adapts: whether it learns each support in its own way, and so gives `own_logits`.
         recent: the vectors that it computed last.
@@ -43,6 +44,7 @@ class Model(ABC):
 
     name = ""
     identity = ""
+    weights = ""
     engine = ""
     adapts = False
     cache: VectorCache | None = None
@@ -67,14 +69,20 @@ class Model(ABC):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def embed(self, examples: Sequence[Example]) -> Vectors:
-        """Return the examples' vectors: (examples, width)."""
+    def embed(self, examples: Sequence[Example], *, in_full: bool = False) -> Vectors:
+        """Return the examples' vectors: (examples, width). `in_full` turns narrowing off."""
         with self.workers() as workers:
-            return self.start_embedding(examples, workers).result()
+            return self.start_embedding(examples, workers, repeat(in_full)).result()
 
-    def start_embedding(self, examples: Sequence[Example], workers: Workers) -> "Embedding":
-        """Hand the workers those windows that are neither recent nor cached."""
-        windows = [self.cut(example) for example in examples]
+    def start_embedding(
+        self, examples: Sequence[Example], workers: Workers, in_full: Iterable[bool] | None = None
+    ) -> "Embedding":
+        """Hand the workers those windows that are neither recent nor cached.
+
+        `in_full` says of each example whether to read it without narrowing.
+        """
+        pairs = zip(map(self.cut, examples), in_full or repeat(False), strict=False)
+        windows = [replace(window, in_full=True) if full else window for window, full in pairs]
         known = self._known(windows)
         new = dict.fromkeys(window for window in windows if window not in known)
         return Embedding(self, windows, known, self.encode(list(new), workers))

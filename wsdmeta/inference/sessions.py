@@ -18,6 +18,8 @@ from wsdmeta.system.files import writing
 
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
+SLOW_FUSIONS = {"BiasGeluFusion", "SkipLayerNormFusion"}
+"""On a CPU, the operators that these make are slower than those that they replace."""
 GPU_BUILD = '"onnxruntime-gpu[cuda,cudnn]"'  # the extras bring NVIDIA's libraries
 GET_CUDA = (
     "Use --device cpu. With an NVIDIA GPU, run: "
@@ -30,16 +32,19 @@ def open_session(
 ) -> onnxruntime.InferenceSession:
     folder, codes_name = graph.parent, graph.name + DATA
     providers = _providers(device)
+    options = session_options()
+    if manifest.budgets and device == "cpu":  # optimising it would take time, and save none
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     try:
         if device != "cpu":
             from wsdmeta.inference.float_graph import without_integer_kernels
 
             in_floats = without_integer_kernels(graph)
-            session = _from_memory(in_floats, codes_name, read_codes(), providers)
+            session = _from_memory(in_floats, codes_name, read_codes(), options, providers)
         elif codes_name + COMPRESSED in manifest.files:
-            session = _from_memory(graph, codes_name, read_codes(), providers)
+            session = _from_memory(graph, codes_name, read_codes(), options, providers)
         else:
-            session = _start(graph, session_options(), providers)
+            session = _start(graph, options, providers)
     except WsdmetaError:
         raise
     except Exception as error:  # ONNX Runtime's errors have no common base
@@ -54,10 +59,13 @@ def open_session(
 
 
 def _from_memory(
-    graph: Path | bytes, codes_name: str, codes: np.ndarray, providers: list[Any]
+    graph: Path | bytes,
+    codes_name: str,
+    codes: np.ndarray,
+    options: onnxruntime.SessionOptions,
+    providers: list[Any],
 ) -> onnxruntime.InferenceSession:
     """Load a graph whose weights are not in a file beside it."""
-    options = session_options()
     if hasattr(options, "add_external_initializers_from_files_in_memory"):
         options.add_external_initializers_from_files_in_memory([codes_name], [codes], [len(codes)])
         return _start(graph, options, providers)
@@ -73,7 +81,9 @@ def _from_memory(
 def _start(
     graph: Path | bytes, options: onnxruntime.SessionOptions, providers: list[Any]
 ) -> onnxruntime.InferenceSession:
-    return onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
+    return onnxruntime.InferenceSession(
+        graph, options, providers, enable_fallback=False, disabled_optimizers=SLOW_FUSIONS
+    )
 
 
 def session_options() -> onnxruntime.SessionOptions:
@@ -82,6 +92,7 @@ def session_options() -> onnxruntime.SessionOptions:
     # Our own threads each run a batch, so that no sum depends on how many there are.
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # a plan for each shape costs memory, and few recur
     options.log_severity_level = 4  # only fatal errors
     return options
 

@@ -93,6 +93,8 @@ class VectorCache:
         text = ascii((self.model, window.tokens, window.first, window.last))
         if window.exact_topic:
             text += " with the exact topic"
+        if window.in_full:
+            text += " in full"
         return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
     def _attempt(self, work: Callable[[sqlite3.Connection], None]) -> None:

@@ -90,7 +90,7 @@ def _best_key(wordnet: WordNet, word: str, text: str, senses: list[Sense]) -> st
     use = Example(text, found[0].span) if found else Example.of_definition(word, text)
     lemma = max(senses, key=lambda sense: sense.count).entry.lemma
     target = Target(wordnet, lemma, use.text, use.span or (0, 0))
-    vectors = wordnet.model.embed([use])
+    vectors = wordnet.model.embed([use], in_full=True)
     with wordnet.model.workers() as workers:
         return wordnet.judge_among([senses], [target], vectors, workers, silent)[0].sense
 

@@ -90,10 +90,13 @@ class SavedLexicon:
             lexicon.add(self.examples, self.vectors, self.rules)
             return
         lexicon.add(self.examples, rules=self.rules)
-        warn(
-            f"{self.place} was saved with another model ({self.model}), so its examples "
-            "are encoded again. Use that model, or save it anew."
-        )
+        other = f"model ({self.model})"
+        remedy = "Use that model, or save it anew."
+        if self.model == lexicon.model.name:
+            other = f"version of {self.model}"
+            remedy = "To spare that, save it anew."
+        cause = f"{self.place} was saved with another {other}, so its examples are encoded again."
+        warn(f"{cause} {remedy}")
 
 
 def is_saved(path: AnyPath) -> bool:

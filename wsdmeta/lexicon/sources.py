@@ -68,7 +68,9 @@ class Target:
 
 
 class SenseSource(ABC):
-    """Knows the senses of some words."""
+    """Knows the senses of some words. `in_full` is whether its uses are read without narrowing."""
+
+    in_full = False
 
     def __init__(self, model: Model, thresholds: Thresholds) -> None:
         self.model = model
@@ -114,7 +116,8 @@ def predict_each(targets: Iterable[Target], model: Model) -> Iterator[tuple[Targ
 def start_embedding(targets: Sequence[Target], model: Model, workers: Workers) -> Embedding:
     for source, indices in _by_source(targets).items():
         source.prepare([targets[index] for index in indices], workers)
-    return model.start_embedding([target.use for target in targets], workers)
+    in_full = [target.source.in_full for target in targets]
+    return model.start_embedding([target.use for target in targets], workers, in_full)
 
 
 def judge(

@@ -10,8 +10,10 @@ import msgspec
 from wsdmeta.errors import WsdmetaError, where
 from wsdmeta.spec.kinds import convert_holder
 from wsdmeta.spec.settings import (
+    Budgets,
     EncoderSettings,
     MethodSettings,
+    Partner,
     ReaderSettings,
     Scoring,
     Settings,
@@ -19,8 +21,11 @@ from wsdmeta.spec.settings import (
 )
 from wsdmeta.system.files import sha256, write_text
 
-FORMAT_VERSION = 2
-"""Version 2 added readers, the topic graph, the scoring of case and of terms, and `calibrated`."""
+FORMAT_VERSION = 3
+"""Version 2 added readers, the topic graph, the scoring of case and of terms, and `calibrated`.
+
+Version 3 added `budgets`, `partner` and `same_weights_as`.
+"""
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
@@ -46,6 +51,9 @@ class Manifest(Settings, frozen=True, kw_only=True):
         files: the checksums of an exported model's files.
         scoring: None if the model is scored as in training.
         calibrated: False if `scoring` was not fitted to this model.
+        budgets: those of a narrowed export.
+        partner: the shipped model whose vectors are joined to this one's.
+        same_weights_as: the identity of the export whose graph was traced again to make this one.
     """
 
     format: Literal["wsdmeta-checkpoint", "wsdmeta-onnx", "wsdmeta-difference"]
@@ -57,6 +65,9 @@ class Manifest(Settings, frozen=True, kw_only=True):
     files: dict[FileName, str] = msgspec.field(default_factory=dict)
     scoring: Scoring | None = None
     calibrated: bool = True
+    budgets: Budgets = ()
+    partner: Partner | None = None
+    same_weights_as: str | None = None
 
     @property
     def exportable(self) -> bool:

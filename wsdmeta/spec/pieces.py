@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from wsdmeta.example import Example
 
@@ -24,22 +23,16 @@ Tokens = tuple[Any, ...]
 class Pieces:
     """A model's input; the target is `tokens[first:last]`.
 
-    `exact_topic` asks a model that has a topic graph to use it.
+    Attributes:
+        exact_topic: asks a model that has a topic graph to use it.
+        in_full: asks a narrowed model to update every piece.
     """
 
     tokens: Tokens
     first: int
     last: int
     exact_topic: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    """A word of a window, whose pieces are `tokens[first:last]`."""
-
-    text: str
-    first: int
-    last: int
+    in_full: bool = False
 
 
 class Windower:
@@ -60,27 +53,6 @@ class Windower:
         """The target and the pieces around it. With no span, the text's start is the target."""
         text, start, end = excerpt(example, self.window)
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        return self._window(encoding, start, end)[0]
-
-    def cut_with_words(self, example: Example) -> tuple[Pieces, list[Word]]:
-        """As `cut`, and each whole word of the window."""
-        text, start, end = excerpt(example, self.window)
-        encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        pieces, shift = self._window(encoding, start, end)
-        offsets = encoding.offsets
-        words = []
-        first = 0
-        for _, own in groupby(encoding.word_ids):
-            last = first + len(list(own))
-            after_opening = first + shift >= len(self._opening)
-            if after_opening and last + shift <= len(pieces.tokens) - len(self.closing):
-                word = text[offsets[first][0] : offsets[last - 1][1]].strip()
-                words.append(Word(word, first + shift, last + shift))
-            first = last
-        return pieces, words
-
-    def _window(self, encoding: Encoding, start: int, end: int) -> tuple[Pieces, int]:
-        """The window, and what to add to a piece's place in `encoding` for its place there."""
         offsets = encoding.offsets
         first = sum(right <= start for _, right in offsets)
         last = min(sum(left < end for left, _ in offsets), first + MAX_TARGET_PIECES)
@@ -88,8 +60,8 @@ class Windower:
         ids = (*self._opening, *encoding.ids[low : last + self.window], *self.closing)
         shift = len(self._opening) - low
         if last <= first:  # the tokenizer dropped the target, so its context must speak for it
-            return Pieces(ids or (0,), 0, len(ids) or 1), shift
-        return Pieces(ids, first + shift, last + shift), shift
+            return Pieces(ids or (0,), 0, len(ids) or 1)
+        return Pieces(ids, first + shift, last + shift)
 
     def whole(self, *texts: str | None) -> Tokens:
         """A text or a pair in at most `window` pieces, marks included. The longer is cut first."""

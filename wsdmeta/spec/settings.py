@@ -14,6 +14,8 @@ Positive = Annotated[float, msgspec.Meta(gt=0)]
 NotNegative = Annotated[float, msgspec.Meta(ge=0)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 FitWeights = Annotated[tuple[float, ...], msgspec.Meta(min_length=7, max_length=7)]
+Budgets = tuple[tuple[Count, Count], ...]
+"""For each narrowed layer, lowest first, how many pieces it updates and how many it reads."""
 T = TypeVar("T")
 
 
@@ -60,6 +62,13 @@ class ProtoNetSettings(MethodSettings, frozen=True, kw_only=True):
     distance: Literal["euclidean", "cosine"] = "euclidean"
     scale: Positive = 1.0
     leave_one_out: bool = False
+
+
+class Partner(Settings, frozen=True, kw_only=True):
+    """`weight` is the length of its vector for the target, beside the model's own at 1."""
+
+    model: Literal["default"] = "default"
+    weight: Positive = 1.0
 
 
 class Scoring(Settings, frozen=True, kw_only=True):

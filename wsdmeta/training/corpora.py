@@ -19,7 +19,7 @@ from wsdmeta.datasets.wiktionary import read_wiktionary
 from wsdmeta.datasets.wordnet import noun_definitions, read_wordnet
 from wsdmeta.example import Episode
 from wsdmeta.matching.inflections import english_lemmas
-from wsdmeta.training.recipe import CorpusName, DataSettings, TextCorpusName
+from wsdmeta.training.recipe import CorpusName, DataSettings
 
 Sampler = Callable[[Random], Episode]
 
@@ -61,16 +61,6 @@ class TrainingCorpora:
                 return self.acronyms(texts, settings.shots)
             case _:
                 return self.acronyms(self.passages(source).train, settings.shots)
-
-    def texts(self, source: TextCorpusName) -> list[str]:
-        """Unlabelled training text, from one of a distillation's `texts`."""
-        if source in prose.CORPORA:
-            return self.passages(source).train
-        if source == "noad":
-            return list(dict.fromkeys(sentence.text for sentence in read_noad(self.data)))
-        by_word = self.wiktionary.definitions if source == "wiktionary" else self.noun_definitions
-        trained_on = _without_held_out_forms(by_word).values()
-        return [definition.text for definitions in trained_on for definition in definitions]
 
     def acronyms(self, texts: list[str], shots: int) -> AcronymSampler:
         """What draws episodes of made-up acronyms from the phrases that recur in `texts`."""

@@ -4,7 +4,9 @@ import math
 import pickle
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,21 +17,18 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from wsdmeta.encoders.devices import bfloat16_mode, choose_device, has_bfloat16
-from wsdmeta.encoders.readers import ReaderEncoder
 from wsdmeta.errors import WsdmetaError
+from wsdmeta.example import Episode, Example
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import build_method, load_weights, save_checkpoint
-from wsdmeta.methods.protonet import ProtoNet
 from wsdmeta.metrics import episode_f1
 from wsdmeta.progress import Report, silent
 from wsdmeta.spec.manifest import CONFIG
+from wsdmeta.spec.pieces import Pieces
 from wsdmeta.system.cores import available_cores
 from wsdmeta.system.files import require_vacant
 from wsdmeta.training.corpora import TrainingCorpora
 from wsdmeta.training.curriculum import Curriculum, load_curriculum
-from wsdmeta.training.distillation import Distillation
-from wsdmeta.training.distillation_data import TextSampler
-from wsdmeta.training.objectives import Batch, EpisodeObjective, Objective
 from wsdmeta.training.origin import keep_origin, start_from_export
 from wsdmeta.training.recipe import Recipe, TrainingSettings, exported_start, read_recipe
 from wsdmeta.training.state import (
@@ -42,9 +41,20 @@ from wsdmeta.training.state import (
     save_state,
     write_history,
 )
-from wsdmeta.training.teachers import TargetTeacher, TopicTeacher
 
 DRAWING_WORKERS = 8
+KEPT_WINDOWS = 1_000_000
+START = "start"
+"""The subfolder in which a recipe's `start` is trained, if that is a recipe too."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A step's episodes, their examples' windows, and a seed for its dropout."""
+
+    episodes: Sequence[Episode]
+    windows: dict[Example, Pieces]
+    seed: int
 
 
 def meta_train(
@@ -74,25 +84,15 @@ def _train(
     report("Reading the corpora", 0, None)
     curriculum = load_curriculum(recipe, sources)
 
-    def checkpoint(path: str, subfolder: str) -> Path:
-        """The checkpoint at `path`. A recipe there is trained first, into the subfolder."""
-        if Path(path).is_dir():
-            return Path(path)
-        earlier = open_run(read_recipe(Path(path)), output / subfolder)
-        write_history(output / HISTORY, history)  # marks the folder as this run's
-        _train(earlier, output / subfolder, sources, device, report)
-        return output / subfolder
-
-    settings = recipe.distillation
     exported = exported_start(recipe.start)
-    start = recipe.start and not exported and checkpoint(recipe.start, "start")
-    teacher = settings and settings.teacher and checkpoint(settings.teacher, "teacher")
+    start = Path(recipe.start) if recipe.start and not exported else None
+    if start and not start.is_dir():  # it is a recipe, which is trained first
+        earlier = open_run(read_recipe(start), output / START)
+        write_history(output / HISTORY, history)  # marks the folder as this run's
+        start = output / START
+        _train(earlier, start, sources, device, report)
     report("Loading the encoder", 0, None)
     method = build_method(recipe.encoder, recipe.method, recipe.seed).to(device)
-    objective = None
-    if settings:
-        report("Loading the teachers", 0, None)
-        objective = _distillation(recipe, method, teacher or None, curriculum, sources)
     if recipe.start:
         write_history(output / HISTORY, history)  # marks the folder as this run's
     if exported:
@@ -101,29 +101,7 @@ def _train(
         load_weights(method, start)
         if method.encoder.origin:
             keep_origin(method.encoder.origin, output, report)
-    return finish_run(method, curriculum, history, output, report, objective)
-
-
-def _distillation(
-    recipe: Recipe,
-    method: Method,
-    teacher: Path | None,
-    curriculum: Curriculum,
-    sources: TrainingCorpora,
-) -> Distillation:
-    settings, student = recipe.distillation, method.encoder
-    assert settings
-    assert isinstance(method, ProtoNet)
-    assert isinstance(student, ReaderEncoder)
-    dtype = torch.bfloat16 if _in_bfloat16(recipe.training, method.device) else torch.float32
-    return Distillation(
-        recipe,
-        method,
-        curriculum,
-        TextSampler(settings, sources),
-        TargetTeacher(teacher, settings.teacher_share, student, dtype) if teacher else None,
-        TopicTeacher(settings.topic_teacher, settings.topic_revision, student, dtype),
-    )
+    return finish_run(method, curriculum, history, output, report)
 
 
 def finish_run(
@@ -132,7 +110,6 @@ def finish_run(
     history: History,
     output: Path,
     report: Report,
-    objective: Objective[Any] | None = None,
 ) -> History:
     """Take the steps that remain. `method` is newly built, and `history` is from `open_run`."""
     recipe = history.recipe
@@ -146,7 +123,6 @@ def finish_run(
     precision = bfloat16_mode(method.device, low_precision)
     if low_precision:
         _round_frozen_weights(method)
-    objective = objective or EpisodeObjective(method, curriculum, settings.episodes_per_step)
     method.begin(curriculum.labels, recipe.seed)
     optimizer = _optimizer(method, settings)
     if (output / STATE).exists():
@@ -156,9 +132,9 @@ def finish_run(
         _validate(method, curriculum, history, precision)
         save_checkpoint(method, output)
     write_history(output / HISTORY, history)
-    batches = _batches(objective, history, method.device)
+    batches = _batches(method, curriculum, history)
     while not history.finished:
-        loss = _step(method, optimizer, objective, batches, history, precision)
+        loss = _step(method, optimizer, batches, history, precision)
         if history.step % settings.validate_every == 0 or history.finished:
             report("Validating", history.step, settings.steps)
             _validate(method, curriculum, history, precision)
@@ -195,18 +171,19 @@ def _in_bfloat16(settings: TrainingSettings, device: torch.device) -> bool:
     return settings.bfloat16 and has_bfloat16(device)
 
 
-def _batches(
-    objective: Objective[Batch], history: History, device: torch.device
-) -> Iterator[tuple[Batch, int]]:
-    """Each remaining step's batch, and a seed for its dropout."""
+def _batches(method: Method, curriculum: Curriculum, history: History) -> Iterator[Batch]:
+    """Each remaining step's batch. Drawing reads no weights, so another process can draw ahead."""
+    cut = lru_cache(KEPT_WINDOWS)(method.encoder.cut)
 
-    def draw(step: Any) -> tuple[Batch, int]:
+    def draw(step: Any) -> Batch:
         rng = Random(f"{history.recipe.seed}/{step}")
-        return objective.draw(rng, step), rng.getrandbits(63)
+        episodes = curriculum.sample_step(rng, step, history.recipe.training.episodes_per_step)
+        examples = [example for e in episodes for example in e.support + e.query]
+        return Batch(episodes, {example: cut(example) for example in examples}, rng.getrandbits(63))
 
     steps: Any = range(history.step, history.recipe.training.steps)
     # A GPU learns faster than one core can tokenise. Only forked workers can share the corpora.
-    if device.type != "cuda" or sys.platform != "linux":
+    if method.device.type != "cuda" or sys.platform != "linux":
         return map(draw, steps)
     loader = DataLoader(
         steps,
@@ -266,24 +243,35 @@ def learning_rate(step: int, settings: TrainingSettings) -> float:
 def _step(
     method: Method,
     optimizer: torch.optim.Optimizer,
-    objective: Objective[Batch],
-    batches: Iterator[tuple[Batch, int]],
+    batches: Iterator[Batch],
     history: History,
     precision: torch.autocast,
 ) -> float:
     """Update the weights from the next batch, and advance `history`. Returns the loss."""
     began = time.perf_counter()
     device = method.device
-    batch, seed = next(batches)
+    batch = next(batches)
+    method.encoder.windows = batch.windows
     # Dropout can only draw from torch's global generator; the caller's state is put back.
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
-        torch.manual_seed(seed)
+        torch.manual_seed(batch.seed)
         method.train()
-        for update in objective.updates(batch):
-            loss = _update(optimizer, objective.losses(update, precision), history)
+        for episodes in method.updates(batch.episodes):
+            loss = _update(optimizer, _losses(method, episodes, precision), history)
     history.step += 1
     history.seconds += time.perf_counter() - began
     return loss
+
+
+def _losses(
+    method: Method, episodes: Sequence[Episode], precision: torch.autocast
+) -> Iterator[Tensor]:
+    """An update's loss, in parts. Each is differentiated before the next is computed."""
+    groups = [[episode] for episode in episodes] if method.one_at_a_time else [episodes]
+    for group in groups:
+        with precision:
+            loss = method.loss(group) / len(groups)
+        yield loss
 
 
 def _update(optimizer: torch.optim.Optimizer, losses: Iterator[Tensor], history: History) -> float:

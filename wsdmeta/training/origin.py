@@ -26,7 +26,9 @@ def start_from_export(encoder: Encoder, exported: Path, output: Path, report: Re
     examples = probe()
     with torch.no_grad():
         found = encoder.encode(examples).cpu()
-    expected = torch.from_numpy(open_model(output / ORIGIN, None, report).embed(examples))
+    expected = torch.from_numpy(
+        open_model(output / ORIGIN, None, report).embed(examples, in_full=True)
+    )
     if found.shape[1] > expected.shape[1] or _agreement(found, expected) < LEAST_AGREEMENT:
         raise WsdmetaError(
             "the recipe's encoder does not give this model's vectors.",
@@ -36,7 +38,7 @@ def start_from_export(encoder: Encoder, exported: Path, output: Path, report: Re
 
 
 def _agreement(found: torch.Tensor, expected: torch.Tensor) -> float:
-    targets = expected[:, : found.shape[1]]  # without the topic
+    targets = expected[:, : found.shape[1]]  # without the topic, or a partner's
     centre = targets.mean(0)
     return torch.cosine_similarity(found - centre, targets - centre).mean().item()
 

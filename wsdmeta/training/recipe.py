@@ -13,10 +13,12 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.spec.kinds import convert_holder
 from wsdmeta.spec.manifest import GRAPH, check_version, read_manifest
 from wsdmeta.spec.settings import (
+    Budgets,
     Count,
     EncoderSettings,
     MethodSettings,
     NotNegative,
+    Partner,
     Positive,
     ProtoNetSettings,
     Settings,
@@ -38,7 +40,6 @@ CorpusName = Literal[
     "wiktionary-definitions",
     Prose,
 ]
-TextCorpusName = Literal["noad", "wordnet", "wiktionary", Prose]
 ADAPTING = {"steps": 360, "learning_rate": 3e-4, "validate_every": 120}
 """How to train the adapters of an exported model further, where the recipe does not say."""
 AtLeastTwo = Annotated[int, msgspec.Meta(ge=2)]
@@ -93,18 +94,6 @@ class TrainingSettings(Settings, frozen=True, kw_only=True):
     checkpoint_every: Count = 50
 
 
-class DistillationSettings(Settings, frozen=True, kw_only=True):
-    teacher: str | None = None
-    teacher_share: Share = 1.0
-    topic_teacher: str
-    topic_revision: str | None = None
-    texts: Annotated[dict[TextCorpusName, Positive], msgspec.Meta(min_length=1)]
-    texts_per_step: Count = 32
-    contrast: NotNegative = 0.0
-    label_loss: NotNegative = 0.0
-    topic_loss: Positive = 1.0
-
-
 class TopicGraphSettings(Settings, frozen=True, kw_only=True):
     weight_step: NotNegative = 0.0
     embedding_step: NotNegative = 0.0
@@ -121,12 +110,14 @@ class TopicSettings(Settings, frozen=True, kw_only=True):
 
 class ExportSettings(Settings, frozen=True, kw_only=True):
     window: Count = 48
+    budgets: Budgets = ()
     trained_share: Share = 1.0
     weight_step: NotNegative = 0.0
     embedding_step: NotNegative = 0.0
     packing: Literal["plain", "compressed", "difference"] = "plain"
     nearest_share: Share = 0.25
     term_case_weight: NotNegative = 0.0
+    partner: Partner | None = None
     topic: TopicSettings | None = None
 
 
@@ -138,7 +129,6 @@ class Recipe(Settings, frozen=True, kw_only=True):
     method: MethodSettings = ProtoNetSettings()
     data: DataSettings = DataSettings()
     training: TrainingSettings = TrainingSettings()
-    distillation: DistillationSettings | None = None
     export: ExportSettings = ExportSettings()
 
 
@@ -146,16 +136,16 @@ def read_recipe(path: Path) -> Recipe:
     values, source = read_toml(path, FORMAT_VERSION, REMEDY)
     if exported := exported_start(values.get("start"), path.parent):
         values = _with_settings_of(exported, values)
+    encoder = values.get("encoder")
+    if "distillation" in values or (isinstance(encoder, dict) and encoder.get("kind") == "readers"):
+        remedy = "Train a transformer, and narrow it with `budgets` under [export]."
+        raise WsdmetaError("readers can no longer be trained.", remedy, path)
     recipe = convert_holder(values, Recipe, path, source, REMEDY)
-    kinds = recipe.encoder.kind, recipe.method.kind
-    if recipe.distillation and kinds != ("readers", "protonet"):
-        remedy = 'Use the encoder "readers" and the method "protonet", or remove [distillation].'
-        raise WsdmetaError("only readers can be distilled.", remedy, path)
-    if recipe.distillation and not (recipe.distillation.teacher or recipe.distillation.label_loss):
-        remedy = "Under [distillation], name a teacher or set label_loss = 1."
-        raise WsdmetaError("the targets have nothing to learn from.", remedy, path)
     topic = recipe.export.topic
-    if topic and topic.graph and not (topic.teacher or recipe.distillation):
+    if recipe.export.partner and (not topic or topic.teacher):
+        remedy = "Under [export.topic], give the topic's `weight` and no `teacher`."
+        raise WsdmetaError("a model with a partner takes the partner's topic.", remedy, path)
+    if topic and topic.graph and not topic.teacher:
         remedy = "Name a sentence encoder as `teacher` under [export.topic], or remove `graph`."
         raise WsdmetaError("the topic graph is made from the topic's teacher.", remedy, path)
     return located(recipe, path.parent)
@@ -176,13 +166,13 @@ def _with_settings_of(exported: Path, values: dict[str, Any]) -> dict[str, Any]:
     """The recipe's values, with the exported model's own for the keys that it leaves out."""
     manifest = read_manifest(exported)
     if not isinstance(manifest.encoder, TransformerSettings):
-        remedy = "Name the checkpoint that it was exported from."
+        remedy = "Start from a transformer, such as default."
         raise WsdmetaError("training cannot start from exported readers.", remedy, exported)
     defaults = {
         "encoder": msgspec.to_builtins(manifest.encoder),
         "method": msgspec.to_builtins(manifest.method),
         "training": ADAPTING if manifest.encoder.adapter_rank else {},
-        "export": {"window": manifest.encoder.window},
+        "export": {"window": manifest.encoder.window, "budgets": manifest.budgets},
     }
     merged = dict(values)
     for name, table in defaults.items():
@@ -205,21 +195,10 @@ def located(recipe: Recipe, folder: Path) -> Recipe:
     if data.corpus:
         corpus = replace(data.corpus, file=os.path.abspath(folder / data.corpus.file))
         data = replace(data, corpus=corpus)
-    distillation = recipe.distillation
-    if distillation:
-        distillation = replace(
-            distillation,
-            teacher=_located_run(distillation.teacher, folder),
-            topic_teacher=_located_base(distillation.topic_teacher, folder),
-        )
     start = recipe.start
-    if start not in wsdmeta_models.NAMES:
-        start = _located_run(start, folder)
-    return replace(recipe, start=start, encoder=encoder, data=data, distillation=distillation)
-
-
-def _located_run(name: str | None, folder: Path) -> str | None:
-    return name and os.path.abspath(folder / name)
+    if start and start not in wsdmeta_models.NAMES:
+        start = os.path.abspath(folder / start)
+    return replace(recipe, start=start, encoder=encoder, data=data)
 
 
 def _located_base(name: str, folder: Path) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import torch
@@ -96,7 +97,17 @@ def _parse_history(source: str, path: Path) -> History:
     try:
         values = json.loads(source)
         check_version(values, FORMAT_VERSION, path)
-        recipe = convert_holder(values["recipe"], Recipe, path, source, remedy)
+        recipe = convert_holder(
+            _without_distillation(values["recipe"]), Recipe, path, source, remedy
+        )
         return msgspec.convert(values | {"recipe": recipe}, History)
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise WsdmetaError("this record of a run is damaged.", remedy, path) from error
+
+
+def _without_distillation(recipe: dict[str, Any]) -> dict[str, Any]:
+    """Stored recipes have this key. Of its table, only an export's topic graph needs anything."""
+    table = recipe.pop("distillation", None)
+    if table and (topic := recipe["export"]["topic"]):
+        topic.update(teacher=table["topic_teacher"], revision=table["topic_revision"])
+    return recipe

@@ -1,7 +1,7 @@
 """Each sense's prototype: from the sense table if it is there, or else encoded now."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Prototypes:
         self._inventory = inventory
         self._model = model
         self._recent = Recent[int, Prototype](RECENT_SENSES)
-        same_model = table.model == model.identity
+        same_model = table.model == model.weights
         same_wordnet = table.wordnet == inventory.wordnet.checksum
         self._stored = table.senses if same_model and same_wordnet else StoredSenses.of([])
         self._most_uses = TABLE_USES if same_model else OTHER_USES
@@ -73,6 +73,6 @@ class Prototypes:
     def _encode(self, senses: Sequence[Sense], workers: Workers) -> Iterator[Prototype]:
         supports = [support(sense, self._inventory, self._most_uses) for sense in senses]
         everything = [example for examples in supports for example in examples]
-        vectors = iter(self._model.start_embedding(everything, workers).result())
+        vectors = iter(self._model.start_embedding(everything, workers, repeat(True)).result())
         for examples in supports:
             yield self.space.prototype(np.stack(list(islice(vectors, len(examples)))))

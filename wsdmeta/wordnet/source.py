@@ -27,6 +27,8 @@ SHOWN_USES = 4
 class WordNet(SenseSource):
     """Gives senses to all content words, or to `only` some words."""
 
+    in_full = True  # one full reading of a sentence is cheaper than one narrowed for each word
+
     def __init__(
         self,
         inventory: Inventory,

@@ -65,7 +65,8 @@ class HtmlReport:
             if slot is not None:
                 # The model has just seen this use, so it seldom encodes it again.
                 use = Example(*excerpt(passage.text, found.span))
-                self._points.put(slot, (line, self._model.embed([use])[0]))
+                (vector,) = self._model.embed([use], in_full=found.synset is not None)
+                self._points.put(slot, (line, vector))
 
     def _tally(self, name: str, value: str, found: Prediction) -> None:
         """Count an answer under one value of one column."""
