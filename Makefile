@@ -7,7 +7,7 @@ WITH_DATA := $(if $(DATA),--data $(DATA))
 TRAINING_CORPORA := semcor-noad semcor wordnet gloss-corpus wiktionary twsi wikipedia-leads craft \
 	openstax-economics
 
-.PHONY: run test quick model calibration wordnet accuracy docs
+.PHONY: run test quick model graph calibration wordnet accuracy docs
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
@@ -28,6 +28,11 @@ model: .venv/dev.installed
 	$(if $(DATA),,$(BIN)/wsdmeta data fetch $(TRAINING_CORPORA))
 	$(BIN)/wsdmeta train models/recipes/$(NAME).toml --output runs/$(NAME) $(WITH_DATA)
 	$(BIN)/wsdmeta export runs/$(NAME) --output models/wsdmeta_models/$(NAME) --force $(WITH_DATA)
+
+# Traces a shipped model's graph again, around the same weights: make graph NAME=accurate
+graph: .venv/dev.installed
+	$(BIN)/python models/retrace.py $(NAME)
+	$(MAKE) calibration
 
 # Fits a shipped model's confidence and fit again: make calibration NAME=accurate [DATA=folder]
 calibration: .venv/dev.installed

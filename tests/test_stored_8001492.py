@@ -1,13 +1,18 @@
 """One sample of everything that commit 8001492 stored for its users must still open, whole."""
 
+import json
 import pickle
 import shutil
+from pathlib import Path
 
 import pytest
 import spacy
 
 import wsdmeta
 from standins import ROOT
+from wsdmeta.example import Example
+from wsdmeta.inference.loading import open_model
+from wsdmeta.progress import silent
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:.*(saved with another|uncalibrated|has changed since)"
@@ -72,6 +77,24 @@ def test_a_concordance_still_cites_its_sources():
 @pytest.mark.parametrize("model", ["checkpoint", "onnx"])
 def test_a_model_solves_the_episodes(model):
     assert wsdmeta.Disambiguator.load(model).evaluate("episodes/validation.jsonl").f1 > 0.9
+
+
+def test_readers_over_frozen_and_pruned_layers_give_the_vector_that_they_gave():
+    use = Example("filler2 cue1 xyz filler3 cue0", (13, 16))
+    (vector,) = open_model("readers/checkpoint", 1, silent).embed([use])
+    expected = json.loads(Path("readers/vector.json").read_text())
+    assert vector.tolist() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.shipped
+def test_a_lexicon_gives_the_answers_of_its_examples_taught_afresh():
+    with pytest.warns(
+        wsdmeta.WsdmetaWarning, match="another version of default.*\n?.*save it anew"
+    ):
+        saved = wsdmeta.Disambiguator.load("plain.wsd")
+    fresh = wsdmeta.Disambiguator.load()
+    fresh.teach_file("reviewed.csv")
+    assert saved.predict(RIVER)[0].confidence == fresh.predict(RIVER)[0].confidence
 
 
 def unpickled(name):

@@ -27,10 +27,20 @@ def stored(tmp_path, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:.*uncalibrated")
 @pytest.mark.parametrize(
-    "model", ["checkpoint", "onnx", "difference", "readers-checkpoint", "readers-onnx"]
+    "model",
+    [
+        *("checkpoint", "onnx", "difference"),
+        *("readers-checkpoint", "readers-onnx", "narrowed", "partnered"),
+    ],
 )
 def test_stored_models_still_solve_stored_episodes(stored, model):
     assert wsdmeta.Disambiguator.load(model).evaluate("episodes/validation.jsonl").f1 > 0.9
+
+
+@pytest.mark.filterwarnings("ignore:.*uncalibrated")
+def test_stored_readers_can_still_be_exported(stored):
+    assert wsdmeta.export("readers-checkpoint", "again", data=stored).agreement > 0.99
+    assert wsdmeta.Disambiguator.load("again").evaluate("episodes/validation.jsonl").f1 > 0.9
 
 
 @pytest.mark.filterwarnings("ignore:.*uncalibrated")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import chdir
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 import wsdmeta
 from retrace import retrace
-from standins import TEST_WORDS, toy_examples, write_corpora, write_recipe
+from standins import ROOT, TEST_WORDS, toy_examples, write_corpora, write_recipe
 from toy_prose import write_prose
 from wsdmeta.encoders.hub import load_pretrained
 from wsdmeta.example import Example
@@ -18,6 +19,7 @@ from wsdmeta.exporting import fitting_texts
 from wsdmeta.exporting.model_folder import recalibrate
 from wsdmeta.inference.loading import open_model
 from wsdmeta.inference.scoring import normalised
+from wsdmeta.methods.checkpoint import load_checkpoint
 from wsdmeta.progress import silent
 from wsdmeta.spec.manifest import read_manifest
 from wsdmeta.spec.settings import Partner
@@ -31,6 +33,8 @@ term_case_weight = 3
 topic = {{ teacher = "{base}", texts = 200, weight = 0.1, term_weight = 0.2, graph = {{}} }}
 [data]"""
 USES = toy_examples(TEST_WORDS[0], 4)
+ROUNDING = 0.05
+"""More than the `error` that bytes cause, and less than narrowing does."""
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +59,11 @@ def narrowed(recipe, trained, data):
     return run.with_name("exported")
 
 
+def error(found, expected):
+    """As a share of how far the vectors are from their mean."""
+    return np.linalg.norm(found - expected) / np.linalg.norm(expected - expected.mean(0))
+
+
 def senses(model):
     wsd = wsdmeta.Disambiguator.load(model)
     wsd.teach("word0", {"a": "filler1 cue0 [word0] filler2", "b": "filler1 cue1 [word0] filler2"})
@@ -70,12 +79,13 @@ def test_it_tells_senses_apart_and_scores_terms_in_their_own_way(narrowed):
     assert scoring["case_weight"] != scoring["terms"]["case_weight"] == 3
 
 
-def test_read_in_full_it_gives_the_vectors_of_a_plain_export(narrowed, exported):
-    plain = open_model(exported, 1, silent).embed(USES)
+@torch.no_grad()
+def test_read_in_full_it_is_as_near_to_torch_as_a_plain_export_is(narrowed, exported, trained):
+    expected = load_checkpoint(trained).encoder.encode(USES).numpy()
+    rounding = error(open_model(exported, 1, silent).embed(USES), expected)
     model = open_model(narrowed, 1, silent)
     in_full, within_budgets = (model.embed(USES, in_full=full)[:, :32] for full in (True, False))
-    np.testing.assert_allclose(in_full, plain, atol=0.05)
-    assert np.abs(within_budgets - plain).max() > 0.1
+    assert error(in_full, expected) < 1.5 * rounding < ROUNDING < error(within_budgets, expected)
 
 
 @torch.no_grad()
@@ -118,7 +128,34 @@ def test_a_model_that_is_adapted_from_it_starts_from_its_weights_and_budgets(nar
     with pytest.warns(wsdmeta.WsdmetaWarning, match="uncalibrated"):
         found = open_model(recipe.with_name("run"), 1, silent).embed(USES)
     expected = open_model(narrowed, 1, silent).embed(USES, in_full=True)[:, :32]
-    np.testing.assert_allclose(found, expected, atol=0.05)
+    assert error(found, expected) < ROUNDING
+
+
+@pytest.mark.filterwarnings("ignore:.*uncalibrated")
+def test_a_model_that_is_adapted_from_a_partnered_one_keeps_the_partner(write, tmp_path, data):
+    folder = shutil.copytree(ROOT / "tests/stored/version3/partnered", tmp_path / "partnered")
+    shutil.copytree(ROOT / "tests/stored/version1/base", tmp_path / "base")
+    recipe = write("more.toml", 'start = "partnered"\ntraining.steps = 0\n')
+    with chdir(tmp_path):
+        wsdmeta.train(recipe, "run", data=data, device="cpu")
+        wsdmeta.export("run", "adapted", data=tmp_path)
+    found, expected = (open_model(x, 1, silent).embed(USES) for x in (tmp_path / "adapted", folder))
+    np.testing.assert_allclose(found, expected, atol=0.02)
+
+
+def test_a_run_can_start_from_a_checkpoint_or_from_a_recipe_that_trains_first(
+    tiny_base, toy_data, tmp_path
+):
+    def weights(name, steps, start=""):
+        changes = "[encoder]", f"{start}\n[encoder]", "steps = 150", f"steps = {steps}"
+        recipe = write_recipe(tmp_path / f"{name}.toml", tiny_base, *changes)
+        wsdmeta.train(recipe, tmp_path / name, data=toy_data, device="cpu")
+        return (tmp_path / name / "weights.safetensors").read_bytes()
+
+    first = weights("first", 30)
+    assert weights("untrained", 0) != first
+    assert weights("second", 0, 'start = "first"') == first
+    assert weights("third", 0, 'start = "first.toml"') == first
 
 
 def test_tracing_again_keeps_the_weights_and_can_add_a_partner(narrowed, recipe, data, tmp_path):
@@ -137,7 +174,7 @@ def test_tracing_again_keeps_the_weights_and_can_add_a_partner(narrowed, recipe,
     own, partners, topic = np.split(open_model(folder, 2, silent).embed(USES), [32, 800], 1)
     before = open_model(narrowed, 1, silent).embed(USES)[:, :32]
     default = open_model("default", 1, silent).embed(USES)
-    np.testing.assert_allclose(own, normalised(before), atol=1e-3)
+    assert error(own, normalised(before)) < ROUNDING
     np.testing.assert_allclose(partners, 0.5 * normalised(default[:, :768]), atol=1e-6)
     assert np.array_equal(topic, default[:, 768:])
 

@@ -47,6 +47,21 @@ def test_a_sentence_is_read_once_for_all_its_targets(model, monkeypatch, in_full
     assert [(len(call["ids"]), len(call["owners"])) for call in calls] == [(1, windows)]
 
 
+def test_a_plain_graph_also_reads_a_sentence_once(exported, monkeypatch):
+    model = open_model(exported, 1, silent)
+    text = "cue0 word0 word1 word2"
+    windows = [model.cut(Example(text, (start, start + 5))) for start in (5, 11, 17)]
+    alone = [dict(model.encode([window], map))[window] for window in windows]
+    dict(model.encode(windows[:2], map))  # the first shared sentence also probes the graph
+    session = model.graph.session()
+    run = session.run
+    rows = []
+    monkeypatch.setattr(session, "run", lambda _, x: rows.append(len(x["ids"])) or run(_, x))
+    together = dict(model.encode(windows, map))
+    assert rows == [1]
+    assert np.array_equal([together[window] for window in windows], alone)
+
+
 @pytest.mark.parametrize("in_full", [False, True])
 def test_a_vector_is_the_same_alone_and_in_any_batch(model, no_recent_vectors, in_full):
     """Among these are long windows, targets of several pieces, and capitals."""

@@ -22,14 +22,12 @@ def _in_floats(node: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
         return
     inputs, codes, unit, scales, zero_point = node.input[:5]
     (output,) = node.output
-    left, right, product, scaled = (
-        f"{output}/{part}" for part in ("left", "right", "product", "scaled")
-    )
-    yield make_node("DequantizeLinear", [inputs, unit, zero_point], [left])
+    parts = "one", "left", "right", "product", "factors", "scaled"
+    one, left, right, product, factors, scaled = (f"{output}/{part}" for part in parts)
+    yield make_node("Constant", [], [one], value_float=1.0)
+    yield make_node("DequantizeLinear", [inputs, one, zero_point], [left])
     yield make_node("Cast", [codes], [right], to=onnx.TensorProto.FLOAT)
     yield make_node("MatMul", [left, right], [product])
-    if bias := node.input[6:]:
-        yield make_node("Mul", [product, scales], [scaled])
-        yield make_node("Add", [scaled, *bias], [output])
-    else:
-        yield make_node("Mul", [product, scales], [output])
+    yield make_node("Mul", [unit, scales], [factors])
+    yield make_node("Mul", [product, factors], [scaled])
+    yield make_node("Sum", [scaled, *node.input[6:]], [output])  # with the bias, if there is one

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import onnx
 import torch
+from torch.nn.functional import normalize
 
 from wsdmeta.encoders.base import Encoder
 from wsdmeta.errors import WsdmetaError
@@ -38,9 +39,10 @@ def start_from_export(encoder: Encoder, exported: Path, output: Path, report: Re
 
 
 def _agreement(found: torch.Tensor, expected: torch.Tensor) -> float:
-    targets = expected[:, : found.shape[1]]  # without the topic, or a partner's
+    """Lengths are set aside, since a model with a partner gives its own vector a length of 1."""
+    targets = normalize(expected[:, : found.shape[1]])  # without the topic, or a partner's
     centre = targets.mean(0)
-    return torch.cosine_similarity(found - centre, targets - centre).mean().item()
+    return torch.cosine_similarity(normalize(found) - centre, targets - centre).mean().item()
 
 
 def keep_origin(exported: Path, output: Path, report: Report) -> None:
