@@ -42,7 +42,7 @@ def int8_rate(rows: list[Any]) -> Iterator[Figure]:
     full_layers = manifest.encoder.layers - len(manifest.budgets)
     model = open_model("default", 1, silent)
     examples = (Example(row["text"], (row["start"], row["end"])) for row in rows[:BATCH_USES])
-    windows = [window for window in map(model.cut, examples) if not window.exact_topic]
+    windows = [window for window in map(model.cut, examples) if not window.has_capital]
     pieces = sum(len(window.tokens) for window in windows)
     updated, read = full_layers * pieces + sum(
         piece_counts(manifest.budgets, w).sum(0) for w in windows

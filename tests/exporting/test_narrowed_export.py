@@ -99,7 +99,7 @@ def test_a_target_with_a_capital_gets_the_teachers_topic_of_its_context(narrowed
     ids = torch.tensor([teacher.tokenizer.encode(text.replace("word0", "")).ids for text in texts])
     wanted = teacher.model(input_ids=ids)[0].mean(1).numpy()
     width = wanted.shape[1]
-    assert np.array_equal(estimated[:, :-width], exact[:, :-width])
+    assert np.array_equal(estimated[:, :-width], exact[:, :-width])  # both budgets hold it all
     assert np.abs(exact[:, -width:] - wanted).max() < 0.05
     assert np.abs(estimated[:, -width:] - wanted).max() > 0.5
     from_the_cache = open_model(narrowed, 1, silent).cached(True)

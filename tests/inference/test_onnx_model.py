@@ -91,6 +91,11 @@ def test_a_budget_counts_a_target_as_one_piece_and_never_exceeds_what_is_left():
     assert counts.tolist() == [[20, 20], [7, 10], [10, 10], [3, 6]]
 
 
+def test_a_target_with_a_capital_gets_twice_the_budgets(model):
+    window = model.cut(Example("The MS was " + "very " * 30, (4, 6)))
+    assert piece_counts(((8, 12), (1, 4)), window).tolist() == [[16, 24], [2, 8]]
+
+
 def test_the_integer_kernels_agree_with_the_gpus_floats_and_cannot_saturate(model):
     """Without VNNI, two products of a byte and a weight are added in 16 bits."""
     codes = read_codes(DEFAULT)

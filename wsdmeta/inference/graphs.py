@@ -19,6 +19,8 @@ from wsdmeta.spec.pieces import Pieces
 from wsdmeta.spec.settings import Budgets
 
 Inputs = dict[str, np.ndarray]
+CAPITAL_FACTOR = 2
+"""A name or an acronym draws on more of its context, so its budgets are so many times larger."""
 
 
 class Graph(ABC):
@@ -145,7 +147,8 @@ def piece_counts(budgets: Budgets, window: Pieces) -> np.ndarray:
 
     A budget counts the target as one. No layer reads more pieces than the one below it.
     """
-    updated, read = np.array(budgets, np.int64).T + (window.last - window.first - 1)
+    factor = CAPITAL_FACTOR if window.has_capital else 1
+    updated, read = factor * np.array(budgets, np.int64).T + (window.last - window.first - 1)
     read = np.minimum.accumulate(read.clip(max=len(window.tokens)))
     return np.stack([np.minimum(updated, read), read], 1)
 
@@ -157,9 +160,11 @@ def _mean_weights(batch: Sequence[Pieces]) -> Vectors:
     return weights
 
 
-def _shape(window: Pieces) -> tuple[int, int | None]:
-    """Its length, and its target's if the budgets depend on that."""
-    return len(window.tokens), None if window.in_full else window.last - window.first
+def _shape(window: Pieces) -> tuple[int, ...]:
+    """Its length, and whatever else its budgets depend on."""
+    if window.in_full:
+        return (len(window.tokens),)
+    return len(window.tokens), window.last - window.first, window.has_capital
 
 
 def _by_text(windows: Iterable[Pieces]) -> list[list[Pieces]]:

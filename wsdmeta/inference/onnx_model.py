@@ -65,13 +65,14 @@ class OnnxModel(Model):
 
     def _cut(self, example: Example) -> Pieces:
         window = self._windower.cut(example)
-        has_capital = example.target != example.target.lower()
-        return replace(window, exact_topic=True) if self._topic_graph and has_capital else window
+        return (
+            replace(window, has_capital=True) if any(map(str.isupper, example.target)) else window
+        )
 
     def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
         if not self._topic_graph:
             return self.graph.encode(windows, workers)
-        contexts = {window: _context(window) for window in windows if window.exact_topic}
+        contexts = {window: _context(window) for window in windows if window.has_capital}
         topics = self._topic_graph.encode(list(dict.fromkeys(contexts.values())), workers)
         return _with_topics(self.graph.encode(windows, workers), contexts, topics)
 
@@ -85,7 +86,7 @@ def _context(window: Pieces) -> Pieces:
 def _with_topics(encoded: Encoded, contexts: Mapping[Pieces, Pieces], topics: Encoded) -> Encoded:
     topic_of = dict(topics)
     for window, vector in encoded:
-        if window.exact_topic:
+        if window.has_capital:
             topic = topic_of[contexts[window]]
             vector[-len(topic) :] = topic
         yield window, vector

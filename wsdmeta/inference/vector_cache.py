@@ -91,8 +91,8 @@ class VectorCache:
 
     def _key(self, window: Pieces) -> bytes:
         text = ascii((self.model, window.tokens, window.first, window.last))
-        if window.exact_topic:
-            text += " with the exact topic"
+        if window.has_capital:
+            text += " with a capital"
         if window.in_full:
             text += " in full"
         return hashlib.blake2b(text.encode(), digest_size=16).digest()

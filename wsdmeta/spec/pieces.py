@@ -24,14 +24,15 @@ class Pieces:
     """A model's input; the target is `tokens[first:last]`.
 
     Attributes:
-        exact_topic: asks a model that has a topic graph to use it.
+        has_capital: whether the target has one, as a name or an acronym does. Only the context
+            tells the senses of those apart, so a model reads that with more care.
         in_full: asks a narrowed model to update every piece.
     """
 
     tokens: Tokens
     first: int
     last: int
-    exact_topic: bool = False
+    has_capital: bool = False
     in_full: bool = False
 
 
