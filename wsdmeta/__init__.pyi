@@ -6,6 +6,9 @@ from .datasets.fetch import fetch as fetch
 from .disambiguator import Disambiguator as Disambiguator
 from .errors import WsdmetaError as WsdmetaError
 from .errors import WsdmetaWarning as WsdmetaWarning
+from .evaluation.agreement import Agreement as Agreement
+from .evaluation.agreement import WordAgreement as WordAgreement
+from .evaluation.agreement import agree as agree
 from .evaluation.checking import Problem as Problem
 from .evaluation.checking import WordCheck as WordCheck
 from .evaluation.key_scores import KeyScore as KeyScore

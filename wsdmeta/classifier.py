@@ -151,18 +151,19 @@ class TextClassifier:
         *,
         output_format: str | None = None,
         probabilities: bool = False,
+        force: bool = False,
         on_error: OnError | None = None,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> Classified:
         """As `Disambiguator.annotate`, with one label for each row. A blank text gets none."""
-        corpus = read_corpus(source, reading, FOR_CLASSIFYING)
+        corpus = read_corpus(source, reading, FOR_CLASSIFYING, self._example_files)
         annotation = Annotation[Label](
             loop=CorpusLoop(corpus, on_error, report),
             output=optional_path(output),
             output_format=output_format,
             shape=AnswerShape(answer_fields(CLASS_FIELDS, probabilities), per_occurrence=False),
-            protected=corpus.protected(self._example_files),
+            protected=corpus.protected(force=force),
         )
         classified = Classified()
         annotation.write(LocalEngine(LabelJob(self._labels(), corpus.how)), classified)
@@ -183,6 +184,7 @@ class TextClassifier:
         gold: FileOrFrame,
         *,
         mistakes: AnyPath | None = None,
+        force: bool = False,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> "Evaluation":
@@ -190,6 +192,7 @@ class TextClassifier:
 
         Args:
             mistakes: where to write the texts that were counted wrong.
+            force: replace that file even if it has other labels.
         """
         from wsdmeta.evaluation.gold_labels import evaluate_among_themselves, evaluate_labels
 
@@ -197,7 +200,7 @@ class TextClassifier:
         name = files.name
         output = optional_path(mistakes)
         if output:
-            files.protected(self._example_files).check(output)
+            files.protected(self._example_files, force=force).check(output)
         texts = read_labelled(files)
         if self._examples:
             return evaluate_labels(self._labels(), self._examples, texts, name, output, report)

@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Unpack
 from wsdmeta.arguments import as_span, checked, checked_with, word_list
 from wsdmeta.errors import OnError, WsdmetaError
 from wsdmeta.example import Span
-from wsdmeta.formats.corpus import AnyCorpus, FileOrFrame, read_corpus
+from wsdmeta.formats.corpus import AnyCorpus, CorpusReader, FileOrFrame, read_corpus
 from wsdmeta.formats.frames import DataFrame, Frame, Series, by_label
-from wsdmeta.formats.options import FOR_ANNOTATING, FOR_EXAMPLES, Reading, ReadingOptions
+from wsdmeta.formats.options import (
+    FOR_ANNOTATING,
+    FOR_EXAMPLES,
+    FOR_USES,
+    Purpose,
+    Reading,
+    ReadingOptions,
+)
 from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import check_span
 from wsdmeta.inference.model import Vectors
@@ -213,6 +220,11 @@ class Disambiguator:
             self._tagger.model, uses, Reading.of({"text_column": text_column}, FOR_ANNOTATING)
         )
 
+    def _corpus(
+        self, source: AnyCorpus, reading: ReadingOptions, purpose: Purpose = FOR_USES
+    ) -> CorpusReader:
+        return read_corpus(source, reading, purpose, self._example_files)
+
     @checked
     def annotate(
         self,
@@ -222,6 +234,7 @@ class Disambiguator:
         output_format: str | None = None,
         probabilities: bool = False,
         resume: bool = False,
+        force: bool = False,
         html: AnyPath | None = None,
         ray: str | None = None,
         on_error: OnError | None = None,
@@ -235,19 +248,20 @@ class Disambiguator:
         Args:
             probabilities: add every sense's probability to each answer.
             resume: take what answers an interrupted run into `output` had found.
+            force: replace `output` even if it has labels.
             html: where to write a report.
             ray: the address of a Ray cluster to tag on, or "local" to start one.
         """
         if resume and (ray or output is None):
             remedy = "Leave out --ray or --resume." if ray else "Name its --output."
             raise WsdmetaError("only a run into a file, on one machine, can be resumed.", remedy)
-        corpus = read_corpus(source, reading, FOR_ANNOTATING)
-        protected = corpus.protected(self._example_files)
+        corpus = self._corpus(source, reading, FOR_ANNOTATING)
+        protected = corpus.protected(force=force)
         page = None
         if html is not None:
             from wsdmeta.lexicography.report.html_report import HtmlReport
 
-            page = HtmlReport(Path(html), corpus, self._tagger.model)
+            page = HtmlReport(Path(html), corpus, self._lexicon.snapshot())
             protected.check(html)
         annotation = Annotation(
             loop=CorpusLoop(corpus, on_error, report),
@@ -274,22 +288,24 @@ class Disambiguator:
         words: str | Sequence[str] = (),
         *,
         context: int = DEFAULT_CONTEXT,
+        sort: str | None = None,
+        sample: int | None = None,
         probabilities: bool = False,
         on_error: OnError | None = None,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> "Concordance":
         """As `wsdmeta.concordance`, with senses. Without `words`, it is of all that have senses."""
-        from wsdmeta.lexicography.concordance import Concordance
+        from wsdmeta.lexicography.concordance import Concordance, Selection
 
         wanted = word_list(words)
         tagger = self._tagger.restricted(wanted) if wanted else self._tagger
-        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
+        loop = CorpusLoop(self._corpus(source, reading), on_error, report)
         return Concordance(
             passages=partial(loop.with_senses, tagger),
-            protected=partial(loop.corpus.protected, self._example_files),
+            corpus=loop.corpus,
             language=self._lexicon.language,
-            context=context,
+            selection=Selection(context, sort, sample),
             answer_fields=answer_fields(tagger.fields, probabilities),
         )
 
@@ -313,10 +329,10 @@ class Disambiguator:
         """
         from wsdmeta.lexicography.discovery import discover, open_starter_file
 
-        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
+        loop = CorpusLoop(self._corpus(source, reading), on_error, report)
         starter = None
         if output is not None:
-            loop.corpus.protected(self._example_files).check(output)
+            loop.corpus.protected(force=True).check(output)
             starter = open_starter_file(Path(output), force)
         return discover(self._lexicon.snapshot(), loop, word_list(word), groups, sample, starter)
 
@@ -327,15 +343,24 @@ class Disambiguator:
         examples: AnyPath,
         *,
         sample: int = DEFAULT_SAMPLE,
+        sense: str | None = None,
+        flag: str | None = None,
+        by: str | None = None,
+        group: str | None = None,
         on_error: OnError | None = None,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> "Review":
-        """Start asking about a corpus's uses. Answers are taught, and saved in `examples`."""
-        from wsdmeta.lexicography.reviewing import Review
+        """Start asking about a corpus's uses. Answers are taught, and saved in `examples`.
 
-        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
-        return Review(self._lexicon, loop, Path(examples), sample)
+        Args:
+            sense, flag: ask only about the uses that get this sense or this flag at the start.
+            by, group: ask only about the uses in this group. `by` is as in `stats`.
+        """
+        from wsdmeta.lexicography.reviewing import Aim, Review
+
+        loop = CorpusLoop(self._corpus(source, reading), on_error, report)
+        return Review(self._lexicon, loop, Path(examples), sample, Aim(sense, flag, by, group))
 
     @checked
     def audit(
@@ -344,16 +369,21 @@ class Disambiguator:
         output: AnyPath,
         *,
         size: int = 100,
+        by: str | None = None,
         on_error: OnError | None = None,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> "Audit":
-        """Start asking about `size` random uses of each word. The answers are for `stats`."""
+        """Start asking about `size` random uses of each word. The answers are for `stats`.
+
+        Args:
+            by: as in `stats`, the groups to reach, however small. By default, documents.
+        """
         from wsdmeta.lexicography.auditing import Audit
 
-        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
-        loop.corpus.protected(self._example_files).check(output)
-        return Audit(self._lexicon, loop, Path(output), size)
+        loop = CorpusLoop(self._corpus(source, reading), on_error, report)
+        loop.corpus.protected(force=True).check(output)  # an audit is only added to
+        return Audit(self._lexicon, loop, Path(output), size, by)
 
     @checked
     def stats(
@@ -365,28 +395,30 @@ class Disambiguator:
         by: str | None = None,
         audit: FileOrFrame | None = None,
         html: AnyPath | None = None,
+        force: bool = False,
         on_error: OnError | None = None,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> "Statistics":
-        """Count each sense, and write the figures to `output`, a workbook or JSON, if it is given.
+        """Count each sense. `output` may be a workbook, JSON, or a figure in SVG, PDF or PNG.
 
         Args:
             word: the words to count. By default, all are.
-            by: "folder", "file" or a column, whose groups are counted apart and compared.
-            audit: a labelled random sample of the uses, by which the shares are corrected.
+            by: "folder", "file", "year", "decade" or a column, whose groups are counted apart.
+            audit: a labelled random sample of the uses, without which there is no interval or test.
             html: where to write a report.
+            force: replace `output` even if it has labels.
         """
         from wsdmeta.lexicography.statistics.counting import Request, count_senses
 
-        loop = CorpusLoop(read_corpus(source, reading), on_error, report)
+        loop = CorpusLoop(self._corpus(source, reading), on_error, report)
         request = Request(
             words=word_list(word),
             by=by,
             audit=audit,
             output=optional_path(output),
             html=optional_path(html),
-            example_files=self._example_files,
+            force=force,
         )
         return count_senses(self._tagger, loop, request)
 
@@ -403,6 +435,7 @@ class Disambiguator:
         gold: FileOrFrame,
         *,
         mistakes: AnyPath | None = None,
+        force: bool = False,
         report: Report = silent,
         **reading: Unpack[ReadingOptions],
     ) -> "Evaluation":
@@ -412,10 +445,11 @@ class Disambiguator:
 
         Args:
             mistakes: where to write the uses that were counted wrong.
+            force: replace that file even if it has other labels.
         """
         from wsdmeta.evaluation.gold_uses import evaluate
 
         files = read_corpus(gold, reading, FOR_EXAMPLES)
         if mistakes is not None:
-            files.protected(self._example_files).check(mistakes)
+            files.protected(self._example_files, force=force).check(mistakes)
         return evaluate(self._lexicon, files, optional_path(mistakes), report)

@@ -11,13 +11,18 @@ DOUBTFUL_BELOW = 0.7
 NONE_BELOW = 0.5
 DECIMALS = 4  # of a confidence or a fit
 Flag = Literal["ok", "doubtful", "none"]
-OUTPUT_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
+DecidedBy = Literal["model", "label"]
+FIRST_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
+"""Those by which any of our outputs is known."""
+OUTPUT_FIELDS = (*FIRST_FIELDS, "decided_by")
 WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
 CLASS_FIELDS = ("predicted", "runner_up", "confidence", "fit", "flag")
 PROBABILITIES = "probabilities"
 """The field that an answer has only if the user asks for it."""
+ORIGINAL_SENSE = "original_sense"
+"""A table's copy of `sense`, by which we can tell that somebody has corrected that."""
 NO_SENSE = "(none)"
-"""What a use is counted as if it fits none of the senses."""
+"""The label of a use that has none of the senses, and what such a use is counted as."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class Prediction:
 
     Attributes:
         word: the taught word.
-        sense: the best taught sense, whatever the flag.
+        sense: the user's label, or else the best taught sense, whatever the flag.
         runner_up: the second best, or None if only one sense was taught.
         confidence: the probability that `sense` is right, given that some taught sense is.
         fit: how well the use fits any taught sense, from 0 to 1; comparable between words.
@@ -53,6 +58,7 @@ class Prediction:
         nearest: the most similar example of `sense`, with its target in [brackets].
         synset, definition: WordNet's, if `sense` is one of its sense keys.
         probabilities: of each of the word's senses, highest first.
+        decided_by: `label` if the user labelled this very use, and otherwise `model`.
     """
 
     word: str
@@ -67,6 +73,7 @@ class Prediction:
     synset: str | None = None
     definition: str | None = None
     probabilities: dict[str, float] = field(default_factory=dict, compare=False, repr=False)
+    decided_by: DecidedBy = "model"
 
     @property
     def span(self) -> Span:

@@ -24,6 +24,7 @@ EXAMPLES = """\b
 Examples:
   wsdmeta concordance novels blog --word charge
   wsdmeta concordance novels blog --word charge --output lines.xlsx
+  wsdmeta concordance novels --word "charg*" --sort right --sample 50
   wsdmeta concordance papers --examples senses.csv --output lines.csv
   wsdmeta concordance report.pdf --word interest --wordnet --output lines.csv
 \b
@@ -39,7 +40,10 @@ def concordance(
     words: Annotated[
         list[str] | None,
         Option(
-            "--word", "-w", metavar="WORD", help="By default, all that have senses. Repeatable."
+            "--word",
+            "-w",
+            metavar="WORD",
+            help="Or a pattern, as in secur*. By default, all that have senses. Repeatable.",
         ),
     ] = None,
     output: options.Output = None,
@@ -49,6 +53,14 @@ def concordance(
     context: Annotated[
         int, Option(metavar="N", help="The most characters on each side of a hit.")
     ] = 200,
+    sort: Annotated[
+        str | None,
+        Option(metavar="left|right|hit", help="Sort by the words on that side, or the hit."),
+    ] = None,
+    sample: Annotated[
+        int | None, Option(metavar="N", help="List only so many uses, drawn evenly.")
+    ] = None,
+    force: options.ForceOverLabels = False,
     senses: options.SenseFlags,
     thresholds: options.Thresholds,
     probabilities: options.Probabilities = False,
@@ -72,7 +84,8 @@ def concordance(
     corpus = reading.corpus(inputs)
     failed = FailedRows()
     with progress(streaming=output is None) as report:
-        common: dict[str, Any] = {"context": context, "on_error": failed, "report": report}
+        common: dict[str, Any] = {"context": context, "sort": sort, "sample": sample}
+        common |= {"on_error": failed, "report": report}
         if senses.are_taught or senses.wordnet:
             # A taught word need not be in WordNet, so only with none can WordNet be held to these.
             wordnet_words = [] if senses.are_taught else words
@@ -90,8 +103,9 @@ def concordance(
             if to_terminal:
                 _show(lines)
             else:
-                lines.write(output, output_format=output_format)
-    say(f"Found {count(lines.uses, 'use')}.")
+                lines.write(output, output_format=output_format, force=force)
+    listed = f", and listed {sample:,}" if sample and sample < lines.uses else ""
+    say(f"Found {count(lines.uses, 'use')}{listed}.")
     failed.exit_if_any()
 
 

@@ -127,6 +127,8 @@ def _in_context(text: str, found: wsdmeta.Prediction) -> str:
 def _verdict(found: wsdmeta.Prediction) -> str:
     colour = COLOURS[found.flag]
     sense = styled(found.sense, colour, bold=True)
+    if found.decided_by == "label":
+        return f"{sense}, as you labelled it"
     if found.runner_up is None:
         verdict = f"{sense}, fit {found.fit:.0%}"
     else:

@@ -33,7 +33,7 @@ def discover(
         Option("--output", "-o", metavar="FILE", help="A starter examples file to write."),
     ] = None,
     groups: Annotated[
-        int | None, Option("--groups", "-k", metavar="N", help="By default, 2 to 8, as fits best.")
+        int | None, Option("--groups", "-k", metavar="N", help="By default up to 16, by the uses.")
     ] = None,
     sample: options.Sample = 2000,
     force: options.Force = False,

@@ -44,6 +44,7 @@ def evaluate(
     mistakes: Annotated[
         Path | None, Option(metavar="FILE", help="Write the lines that were counted wrong here.")
     ] = None,
+    force: options.ForceOverLabels = False,
     classify: options.Classify = False,
     as_json: options.Json = False,
     reading: options.FileFlags,
@@ -85,12 +86,16 @@ def evaluate(
             classifier = loading.classifier(report, none_below=none_below)
             for path in examples or ():
                 classifier.teach_file(path, **columns)
-            score = classifier.evaluate(gold, mistakes=mistakes, report=report, **columns)
+            score = classifier.evaluate(
+                gold, mistakes=mistakes, force=force, report=report, **columns
+            )
         else:
             labels.refuse()
             wsd = loading.disambiguator(report, none_below=none_below)
             options.teach_files(wsd, examples, reading)
-            score = wsd.evaluate(gold, mistakes=mistakes, report=report, **reading.options)
+            score = wsd.evaluate(
+                gold, mistakes=mistakes, force=force, report=report, **reading.options
+            )
     if as_json:
         print(json.dumps(asdict(score)))
     else:

@@ -8,8 +8,8 @@ import wsdmeta
 from wsdmeta_cli.terminal import count, print_table, printable, styled, wrapped
 
 MOST_WORDS = 20
-MOST_GROUPS = 8
-MOST_PERIODS = 70  # in a plot
+MOST_GROUPS = 20  # that are not times
+MOST_PERIODS = 80  # in a plot
 BARS = "▁▂▃▄▅▆▇█"
 PLOT_WIDTH = 40  # a few periods get wider bars, to fill this
 SMALLEST_P = 0.001
@@ -17,65 +17,77 @@ FOR_THE_REST = "--json, --output and --report have them all."
 
 
 def print_statistics(statistics: "wsdmeta.Statistics") -> None:
-    uses: Counter[str] = Counter()
-    for share in statistics.shares:
-        if share.group is None:
-            uses[share.word] += share.uses
+    uses = _sizes([share for share in statistics.shares if share.group is None], "word")
     if not uses:
         print(f"No use was found in {count(statistics.words, 'word')}.")
     for word, total in uses.most_common(MOST_WORDS):
-        title = f"{word}: {count(total, 'use')} in {count(statistics.words, 'word')}"
-        print(styled(title, bold=True))
-        _print_word(word, statistics)
+        _print_word(word, total, statistics)
     if len(uses) > MOST_WORDS:
         print(f"Those are the {MOST_WORDS} commonest of {len(uses):,} words. {FOR_THE_REST}")
     for note in statistics.notes:
         print(wrapped(note.split(), indent=""))
 
 
-def _print_word(word: str, statistics: "wsdmeta.Statistics") -> None:
+def _sizes(shares: Sequence["wsdmeta.Share"], field: str) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for share in shares:
+        if share.parent is None:
+            sizes[getattr(share, field)] += share.uses
+    return sizes
+
+
+def _print_word(word: str, uses: int, statistics: "wsdmeta.Statistics") -> None:
     shares = [share for share in statistics.shares if share.word == word]
     whole = [share for share in shares if share.group is None]
-    audited = any(share.checked for share in whole)
-    _print_shares(whole, None, audited)
+    state = f"{whole[0].checked:,} checked" if whole[0].checked else "all labelled"
+    if whole[0].low is None:
+        state = "unchecked"
+    title = f"{word}: {count(uses, 'use')} in {count(statistics.words, 'word')}, {state}"
+    print(styled(title, bold=True))
+    _print_shares(whole, None)
     if statistics.by:
         grouped = [share for share in shares if share.group is not None]
+        periods = [group.group for group in statistics.groups if group.year]
         print()
-        _print_groups(grouped, statistics.by, audited)
+        _print_groups(grouped, statistics.by, all_of_them=bool(periods))
         _print_comparisons([test for test in statistics.comparisons if test.word == word])
-        _print_plot(grouped, [group.group for group in statistics.groups if group.year])
+        _print_plot([share for share in grouped if share.parent is None], periods)
     for share in whole:
         _print_sense(share, statistics)
     print()
 
 
-def _print_shares(shares: Sequence["wsdmeta.Share"], by: str | None, audited: bool) -> None:
+def _print_shares(shares: Sequence["wsdmeta.Share"], by: str | None) -> None:
+    """The counts are those that the shares stand for, so an audit makes them fractions."""
+    decimals = 0 if all(share.estimated.is_integer() for share in shares) else 1
     columns = {
-        "sense": [share.sense for share in shares],
-        "uses": [f"{share.uses:,}" for share in shares],
+        "sense": [f"  {share.sense}" if share.parent else share.sense for share in shares],
+        "uses": [f"{share.estimated:,.{decimals}f}" for share in shares],
         "share": [f"{share.share:.1%}" for share in shares],
-        "95% interval": [f"{100 * share.low:.1f} to {share.high:5.1%}" for share in shares],
     }
+    if shares[0].low is not None:
+        columns["95% interval"] = [f"{100 * (x.low or 0):.1f} to {x.high:6.1%}" for x in shares]
     if all(share.per_million is not None for share in shares):
         columns["per million"] = [f"{share.per_million:,.1f}" for share in shares]
-    if audited:
-        columns["lines checked"] = [str(share.checked or "too few") for share in shares]
+    if any(share.precision is not None for share in shares):
+        columns["precision"] = ["" if x.precision is None else f"{x.precision:.0%}" for x in shares]
+    if by:
+        above = [None, *(share.group for share in shares)]
+        firsts = [x if x.group != last else None for x, last in zip(shares, above, strict=False)]
+        if any(share.checked for share in shares):
+            columns["lines checked"] = [str(x.checked) if x else "" for x in firsts]
     table = [[heading, *cells] for heading, cells in columns.items()]
     if by:
-        groups = [str(share.group) for share in shares]
-        repeats = zip(groups, ["", *groups], strict=False)
-        table.insert(0, [by, *("" if group == above else group for group, above in repeats)])
+        table.insert(0, [by, *(str(x.group) if x else "" for x in firsts)])
     rows = [("", *row) for row in zip(*table, strict=True)]
     print_table(rows, numbers=range(3 if by else 2, len(table) + 1))
 
 
-def _print_groups(shares: Sequence["wsdmeta.Share"], by: str, audited: bool) -> None:
-    sizes: Counter[str | None] = Counter()
-    for share in shares:
-        sizes[share.group] += share.uses
-    largest = dict(sizes.most_common(MOST_GROUPS))
-    _print_shares([share for share in shares if share.group in largest], by, audited)
-    if len(sizes) > MOST_GROUPS:
+def _print_groups(shares: Sequence["wsdmeta.Share"], by: str, *, all_of_them: bool) -> None:
+    sizes = _sizes(shares, "group")
+    shown = dict(sizes.most_common(None if all_of_them else MOST_GROUPS))
+    _print_shares([share for share in shares if share.group in shown], by)
+    if len(sizes) > len(shown):
         print(f"  Those are the {MOST_GROUPS} largest of {len(sizes):,} groups. {FOR_THE_REST}")
 
 
@@ -94,9 +106,8 @@ def _print_comparisons(tests: Sequence["wsdmeta.Comparison"]) -> None:
 
 def _print_plot(shares: Sequence["wsdmeta.Share"], periods: Sequence[str]) -> None:
     """A row of bars for each sense. A period in which the word is not used is left blank."""
-    periods = periods[-MOST_PERIODS:]
     heights = {(x.sense, x.group): x.share for x in shares if x.group in periods}
-    if not heights:
+    if not heights or len(periods) > MOST_PERIODS:
         return
     highest = max(heights.values())
     width = max(1, PLOT_WIDTH // len(periods))

@@ -13,6 +13,7 @@ import typer
 import wsdmeta
 from wsdmeta_cli import (
     abbreviations,
+    agree,
     annotate,
     check,
     classify,
@@ -49,7 +50,7 @@ app = typer.Typer(
 COMMANDS = {
     "Tag texts": (disambiguate, annotate, classify),
     "Study a corpus": (concordance, discover, review, stats),
-    "Make and test examples": (senses, abbreviations, teach, check, evaluate),
+    "Make and test examples": (senses, abbreviations, teach, check, evaluate, agree),
     RESEARCH: (episodes, train, export),
 }
 """Each module has a function of its own name, and `EXAMPLES` of its use."""

@@ -33,6 +33,13 @@ Output = Annotated[
 ]
 Page = Annotated[Path | None, Option("--report", metavar="FILE", help="Also write an HTML report.")]
 Force = Annotated[bool, Option("--force", help="Replace an existing --output.")]
+ForceOverLabels = Annotated[
+    bool, Option("--force", help="Replace an output even if it has labels.")
+]
+By = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Groups: by folder, file, year, decade or any column."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 Sample = Annotated[int, Option(metavar="N", help="The most uses to look at, drawn evenly.")]
 Classify = Annotated[
@@ -119,9 +126,19 @@ class CorpusFlags(FileFlags):
         str | None,
         flag(READING, "What a row of prose is. By default the file shows that.", "line|paragraph"),
     ] = None
+    metadata: Annotated[
+        str | None,
+        flag(
+            READING, "A table whose other columns describe the files in its column `file`.", "FILE"
+        ),
+    ] = None
 
     def corpus(self, inputs: list[str]) -> "wsdmeta.Corpus":
-        own: wsdmeta.ReadingOptions = {"input_format": self.input_format, "unit": self.unit}
+        own: wsdmeta.ReadingOptions = {
+            "input_format": self.input_format,
+            "unit": self.unit,
+            "metadata": self.metadata,
+        }
         return wsdmeta.Corpus(inputs, **(self.options | own))
 
 

@@ -9,9 +9,11 @@ import typer
 import wsdmeta
 from wsdmeta_cli.terminal import complain, printable, styled, wrapped
 
-SHARED_KEYS = ("n name a sense", "m more context", "s skip", "u undo", "q quit")
-REVIEW_KEYS = ("Enter accept", "1-9 that sense", *SHARED_KEYS)
-AUDIT_KEYS = ("1-9 that sense", "0 none of them", *SHARED_KEYS)
+AUDIT_KEYS = (
+    *("1-9 that sense", "0 none of them", "n name a sense"),
+    *("m more context", "s skip", "u undo", "q quit"),
+)
+REVIEW_KEYS = ("Enter accept", *AUDIT_KEYS)
 ACCEPT_KEYS = ("\r", "\n", "y", "a")
 GAP = "   "
 CONTEXT = 160  # characters shown on each side of a target
@@ -104,9 +106,9 @@ class Interview:
         if key == "n":
             typed = input("  sense, or its number: ").strip()
             return senses.get(typed, typed)
-        if self._is_audit:
-            return wsdmeta.NO_SENSE if key == "0" else senses.get(key)
-        return question.prediction.sense if key in ACCEPT_KEYS else senses.get(key)
+        if key in ACCEPT_KEYS and not self._is_audit:
+            return question.prediction.sense
+        return wsdmeta.NO_SENSE if key == "0" else senses.get(key)
 
 
 def _start_of(text: str, limit: int) -> str:

@@ -17,6 +17,7 @@ Examples:
   wsdmeta review export1.csv export2.csv --examples bank.csv
   wsdmeta review sheet.xlsx --examples sheet.xlsx
   wsdmeta review corpus.conllu --examples gold.conllu --examples answers.csv
+  wsdmeta review speeches -e bank.csv --sense river --by decade --group 1830s
   wsdmeta review novels --examples bank.csv --audit 100 --output checked.csv"""
 AUDIT_FILE = Path("checked.csv")
 
@@ -37,6 +38,16 @@ def review(
             help=f"For an audit's answers. By default, {AUDIT_FILE}.",
         ),
     ] = None,
+    sense: Annotated[
+        str | None, Option(metavar="NAME", help="Ask only about the uses that get this sense.")
+    ] = None,
+    flag: Annotated[
+        str | None, Option(metavar="ok|doubtful|none", help="Ask only about uses with this flag.")
+    ] = None,
+    by: options.By = None,
+    group: Annotated[
+        str | None, Option(metavar="NAME", help="Ask only about the uses in this group of --by.")
+    ] = None,
     sample: options.Sample = 2000,
     examples: options.ExampleFiles = None,
     reading: options.CorpusFlags,
@@ -46,8 +57,12 @@ def review(
 
     Each answer is saved at once to the last --examples file, which may be a new one. With --audit,
     the lines are drawn at random, the model's guess is hidden, and the answers go to --output.
+    Small groups of --by, and rare senses, then get more than their share of lines.
     """
     known, answers = _known_and_answers(examples or [], audit is not None, output)
+    if audit is not None and (sense or flag or group):
+        remedy = "Leave out --sense, --flag and --group."
+        raise wsdmeta.WsdmetaError("an audit must be able to draw any use.", remedy)
     if "-" in inputs:
         raise wsdmeta.WsdmetaError("standard input is needed for your keys.", "Name a file.")
     corpus = reading.corpus(inputs)
@@ -57,9 +72,19 @@ def review(
         wsd = loading.disambiguator(report)
         options.teach_files(wsd, known, reading)
         if audit is None:
-            session = wsd.review(corpus, answers, sample=sample, on_error=failed, report=report)
+            session = wsd.review(
+                corpus,
+                answers,
+                sample=sample,
+                sense=sense,
+                flag=flag,
+                by=by,
+                group=group,
+                on_error=failed,
+                report=report,
+            )
         else:
-            session = wsd.audit(corpus, answers, size=audit, on_error=failed, report=report)
+            session = wsd.audit(corpus, answers, size=audit, by=by, on_error=failed, report=report)
     Interview(session).run()
     say(f"Saved {count(session.labelled, 'answer')} to {answers}.")
     if audit is not None and os.path.exists(answers):

@@ -16,7 +16,8 @@ EXAMPLES = """\b
 Examples:
   wsdmeta stats novels blog --examples senses.csv --by folder
   wsdmeta stats tweets.csv -e senses.csv --by date --output stats.xlsx --report stats.html
-  wsdmeta stats novels -e senses.csv --audit checked.csv --json
+  wsdmeta stats speeches -e senses.csv --by decade --audit checked.csv --output figure.svg
+  wsdmeta stats speeches -e senses.csv --metadata speeches.csv --by party --json
   wsdmeta stats novels --wordnet --word charge
 \b
 Exit 0: all done. 1: some rows could not be read, and are not counted. 2: nothing was counted."""
@@ -29,18 +30,18 @@ def stats(
         list[str] | None,
         Option("--word", "-w", metavar="WORD", help="Count only this word. Repeatable."),
     ] = None,
-    by: Annotated[
-        str | None,
-        Option(metavar="folder|file|COLUMN", help="Also count in groups, and compare them."),
-    ] = None,
+    by: options.By = None,
     audit: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Correct the shares by these answers to `review --audit`."),
+        Option(metavar="FILE", help="Answers to `review --audit`, for intervals and tests."),
     ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="Also write an .xlsx or .json file."),
+        Option(
+            "--output", "-o", metavar="FILE", help="A figure (.svg, .pdf, .png), .xlsx or .json."
+        ),
     ] = None,
+    force: options.ForceOverLabels = False,
     page: options.Page = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     senses: options.SenseFlags,
@@ -62,6 +63,7 @@ def stats(
             by=by,
             audit=audit,
             html=page,
+            force=force,
             on_error=failed,
             report=report,
         )

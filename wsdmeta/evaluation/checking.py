@@ -11,6 +11,7 @@ from wsdmeta.evaluation.outcomes import Outcome, leave_one_out
 from wsdmeta.example import Example
 from wsdmeta.lexicon.examples import SHOWN_CONTEXT, TaughtExample, marked
 from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.prediction import NO_SENSE
 from wsdmeta.progress import Report
 
 FEWEST_EXAMPLES = 3
@@ -57,7 +58,7 @@ def check_word(
 ) -> WordCheck:
     counts = Counter(taught.sense for taught in examples)
     accuracy = None
-    if outcomes and len(counts) > 1:
+    if outcomes and len(counts.keys() - {NO_SENSE}) > 1:
         accuracy = fmean(outcome.right for outcome in outcomes)
     problems = [*_mislabelled(outcomes), *_alike(outcomes), *_thin(counts)]
     return WordCheck(word, dict(counts), len(outcomes), accuracy, problems)
@@ -98,7 +99,7 @@ def _alike(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
 
 def _thin(counts: Counter[str]) -> Iterator[Problem]:
     for sense, count in counts.items():
-        if count < FEWEST_EXAMPLES:
+        if count < FEWEST_EXAMPLES and sense != NO_SENSE:
             has = "one example" if count == 1 else f"{count} examples"
             message = f"{quoted(sense)} has only {has}. Give it at least {FEWEST_EXAMPLES}."
             yield Problem("thin", (sense,), "", message)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 from wsdmeta.arguments import checked, wrong_type
@@ -12,7 +13,9 @@ from wsdmeta.formats.folders import companions, list_files
 from wsdmeta.formats.format import Document
 from wsdmeta.formats.frames import Frame, FrameInput
 from wsdmeta.formats.json import jsonl
+from wsdmeta.formats.metadata import Metadata
 from wsdmeta.formats.options import FOR_USES, Purpose, Reading, ReadingOptions
+from wsdmeta.formats.own_files import has_other_labels, is_own_file
 from wsdmeta.formats.reading import Input, Opened, open_document
 from wsdmeta.formats.rows import Row, file_field
 from wsdmeta.formats.streams.pipe import Pipe
@@ -62,11 +65,17 @@ def _path(path: object) -> str:
 
 
 def read_corpus(
-    source: AnyCorpus, options: ReadingOptions, purpose: Purpose = FOR_USES
+    source: AnyCorpus,
+    options: ReadingOptions,
+    purpose: Purpose = FOR_USES,
+    taught: Sequence[str] = (),
 ) -> "CorpusReader":
-    """The reader for what a public function was given."""
+    """The reader for what a public function was given. `taught` are the files of examples."""
     corpus = Corpus(source, **options)
-    return CorpusReader(corpus.inputs, Reading.of(corpus.options, purpose))
+    how = Reading.of(corpus.options, purpose)
+    sheet = None if purpose.labelled else corpus.options.get("metadata")
+    metadata = None if sheet is None else Metadata(os.fspath(sheet), how.encoding)
+    return CorpusReader(corpus.inputs, how, taught, metadata)
 
 
 class CorpusReader:
@@ -78,13 +87,22 @@ class CorpusReader:
         files: the paths, with each folder's files in its place.
         several: whether it is more than one named file, so that each row names its own.
         size: in bytes; 0 for a pipe or a frame.
+        taught: the files of examples that go with it.
     """
 
-    def __init__(self, named: Sequence[Input], how: Reading) -> None:
+    def __init__(
+        self,
+        named: Sequence[Input],
+        how: Reading,
+        taught: Sequence[str] = (),
+        metadata: Metadata | None = None,
+    ) -> None:
         self.named = named
         self.how = how
+        self.taught = list(filter(os.path.isfile, taught))
+        self.metadata = metadata
         self.paths = [given for given in named if isinstance(given, str)]
-        listing = list_files(self.paths, documents=not how.by_line)
+        listing = list_files(self.paths, self._is_own, documents=not how.by_line)
         if notice := listing.notice():
             warn(notice)
         self.files = listing.files
@@ -95,6 +113,18 @@ class CorpusReader:
         self.size = sum(map(_size, self.files))
         self._finished_bytes = 0
         self._stream: TextStream | None = None
+
+    def _is_own(self, file: str) -> bool:
+        if self.how.purpose.labelled:
+            return False
+        if self.metadata and os.path.samefile(file, self.metadata.path):
+            return True
+        was_taught = any(os.path.samefile(file, taught) for taught in self.taught)
+        return is_own_file(file, self.how, was_taught=was_taught)
+
+    def part(self, file: str) -> "CorpusReader":
+        """The reader of one of its files."""
+        return CorpusReader([file], self.how, self.taught, self.metadata)
 
     @property
     def name(self) -> str:
@@ -110,10 +140,18 @@ class CorpusReader:
         """The absolute paths of those of its files that are on a disk."""
         return [os.path.abspath(file) for file in self.files if os.path.exists(file)]
 
-    def protected(self, others: Iterable[str] = ()) -> ProtectedFiles:
-        """All that is read for it, and any `others`, as files that no output may replace."""
-        read_along = companions(self.files, self.how.input_format)
-        return ProtectedFiles([*self.files, *read_along, *others])
+    def protected(self, others: Iterable[str] = (), *, force: bool = False) -> ProtectedFiles:
+        """All that is read for it, and any `others`, as files that no output may replace.
+
+        Without `force`, nor may a file be replaced whose labels are nowhere else.
+        """
+        files = [*self.files, *companions(self.files, self.how.input_format), *self.taught, *others]
+        if self.metadata:
+            files.append(self.metadata.path)
+        frames = (given for given in self.named if isinstance(given, FrameInput))
+        inputs: list[Input] = [*frames, *filter(os.path.isfile, files)]
+        has_labels = partial(has_other_labels, inputs=inputs, how=self.how)
+        return ProtectedFiles(files, None if force else has_labels)
 
     @property
     def position(self) -> int:
@@ -148,6 +186,14 @@ class CorpusReader:
     @contextmanager
     def open(self) -> Iterator[Opened]:
         """The corpus as one document, for a caller that writes its rows back."""
+        with self._open() as opened:
+            document = opened.document
+            yield replace(
+                opened, document=self.metadata.widen(document) if self.metadata else document
+            )
+
+    @contextmanager
+    def _open(self) -> Iterator[Opened]:
         if self.several:
             yield self._combined()
             return

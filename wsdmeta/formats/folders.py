@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +27,7 @@ class Listing:
         closed: folders that could not be listed.
         links: links to folders, which could lead anywhere.
         repeats: further names of a file that is among `files`.
+        own: examples, outputs and the like, in a folder that has other files too.
     """
 
     files: list[str] = field(default_factory=list)
@@ -35,6 +36,7 @@ class Listing:
     closed: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     repeats: list[str] = field(default_factory=list)
+    own: list[str] = field(default_factory=list)
 
     def notice(self) -> str:
         """One message about all that is skipped, or "" if nothing is."""
@@ -44,6 +46,7 @@ class Listing:
             (self.closed, "folder", "that cannot be read"),
             (self.links, "link", "to a folder"),
             (self.repeats, "file", "reached twice"),
+            (self.own, "file", "of examples, metadata or results"),
         )
         parts = [
             f"{len(paths):,} {noun if len(paths) == 1 else noun + 's'} {why} ({_some(paths)})"
@@ -62,13 +65,18 @@ def _some(paths: Sequence[str]) -> str:
     return f"{counts}, such as {paths[0]}" if counts else f"such as {paths[0]}"
 
 
-def list_files(paths: Sequence[str], *, documents: bool) -> Listing:
+def list_files(paths: Sequence[str], is_own: Callable[[str], bool], *, documents: bool) -> Listing:
     """Search each folder, for `documents` too if they are wanted. A file stands for itself."""
     listing = Listing()
     seen = set()
     for path in paths:
         is_folder = path != STANDARD_INPUT and os.path.isdir(path)
-        for file in _search(path, documents, listing) if is_folder else [path]:
+        files = _search(path, documents, listing) if is_folder else [path]
+        own = dict.fromkeys(filter(is_own, files) if len(files) > 1 else ())
+        if len(own) < len(files):  # a folder of nothing else is meant to be read
+            listing.own += own
+            files = [file for file in files if file not in own]
+        for file in files:
             if file != STANDARD_INPUT and os.path.isfile(file):
                 if identity(file) in seen:
                     listing.repeats.append(file)
@@ -76,7 +84,7 @@ def list_files(paths: Sequence[str], *, documents: bool) -> Listing:
                 seen.add(identity(file))
             listing.files.append(file)
     # A file that was also named is not skipped.
-    for skipped in (listing.documents, listing.others):
+    for skipped in (listing.documents, listing.others, listing.own):
         skipped[:] = [f for f in skipped if not os.path.isfile(f) or identity(f) not in seen]
     return listing
 

@@ -7,6 +7,7 @@ from typing import TypedDict
 from wsdmeta.arguments import SheetNames, sheet_names
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats.roles import CORPUS_ROLES, ROLES, Named, named_columns
+from wsdmeta.system.files import AnyPath
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -18,6 +19,7 @@ class ReadingOptions(TypedDict, total=False):
         unit: what a row of prose is, "line" or "paragraph". By default the file itself shows that.
         sheet: the name of the sheet to read in a workbook, or several names for several workbooks.
         columns: from a role, such as "text" or "sense", to the column that plays it.
+        metadata: a table with a `file` column. Its other columns join every row of that file.
         text_column, second_column, label_column: each is short for one entry of `columns`.
     """
 
@@ -26,6 +28,7 @@ class ReadingOptions(TypedDict, total=False):
     unit: str | None
     sheet: SheetNames
     columns: Mapping[str, str] | None
+    metadata: AnyPath | None
     text_column: str | None
     second_column: str | None
     label_column: str | None
@@ -44,6 +47,7 @@ class Purpose:
         replacing: whether to leave out an earlier `annotate`'s columns beside a user's own senses.
         writes_back: whether each row goes out again with its answers. It then gains no other
             field, and a pipe's rows are wanted as they arrive.
+        form: what to tell a user whose table has no such header, if not the usual advice.
     """
 
     roles: tuple[str, ...] = CORPUS_ROLES
@@ -53,6 +57,7 @@ class Purpose:
     labelled: bool = False
     replacing: bool = True
     writes_back: bool = False
+    form: str = ""
 
 
 FOR_USES = Purpose()

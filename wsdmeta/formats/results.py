@@ -7,7 +7,7 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.rows import OURS, Row, unused_name
-from wsdmeta.prediction import PROBABILITIES, Prediction
+from wsdmeta.prediction import ORIGINAL_SENSE, PROBABILITIES, Prediction
 
 # Separates the answers that share a table's cell.
 BETWEEN_OCCURRENCES = " | "
@@ -52,6 +52,11 @@ class AnswerShape:
     @property
     def with_probabilities(self) -> bool:
         return PROBABILITIES in self.fields
+
+    @property
+    def columns(self) -> Sequence[str]:
+        """Those that an answer has in a table."""
+        return (*self.fields, ORIGINAL_SENSE) if self.per_occurrence else self.fields
 
 
 @dataclass(frozen=True, slots=True)

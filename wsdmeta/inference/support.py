@@ -1,11 +1,13 @@
 """Labelled examples that a model has learned, and the judging of a use against them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wsdmeta.example import Example
 from wsdmeta.inference.letter_case import case_of
 from wsdmeta.inference.model import Model, Vectors
-from wsdmeta.inference.scoring import Verdict, learn_senses
+from wsdmeta.inference.scoring import TINY, Verdict, learn_senses
+from wsdmeta.prediction import NO_SENSE
 
 
 class Support:
@@ -40,3 +42,34 @@ class Support:
         others = self.examples[:index] + self.examples[index + 1 :]
         logits = self._model.own_logits(others, self.examples[index])
         return self._senses.judge_left_out(index, logits)
+
+
+class RejectingSupport(Support):
+    """Its last examples are labelled `NO_SENSE`. A use that is more like those gets a low fit."""
+
+    def __init__(
+        self,
+        model: Model,
+        examples: Sequence[Example],
+        vectors: Vectors,
+        definitions: Sequence[bool],
+    ) -> None:
+        taught = slice(sum(example.label != NO_SENSE for example in examples) or None)
+        super().__init__(model, examples[taught], vectors[taught], definitions[taught])
+        # They need have nothing in common, so each competes as a sense of its own.
+        apart = [
+            replace(example, label=f"{NO_SENSE} {index}") if example.label == NO_SENSE else example
+            for index, example in enumerate(examples)
+        ]
+        self._with_rejected = learn_senses(apart, vectors, definitions, model.scoring)
+
+    def judge(self, use: Example, vector: Vectors) -> Verdict:
+        verdict = super().judge(use, vector)
+        chances = self._with_rejected.judge(vector, case=case_of(use)).probabilities
+        own = chances.get(verdict.sense, 0.0)
+        rejected = sum(chance for label, chance in chances.items() if label.startswith(NO_SENSE))
+        return replace(verdict, fit=min(verdict.fit, own / max(own + rejected, TINY)))
+
+    def judge_left_out(self, index: int) -> Verdict | None:
+        is_taught = index < len(self.examples) and self.examples[index].label != NO_SENSE
+        return super().judge_left_out(index) if is_taught else None

@@ -1,12 +1,12 @@
-"""Group unit vectors by k-means, with the number of groups chosen by silhouette."""
+"""Group unit vectors by k-means."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wsdmeta.inference.scoring import Floats, normalised
 
-MOST_GROUPS = 8
-STARTS = 8  # of k-means, for each number of groups
+MOST_GROUPS = 16
+STARTS = 8  # of k-means
 ROUNDS = 50  # the most after one start
 DIMENSIONS = 50
 NEAR_DUPLICATE = 0.98  # a cosine
@@ -26,17 +26,13 @@ def principal(vectors: Floats, count: int) -> Floats:
 
 
 def group(vectors: Floats, count: int | None) -> Groups:
-    """Each vector's group, numbered from the largest. Too few to compare make one group."""
+    """Each vector's group, numbered from the largest.
+
+    The usual count errs towards too many, since merging groups is easier than splitting them.
+    """
+    count = count or min(MOST_GROUPS, round((len(vectors) / 2) ** 0.5))
     points = principal(vectors, DIMENSIONS)
-    rng = np.random.default_rng(0)
-    if count:
-        counts = [min(count, len(points))]
-    else:
-        counts = list(range(2, min(MOST_GROUPS, len(points) // 3) + 1))
-    if not counts:
-        return np.zeros(len(points), np.intp)
-    tried = [_best_k_means(points, k, rng) for k in counts]
-    best = max(tried, key=lambda groups: silhouette(points, groups))
+    best = _best_k_means(points, min(count, len(points)), np.random.default_rng(0))
     largest_first = np.argsort(-np.bincount(best), kind="stable")
     ranks: Groups = np.argsort(largest_first)[best]
     return ranks
@@ -70,21 +66,6 @@ def _squared_distances(points: Floats, centres: Floats) -> Floats:
     lengths = np.square(points).sum(1)[:, None] + np.square(centres).sum(1)
     squares: Floats = np.maximum(lengths - 2 * points @ centres.T, 0)
     return squares
-
-
-def silhouette(points: Floats, groups: Groups) -> float:
-    """Rousseeuw's score, over squared distances, whose means need only centres and variances."""
-    sizes = np.bincount(groups)
-    own = np.arange(len(points)), groups
-    if len(sizes) < 2:
-        return -1.0
-    members = [points[groups == g] for g in range(len(sizes))]
-    means = _squared_distances(points, np.stack([m.mean(0) for m in members]))
-    means += np.array([m.var(0).sum() for m in members])
-    inside = means[own] * sizes[groups] / np.maximum(sizes[groups] - 1, 1)
-    means[own] = np.inf
-    scores = (means.min(1) - inside) / np.maximum(np.maximum(means.min(1), inside), 1e-12)
-    return float(np.where(sizes[groups] > 1, scores, 0).mean())
 
 
 def typical(vectors: Floats, count: int) -> list[int]:

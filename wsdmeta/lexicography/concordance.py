@@ -1,24 +1,26 @@
 """A concordance: one row for each use, with the key word in its context."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
 from wsdmeta.arguments import checked, word_list
-from wsdmeta.errors import OnError, WsdmetaError
+from wsdmeta.errors import OnError, WsdmetaError, quoted
 from wsdmeta.example import Span
-from wsdmeta.formats.corpus import AnyCorpus, read_corpus
+from wsdmeta.formats.corpus import AnyCorpus, CorpusReader, read_corpus
 from wsdmeta.formats.options import ReadingOptions
 from wsdmeta.formats.results import FlatRow
 from wsdmeta.formats.roles import plain_name
 from wsdmeta.formats.rows import THEIRS, unused_name
-from wsdmeta.formats.streams.protection import ProtectedFiles
 from wsdmeta.formats.tables.kwic import OUR_COLUMNS, find_kwic
 from wsdmeta.formats.writing import write_flat_rows
 from wsdmeta.lexicography import DEFAULT_CONTEXT
+from wsdmeta.lexicography.sampling import even_sample
+from wsdmeta.lexicography.statistics.collocates import words_in
 from wsdmeta.matching.excerpts import sentences_around, whole_words
 from wsdmeta.matching.finder import Occurrence
-from wsdmeta.prediction import Prediction
+from wsdmeta.prediction import ORIGINAL_SENSE, Prediction
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
 from wsdmeta.tagging.loop import CorpusLoop
@@ -26,6 +28,36 @@ from wsdmeta.tagging.passages import Passage
 from wsdmeta.tagging.targets import WordFinder
 
 Hit = Occurrence | Prediction
+SORT_KEYS: dict[str, Callable[[FlatRow], list[str]]] = {
+    "left": lambda row: words_in(row["left"])[::-1],
+    "right": lambda row: words_in(row["right"]),
+    "hit": lambda row: words_in(f"{row['hit']} {row['right']}"),
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which lines to list, and how. `concordance` describes these."""
+
+    context: int = DEFAULT_CONTEXT
+    sort: str | None = None
+    sample: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.context < 1:
+            raise WsdmetaError(f"{self.context} characters are no context.", "Ask for 1 or more.")
+        if self.sample is not None and self.sample < 1:
+            raise WsdmetaError(f"cannot list {self.sample} uses.", "Ask for 1 or more.")
+        if self.sort not in (None, *SORT_KEYS):
+            raise WsdmetaError(
+                f"cannot sort by {quoted(str(self.sort))}.", "Use left, right or hit."
+            )
+
+    def of(self, rows: Iterable[FlatRow]) -> Iterable[FlatRow]:
+        """Without sorting or sampling, none is held in memory."""
+        if self.sample:
+            rows = [row for _, row in sorted(even_sample(enumerate(rows), self.sample))]
+        return sorted(rows, key=SORT_KEYS[self.sort]) if self.sort else rows
 
 
 class Concordance:
@@ -40,24 +72,27 @@ class Concordance:
     def __init__(
         self,
         passages: Callable[[], Iterable[Passage[Hit]]],
-        protected: Callable[[], ProtectedFiles],
+        corpus: CorpusReader,
         language: str,
-        context: int,
+        selection: Selection,
         answer_fields: Sequence[str] = (),
     ) -> None:
-        if context < 1:
-            raise WsdmetaError(f"{context} characters are no context.", "Ask for 1 or more.")
         self._answer_fields = [name for name in answer_fields if name not in OUR_COLUMNS]
         self.columns = [*OUR_COLUMNS, *self._answer_fields]
+        if answer_fields:
+            self.columns.append(ORIGINAL_SENSE)
         self.uses = 0
         self.failed = 0
         self._passages = passages
-        self._protected = protected
+        self._corpus = corpus
         self._language = language
-        self._context = context
+        self._selection = selection
         self._taken = set(map(plain_name, self.columns))
 
     def __iter__(self) -> Iterator[FlatRow]:
+        yield from self._selection.of(self._rows())
+
+    def _rows(self) -> Iterator[FlatRow]:
         self.uses = 0
         self.failed = 0
         for passage in self._passages():
@@ -70,15 +105,25 @@ class Concordance:
                 yield self._row(passage, hit, sentence)
 
     @checked
-    def write(self, output: AnyPath | None = None, *, output_format: str | None = None) -> None:
-        """Write a file in the format that its extension says, or JSONL to standard output."""
+    def write(
+        self,
+        output: AnyPath | None = None,
+        *,
+        output_format: str | None = None,
+        force: bool = False,
+    ) -> None:
+        """Write a file in the format that its extension says, or JSONL to standard output.
+
+        Args:
+            force: replace `output` even if it has labels.
+        """
         path = None if output is None else Path(output)
-        self._protected().check(path)
+        self._corpus.protected(force=force).check(path)
         write_flat_rows(self, self.columns, path, output_format)
 
     def _row(self, passage: Passage[Hit], hit: Hit, sentence: Span) -> FlatRow:
         start, end = hit.span
-        first, last = whole_words(passage.text, hit.span, self._context)
+        first, last = whole_words(passage.text, hit.span, self._selection.context)
         citation = passage.cite(start)
         row: FlatRow = {
             "file": citation.file,
@@ -101,6 +146,7 @@ class Concordance:
             # The row has no other text for the offsets to count in.
             row["start"] = start - sentence[0]
             row["end"] = end - sentence[0]
+            row[ORIGINAL_SENSE] = hit.sense
         return row
 
 
@@ -112,6 +158,8 @@ def concordance(
     language: str = "en",
     match_case: bool = False,
     context: int = DEFAULT_CONTEXT,
+    sort: str | None = None,
+    sample: int | None = None,
     on_error: OnError | None = None,
     report: Report = silent,
     **reading: Unpack[ReadingOptions],
@@ -119,12 +167,16 @@ def concordance(
     """Find every use of some words in files and folders. No model is opened.
 
     Args:
+        words: in one such as `secur*`, a star stands for any letters.
         match_case: find only the uses that have the words' own capitals.
         context: the most characters in `left`, and in `right`.
+        sort: by the words to the "left" or to the "right" of the hit, or by the "hit" itself.
+        sample: list only so many uses, drawn evenly.
     """
     finder = WordFinder(word_list(words), language, match_case)
     loop = CorpusLoop(read_corpus(source, reading), on_error, report)
-    return Concordance(lambda: loop.with_uses(finder), loop.corpus.protected, language, context)
+    selection = Selection(context, sort, sample)
+    return Concordance(lambda: loop.with_uses(finder), loop.corpus, language, selection)
 
 
 def _users_columns(passage: Passage[Hit]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ from wsdmeta.tokens import Token
 
 MOST_GROUPS = 100
 TYPICAL_LINES = 5
-SHOWN_CONTEXT = 200  # characters on each side of a target
+SHOWN_CONTEXT = 80  # characters on each side of a target
 ROWS_TO_TELL_THE_WORD = 500
 
 
@@ -65,7 +65,7 @@ def discover(
     sample: int,
     starter: EditedExamples | None,
 ) -> list[Group]:
-    """Sort a sample of each word's uses into `count` groups, or as many as fit best.
+    """Sort a sample of each word's uses into `count` groups, or more the more uses there are.
 
     Of a taught word, only the uses flagged `none` are grouped. `starter` gets the typical lines.
     If no word is `wanted`, the words are the taught ones, or else that of a concordance.

@@ -120,7 +120,7 @@ def abbreviations(
     lemmatizer(language)  # raises if it is unknown
     loop = CorpusLoop(read_corpus(source, reading), on_error, report)
     if output is not None:
-        loop.corpus.protected().check(Path(output))
+        loop.corpus.protected(force=True).check(Path(output))
         check_glossary(Path(output), force=force)
     by_short = _gather(loop.texts(), language, max_examples)
     found = []

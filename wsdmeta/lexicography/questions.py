@@ -8,8 +8,8 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.examples.editor import NewExample
 from wsdmeta.formats.examples.saving import EditedExamples
 from wsdmeta.formats.options import Reading
-from wsdmeta.lexicography.contexts import surroundings
 from wsdmeta.lexicography.sampling import SampledUse
+from wsdmeta.lexicography.surroundings import surroundings
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import predict
 from wsdmeta.prediction import Prediction
@@ -61,7 +61,9 @@ class Questions(ABC):
         if not sense.strip():
             raise WsdmetaError("a sense needs a name.", "Give one, or skip this use.")
         example = replace(use.target.use, label=" ".join(sense.split()))
-        answer = NewExample(use.target.word, example, self._own_line(use))
+        answer = NewExample(
+            use.target.word, example, self._own_line(use), more=self._more_cells(use)
+        )
         self._file.save([*self._answers(), answer])
         self._learn(answer)
         self._done[use] = answer
@@ -104,6 +106,10 @@ class Questions(ABC):
     def _own_line(self, use: SampledUse) -> int | None:
         """The line of the file's own row for this use, if the answer is to go there."""
         return None
+
+    def _more_cells(self, use: SampledUse) -> dict[str, float]:
+        """What to save beside the answer for this use."""
+        return {}
 
     def _learn(self, answer: NewExample) -> None:
         return

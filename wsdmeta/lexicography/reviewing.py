@@ -1,38 +1,74 @@
 """Ask a person about the most informative uses, and keep each answer in their examples file."""
 
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import tee
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
-from wsdmeta.errors import WsdmetaError
-from wsdmeta.example import Example
+from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats.examples.editor import NewExample
 from wsdmeta.formats.examples.saving import EditedExamples
 from wsdmeta.inference.scoring import Floats, normalised, unit_vectors
-from wsdmeta.lexicography.contexts import Context
+from wsdmeta.lexicography.groups import Grouping
 from wsdmeta.lexicography.questions import Questions
 from wsdmeta.lexicography.sampling import SampledUse, embed_sample, even_sample, uses_in
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.lexicon import Lexicon
+from wsdmeta.lexicon.sources import Target, predict_each
 from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.matching.contexts import Context
+from wsdmeta.prediction import NO_SENSE, Flag, Prediction, counted_sense
 from wsdmeta.tagging.loop import CorpusLoop
+from wsdmeta.tagging.passages import Passage
 
 NEIGHBOURS = 20
 BLOCK = 1000  # uses that are compared with all the others at once
 
 
+@dataclass(frozen=True)
+class Aim:
+    """Which uses to ask about. `Disambiguator.review` describes these."""
+
+    sense: str | None = None
+    flag: str | None = None
+    by: str | None = None
+    group: str | None = None
+
+    def check(self, words: TaughtWords) -> None:
+        senses = dict.fromkeys([*(sense for word in words for sense in word.senses), NO_SENSE])
+        if self.sense and self.sense not in senses:
+            remedy = f"Give --sense one of: {quoted(', '.join(senses), 300)}."
+            raise WsdmetaError(f"the sense {quoted(self.sense)} has not been taught.", remedy)
+        if self.flag and self.flag not in get_args(Flag):
+            raise WsdmetaError(
+                f"there is no flag {quoted(self.flag)}.", "Use ok, doubtful or none."
+            )
+        if (self.by is None) != (self.group is None):
+            remedy = "Give --by a column, such as decade, and --group one of its values."
+            raise WsdmetaError("a group needs both.", remedy)
+
+    def is_at(self, found: Prediction) -> bool:
+        return self.sense in (None, counted_sense(found)) and self.flag in (None, found.flag)
+
+
 class Review(Questions):
     """Questions about the uses that would teach most. Every answer is taught and saved at once."""
 
-    def __init__(self, lexicon: Lexicon, loop: CorpusLoop, path: Path, sample: int) -> None:
+    def __init__(
+        self, lexicon: Lexicon, loop: CorpusLoop, path: Path, sample: int, aim: Aim
+    ) -> None:
         if sample < 1:
             raise WsdmetaError(f"cannot look at {sample} uses.", "Ask for 1 or more.")
+        aim.check(lexicon.snapshot())
         how = loop.corpus.how
         super().__init__(lexicon, how, EditedExamples(path, how.for_examples()))
         self._own_files = [x for x in loop.corpus.files if self._file.has_rows_of(x, how)]
-        self._uses = _unlabelled_uses(lexicon.snapshot(), loop, sample)
+        self._uses = _unlabelled_uses(lexicon.snapshot(), loop, sample, aim)
         self._unlabelled: dict[str, UnlabelledUses] = {}
         self._priorities: dict[str, Floats] = {}
         for word, uses in self._uses.items():
@@ -65,30 +101,46 @@ class Review(Questions):
         """Rank a word's uses against its examples as they are now."""
         words = self._lexicon.snapshot()
         word = words[name]
-        (support,) = words.learn([word])
-        vectors = np.stack([word.vectors[example] for example in support.examples])
+        words.learn([word])
+        vectors = np.stack([word.vectors[taught.example] for taught in word.examples])
         examples = unit_vectors(vectors, words.model.scoring)
-        labels = [str(example.label) for example in support.examples]
+        labels = [taught.sense for taught in word.examples]
         self._priorities[name] = self._unlabelled[name].priorities(examples, labels)
 
 
 def _unlabelled_uses(
-    words: TaughtWords, loop: CorpusLoop, sample: int
+    words: TaughtWords, loop: CorpusLoop, sample: int, aim: Aim
 ) -> dict[str, list[SampledUse]]:
-    """A sample of the uses that are not examples already, by word, with no repeats."""
-    seen = {_line_key(word.name, taught.example) for word in words for taught in word.examples}
-    by_word = defaultdict(list)
+    """A sample of the uses that are aimed at and have no label, by word, with no repeats."""
+    uses: Iterator[SampledUse]
+    uses = (use for use in uses_in(_passages(words, loop, aim)) if not use.target.label)
+    if aim.sense or aim.flag:
+        uses, copies = tee(uses)
+        judged = predict_each((use.target for use in copies), words.model)
+        uses = (use for use, (_, found) in zip(uses, judged, strict=True) if aim.is_at(found))
     # With this seed, a later review gets another sample once more has been taught.
-    for use in even_sample(uses_in(loop.with_uses(words)), sample, seed=len(seen)):
-        key = _line_key(use.target.word, use.target.use)
-        if key not in seen:
-            seen.add(key)
-            by_word[use.target.word].append(use)
-    return dict(by_word)
+    seed = sum(len(word.examples) for word in words)
+    by_word: dict[str, dict[Context, SampledUse]] = defaultdict(dict)
+    for use in even_sample(uses, sample, seed):
+        by_word[use.target.word].setdefault(Context.of(use.target.text, use.target.span), use)
+    return {word: list(own.values()) for word, own in by_word.items()}
 
 
-def _line_key(word: str, example: Example) -> tuple[str, Context]:
-    return word, Context.of(example.text, example.span or (0, 0))
+def _passages(words: TaughtWords, loop: CorpusLoop, aim: Aim) -> Iterator[Passage[Target]]:
+    if aim.group is None:
+        yield from loop.with_uses(words)
+        return
+    grouping = Grouping(str(aim.by), loop.corpus)
+    values = set()
+    for passage in loop.with_uses(words):
+        value = grouping.value_of(passage)
+        values.add(value)
+        if aim.group in (value, os.path.basename(value)):
+            yield passage
+    grouping.require_column()
+    if aim.group not in {*values, *map(os.path.basename, values)}:
+        remedy = f"Give --group one of: {quoted(', '.join(sorted(values)), 300)}."
+        raise WsdmetaError(f"there is no {aim.by} {quoted(aim.group)}.", remedy)
 
 
 class UnlabelledUses:

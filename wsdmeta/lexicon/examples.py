@@ -48,6 +48,11 @@ class TaughtExample:
     def span(self) -> Span:
         return self.example.span or (0, 0)
 
+    @property
+    def definition(self) -> str | None:
+        """Its text without the word that `Example.of_definition` puts first."""
+        return self.example.text[self.span[1] + len(": ") :] if self.is_definition else None
+
 
 def marked(example: Example, context: int = SHOWN_CONTEXT) -> str:
     """The text around an example's target, with the target in [brackets]."""

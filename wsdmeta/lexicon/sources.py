@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Embedding, Model, Vectors, Workers, batched
 from wsdmeta.inference.scoring import Verdict
-from wsdmeta.prediction import DECIMALS, Prediction, Thresholds, rounded
+from wsdmeta.lexicon.examples import marked
+from wsdmeta.prediction import DECIMALS, NO_SENSE, Prediction, Thresholds, rounded
 from wsdmeta.progress import Report, silent
 from wsdmeta.tokens import Token
 
@@ -22,6 +23,7 @@ class Target:
         pos: n, v, a or r, if only the senses of that part of speech compete.
         gaps: the parts of its span that hold other words.
         rivals: other lemmas and parts of speech that it may have, whose senses compete too.
+        label: the sense that the user has given this very use, which settles it.
     """
 
     source: "SenseSource"
@@ -31,6 +33,7 @@ class Target:
     pos: str = ""
     gaps: tuple[Span, ...] = ()
     rivals: tuple[tuple[str, str], ...] = ()
+    label: str | None = None
 
     @property
     def characters(self) -> set[int]:
@@ -49,8 +52,14 @@ class Target:
         definition: str | None = None,
     ) -> Prediction:
         """Round and flag a verdict on this target. Every `Prediction` is made here."""
+        if self.label and self.label != verdict.sense:  # these are of the model's sense
+            nearest = marked(self.use)
+            synset = definition = None
+        if self.label:
+            verdict = _settled(verdict, self.label)
         confidence = round(verdict.confidence, DECIMALS)
         fit = round(verdict.fit, DECIMALS)
+        flag = self.source.thresholds.flag(confidence, fit)
         return Prediction(
             word=self.word,
             start=self.span[0],
@@ -59,12 +68,25 @@ class Target:
             runner_up=verdict.runner_up,
             confidence=confidence,
             fit=fit,
-            flag=self.source.thresholds.flag(confidence, fit),
+            flag="none" if self.label == NO_SENSE else flag,
             nearest=nearest,
             synset=synset,
             definition=definition,
             probabilities=rounded(verdict.probabilities),
+            decided_by="label" if self.label else "model",
         )
+
+
+def _settled(verdict: Verdict, label: str) -> Verdict:
+    """The label is certain. The runner-up is the model's best other sense."""
+    return replace(
+        verdict,
+        sense=label,
+        runner_up=verdict.runner_up if verdict.sense == label else verdict.sense,
+        confidence=1.0,
+        fit=0.0 if label == NO_SENSE else 1.0,
+        probabilities={label: 1.0} | {x: 0.0 for x in verdict.probabilities if x != label},
+    )
 
 
 class SenseSource(ABC):
@@ -89,6 +111,10 @@ class SenseSource(ABC):
     @abstractmethod
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
         """Take exactly that span for a use of `word`. None if this source lacks the word."""
+
+    def senses_of(self, word: str) -> list[str]:
+        """The senses that the user has named for one of its words."""
+        return []
 
     def prepare(self, targets: Sequence[Target], workers: Workers) -> None:  # noqa: B027
         """Encode now what judging these targets will need, so that it waits behind nothing."""

@@ -105,7 +105,7 @@ class TaughtWords(SenseSource):
         if self.need_tags:
             found = list(with_allowed_tags(found, self._allowed_tags, text, tokens, self.language))
         return [
-            Target(self, use.word, text, use.span, gaps=use.gaps)
+            self._target(use.word, text, use.span, use.gaps)
             for use in outermost(found)
             if taken.isdisjoint(range(*use.span))
         ]
@@ -116,7 +116,13 @@ class TaughtWords(SenseSource):
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
         if word not in self or contradicts(pos, self._allowed_tags(word)):
             return None
-        return Target(self, self[word].name, text, span)
+        return self._target(self[word].name, text, span)
+
+    def _target(self, word: str, text: str, span: Span, gaps: tuple[Span, ...] = ()) -> Target:
+        return Target(self, word, text, span, gaps=gaps, label=self[word].label_at(text, span))
+
+    def senses_of(self, word: str) -> list[str]:
+        return self[word].senses
 
     def spells(self, word: str, form: str) -> bool:
         """Whether the form is a spelling of the word, whatever its letter case or context."""

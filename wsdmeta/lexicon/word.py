@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from wsdmeta.example import Example
+from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Model, Vectors, Workers
-from wsdmeta.inference.support import Support
+from wsdmeta.inference.support import RejectingSupport, Support
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.matching.capitals import is_shouted
+from wsdmeta.matching.contexts import Context, KnownUses
 from wsdmeta.matching.rules import NO_RULES, MatchRules
+from wsdmeta.prediction import NO_SENSE
 
 KnownVectors = Mapping[Example, Vectors]
 
@@ -56,12 +58,30 @@ class TaughtWord:
     @property
     def senses(self) -> list[str]:
         """In the order of teaching."""
-        return list(dict.fromkeys(taught.sense for taught in self.examples))
+        return list(dict.fromkeys(x.sense for x in self.examples if x.sense != NO_SENSE))
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """The first of each sense that has one."""
+        return {x.sense: x.definition for x in reversed(self.examples) if x.definition}
+
+    def label_at(self, text: str, span: Span) -> str | None:
+        """The sense of this very use, if it is an example, and not one of two senses."""
+        senses = set(self._labels.get(Context.of(text, span)))
+        return senses.pop() if len(senses) == 1 else None
+
+    @cached_property
+    def _labels(self) -> KnownUses[str]:
+        labels = KnownUses[str]()
+        for taught in self.examples:
+            if not taught.is_definition:
+                labels.add(Context.of(taught.example.text, taught.span), taught.sense)
+        return labels
 
     @cached_property
     def forms(self) -> dict[str, set[str]]:
         """How each sense's examples write the word, where they show its letter case."""
-        forms: dict[str, set[str]] = {sense: set() for sense in self.senses}
+        forms: dict[str, set[str]] = {taught.sense: set() for taught in self.examples}
         for taught in self.examples:
             if not taught.is_definition and not is_shouted(taught.example.text):
                 forms[taught.sense].add(taught.example.target)
@@ -84,7 +104,9 @@ class TaughtWord:
 
     def sorted_examples(self) -> list[TaughtExample]:
         """In the support's order, which does not depend on the file's, so no sum or tie does."""
-        return sorted(self.examples, key=lambda x: (x.sense, x.example.text, x.span))
+        return sorted(
+            self.examples, key=lambda x: (x.sense == NO_SENSE, x.sense, x.example.text, x.span)
+        )
 
     def unencoded(self) -> list[Example]:
         """The examples that have no vector yet."""
@@ -102,7 +124,8 @@ class TaughtWord:
         ordered = self.sorted_examples()
         examples = [taught.example for taught in ordered]
         stacked = np.stack([vectors[example] for example in examples])
-        support = Support(model, examples, stacked, [taught.is_definition for taught in ordered])
+        kind = RejectingSupport if ordered[-1].sense == NO_SENSE else Support
+        support = kind(model, examples, stacked, [taught.is_definition for taught in ordered])
         self._learned = Learned(vectors, support)
         return support
 

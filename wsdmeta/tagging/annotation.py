@@ -161,7 +161,7 @@ class Annotation(Generic[Answer]):
         for file, path in paths.items():
             written = type(counts)()
             try:
-                loop = replace(self.loop, corpus=CorpusReader([file], self.loop.corpus.how))
+                loop = replace(self.loop, corpus=self.loop.corpus.part(file))
                 self._write_file(engine, loop, path, written)
             except WsdmetaError as error:
                 written = Counts(failed=1, failed_files=[file])
@@ -169,6 +169,7 @@ class Annotation(Generic[Answer]):
                     raise error.at(file) from None
                 self.loop.tell(error.at(file))
             counts.include(written)
+        self.loop.warn_of_gaps()
 
     def _write_file(
         self, engine: Engine[Answer], loop: CorpusLoop, path: Path | None, counts: Counts
@@ -177,7 +178,7 @@ class Annotation(Generic[Answer]):
             output = plan_output(loop.corpus, opened, path, self.output_format, self.shape)
             if not self.is_mirrored:
                 self.protected.check(path, output.companions)
-            passages = loop.over(batches, "Tagging", needs_text=not self.is_mirrored)
+            passages = loop.over(batches, "Tagging", is_whole=not self.is_mirrored)
             output.write(self._results(passages, counts))
 
     def _results(self, passages: Iterable[Passage[Answer]], counts: Counts) -> Iterator[Result]:

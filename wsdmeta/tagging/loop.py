@@ -62,9 +62,12 @@ class CorpusLoop:
         return self.over(batches, "Reading")
 
     def over(
-        self, batches: Iterable[Batch[T]], doing: str, *, needs_text: bool = True
+        self, batches: Iterable[Batch[T]], doing: str, *, is_whole: bool = True
     ) -> Iterator[Passage[T]]:
-        """The passages of the corpus's batches, wherever those were made."""
+        """The passages of the corpus's batches, wherever those were made.
+
+        Unless it `is_whole`, it is one file of a folder, and may have no text.
+        """
         rows = 0
         had_text = False
         self._show_progress(doing, 0, rows)
@@ -75,11 +78,20 @@ class CorpusLoop:
                 had_text |= passage.has_text
                 if passage.row.error:
                     self.tell(passage.row.error.at(passage.row.place))
+                if self.corpus.metadata:
+                    self.corpus.metadata.join(passage.row, passage.cite().file)
                 yield passage
             sys.stdout.flush()  # whoever feeds a pipe may be waiting for these
-        if needs_text and rows and not had_text:
+        if is_whole and rows and not had_text:
             remedy = "Check its format, or name the field of texts with --text-column."
             raise WsdmetaError("no row of this file has a text to tag.", remedy, self.corpus.name)
+        if is_whole:
+            self.warn_of_gaps()
+
+    def warn_of_gaps(self) -> None:
+        """Name the files that the metadata lacks, and those that only it has."""
+        if self.corpus.metadata:
+            self.corpus.metadata.warn_of_gaps(self.corpus.files)
 
     def tell(self, error: WsdmetaError) -> None:
         """Say that a row or a file has failed."""

@@ -9,6 +9,7 @@ from wsdmeta.inference.model import Model
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import SenseSource, Target, predict
 from wsdmeta.matching.finder import word_key
+from wsdmeta.matching.wildcards import Pattern, is_pattern
 from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, Prediction
 from wsdmeta.tokens import Token
 
@@ -35,11 +36,14 @@ class Tagger:
         return WORDNET_FIELDS if self.wordnet else OUTPUT_FIELDS
 
     def restricted(self, words: Iterable[str]) -> "Tagger":
-        """A tagger of just these words. One that is not taught may be an inflected form."""
+        """A tagger of just these words. One that is not taught may be a form or a pattern."""
         taught = self.lexicon.snapshot()
         keys: set[str] = set()
         for word in words:
             readings = [word]
+            if word not in taught and is_pattern(word):
+                pattern = Pattern(word, taught.lemmas)
+                readings += [x.name for x in taught if pattern.fits(x.name)]
             if word not in taught:  # WordNet writes a phrase with underscores
                 readings += [word.replace("_", " "), *taught.lemmas(word)]
             if not any(reading in taught for reading in readings):

@@ -1,6 +1,6 @@
 """What a row asks to have tagged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Never, Protocol, TypeVar
 
 from wsdmeta.errors import WsdmetaError
@@ -14,6 +14,8 @@ from wsdmeta.matching.inflections import lemmatizer
 from wsdmeta.matching.matcher import outermost, spellings_of, spells
 from wsdmeta.matching.rules import MatchRules
 from wsdmeta.matching.spacy_tokens import NoPipelineError
+from wsdmeta.matching.wildcards import Pattern, is_pattern, without_escapes
+from wsdmeta.tagging.labels import with_labels
 from wsdmeta.tagging.passages import Passage
 from wsdmeta.tokens import Token
 
@@ -36,24 +38,32 @@ class UseFinder(Protocol[T_co]):
 
 
 class WordFinder:
-    """Finds words that have no senses, and so needs no model."""
+    """Finds words or patterns that have no senses, and so needs no model."""
 
-    def __init__(self, words: Iterable[str], language: str, match_case: bool = False) -> None:
-        self._words = {word_key(word): " ".join(word.split()) for word in words}
-        if not self._words or "" in self._words:
+    def __init__(self, words: Sequence[str], language: str, match_case: bool = False) -> None:
+        plain = (without_escapes(word) for word in words if not is_pattern(word))
+        self._words = {word_key(word): " ".join(word.split()) for word in plain}
+        if not words or "" in self._words:
             raise WsdmetaError("there is no word to look for.", "Name at least one.")
         self._language = language
+        lemmas = lemmatizer(language)
+        self._patterns = [Pattern(x, lemmas, match_case) for x in words if is_pattern(x)]
         rules = MatchRules(match_case=match_case)
         spellings = (
             x for word in self._words.values() for x in spellings_of(word, rules, language)
         )
-        self._finder = Finder(spellings, lemmatizer(language), skim=True)
+        self._finder = Finder(spellings, lemmas, skim=True)
 
     def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Occurrence]:
-        return outermost(self._finder.find(text))
+        found = self._finder.find(text)
+        for pattern in self._patterns:
+            taken = {use.span for use in found}
+            found += [use for use in pattern.find(text) if use.span not in taken]
+        return outermost(found)
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Occurrence | None:
-        wanted = self._words.get(word_key(word))
+        fits = any(pattern.fits(word) for pattern in self._patterns)
+        wanted = word if fits else self._words.get(word_key(word))
         return Occurrence(span, wanted) if wanted else None
 
     def spells(self, word: str, form: str) -> bool:
@@ -81,7 +91,7 @@ def find_uses(row: Row, how: Reading, finder: UseFinder[T]) -> Passage[T]:
     if row.error:
         return passage
     try:
-        return Passage(row, passage.text, _targets(row, passage.text, finder))
+        return Passage(row, passage.text, with_labels(_targets(row, passage.text, finder), row))
     except NoPipelineError:
         raise
     except WsdmetaError as error:

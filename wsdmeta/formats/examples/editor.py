@@ -1,7 +1,7 @@
 """What an editor of examples files is given, and the cells that it writes in a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -25,6 +25,7 @@ class NewExample:
         line: the file's own row that this labels, if it has one that waits for a sense.
         definition: of the sense.
         match_case: whether a use of the word must have its capitals.
+        more: further cells, by heading.
     """
 
     word: str
@@ -32,6 +33,7 @@ class NewExample:
     line: int | None = None
     definition: str = ""
     match_case: bool = False
+    more: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -103,6 +105,7 @@ def new_cells(new: NewExample, file: ExamplesFile, layout: Layout) -> list[objec
         "sense": new.example.label,
         "definition": new.definition,
         "match_case": "true" if new.match_case else "",
+        **new.more,
     }
     cells: list[object] = [""] * layout.width
     for role, value in values.items():

@@ -32,6 +32,9 @@ from wsdmeta.system.files import require_writable
 EXAMPLES = Template(("word", "sense", "text"), byte_order_mark=True, sheet="Sheet")
 GLOSSARY = Template(("word", "sense", "definition", "text"), byte_order_mark=False, sheet="senses")
 TERMS = replace(GLOSSARY, headings=(*GLOSSARY.headings, "match_case"))
+WEIGHT = "weight"
+DRAWN_FROM = "drawn_from"
+AUDIT = replace(EXAMPLES, headings=(*EXAMPLES.headings, WEIGHT, DRAWN_FROM))
 EDITORS: dict[str, Callable[[ExamplesFile], Editor]] = {
     "text": partial(LineEditor, line_for=text_example),
     "jsonl": partial(LineEditor, line_for=json_example),
@@ -49,18 +52,26 @@ class EditedExamples:
     With `fresh`, whatever the file held is dropped.
     """
 
-    def __init__(self, path: Path, how: Reading, *, fresh: bool = False) -> None:
+    def __init__(
+        self, path: Path, how: Reading, *, fresh: bool = False, template: Template = EXAMPLES
+    ) -> None:
         self.path = path
         format = catalog.by_extension(path, catalog.INPUTS)
         if format is None or format.name not in EDITORS or path.suffix.lower() == ".gz":
             raise _cannot_save(path)
         require_writable(path)
         self._stamp = _size_and_time(path)
-        file = ExamplesFile(path, EXAMPLES, how.text_heading)
+        file = ExamplesFile(path, template, how.text_heading)
         if not fresh and path.exists() and path.stat().st_size:
             format, file = _read(file, how)
         self._editor = _editor(format, file)
         self._sheet = file.layout.sheet if file.layout else None
+        self._is_text = format.name == "text"
+        self._layout = file.layout or template.layout
+
+    def has_columns(self, *headings: str) -> bool:
+        """Whether an answer's further cells of these names would be saved."""
+        return not self._is_text and all(column_of(self._layout, x) is not None for x in headings)
 
     def has_rows_of(self, file: str, how: Reading) -> bool:
         """Whether a corpus's file is this one, and in a workbook, is read from the same sheet."""

@@ -103,7 +103,7 @@ def json_example(new: NewExample) -> str:
         row["start"], row["end"] = new.example.span
     if new.match_case:
         row["match_case"] = True
-    return safe_json(json.dumps(row, ensure_ascii=False))
+    return safe_json(json.dumps({**row, **new.more}, ensure_ascii=False))
 
 
 def text_example(new: NewExample) -> str:

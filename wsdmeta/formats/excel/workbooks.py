@@ -17,6 +17,9 @@ MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_CELL_CHARACTERS = 32_767
 
+USUAL_WIDTH = 12  # in characters
+WIDTHS = {"file": 24, "line": 8, "left": 55, "hit": 14, "right": 55, "sentence": 40, "text": 100}
+
 USE_ANOTHER_FORMAT = "Write .csv or .jsonl instead of .xlsx."
 # A workbook stores a character that XML cannot hold as an escape such as _x0007_.
 ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -78,24 +81,50 @@ def to_bytes(book: Any) -> bytes:
     return file.getvalue()
 
 
-def new_book(lines: Iterable[Sequence[object]]) -> bytes:
-    """A workbook of one sheet, which has these rows."""
+def new_book(lines: Iterable[Sequence[object]], *, for_reading: bool = False) -> bytes:
+    """A workbook of one sheet, which has these rows. `for_reading` lays it out by its header."""
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("senses")
+    styles: list[dict[str, Any]] = []
     try:
         for number, values in enumerate(lines, 1):
             if number > MAX_ROWS:
                 raise WsdmetaError(f"a sheet holds only {MAX_ROWS:,} rows.", USE_ANOTHER_FORMAT)
             cells = [put(openpyxl.cell.WriteOnlyCell(sheet), value) for value in values]
+            if for_reading and number == 1:
+                styles = _lay_out(sheet, cells)
+            for cell, style in zip(cells, styles, strict=False):
+                for name, value in style.items():
+                    setattr(cell, name, value)
             with _assembling():
                 sheet.append(cells)
+            if for_reading:
+                sheet.auto_filter.ref = f"A1:{openpyxl.utils.get_column_letter(len(cells))}{number}"
     except BaseException:
         with suppress(Exception):  # the first fault is the one to report
             sheet.close()
         raise
     return to_bytes(book)
+
+
+def _lay_out(sheet: Any, header: Sequence[Any]) -> list[dict[str, Any]]:
+    """Set the widths and freeze the header. Returns the styles that line up the hits."""
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    sheet.freeze_panes = "A2"
+    for number, cell in enumerate(header, 1):
+        width = WIDTHS.get(cell.value, max(USUAL_WIDTH, len(cell.value or "") + 4))
+        sheet.column_dimensions[get_column_letter(number)].width = width
+        cell.font = Font(bold=True)
+    styles = {
+        "file": {"alignment": Alignment(horizontal="right")},  # so that its name shows
+        "left": {"alignment": Alignment(horizontal="right")},
+        "hit": {"alignment": Alignment(horizontal="center"), "font": Font(bold=True)},
+    }
+    return [styles.get(cell.value, {}) for cell in header]
 
 
 def unescape(stored: str) -> str:
@@ -118,5 +147,6 @@ def _escape(text: str) -> str:
     stored = NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     if len(stored) > MAX_CELL_CHARACTERS:
         cause = f"{quoted(text)} is longer than the {MAX_CELL_CHARACTERS:,} characters of a cell."
-        raise WsdmetaError(cause, USE_ANOTHER_FORMAT)
+        remedy = f"{USE_ANOTHER_FORMAT} Or `wsdmeta concordance` puts each use in its sentence."
+        raise WsdmetaError(cause, remedy)
     return stored

@@ -35,13 +35,13 @@ def write(file: IO[bytes], results: Iterable[Result], how: Writing) -> None:
     layout = how.document.layout
     if layout and layout.sheet and layout.header_line:
         sheet = EditedSheet.load(*layout.sheet)
-        file.write(_with_answers(sheet, results, layout, how.shape.fields))
+        file.write(_with_answers(sheet, results, layout, how.shape.columns))
     else:
         file.write(workbooks.new_book(table_lines(results, how, guard_formulas=False)))
 
 
 def _write_flat(file: IO[bytes], rows: Iterable[FlatRow], columns: Sequence[str]) -> None:
-    file.write(workbooks.new_book(flat_lines(rows, columns)))
+    file.write(workbooks.new_book(flat_lines(rows, columns), for_reading=True))
 
 
 def _with_answers(

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -12,9 +12,15 @@ from wsdmeta.system.files import STANDARD_INPUT, AnyPath, identity, is_stream, r
 
 
 class ProtectedFiles:
-    """A job's inputs, and the outputs checked so far. None may be written over, by any name."""
+    """A job's inputs, and the outputs checked so far. None may be written over, by any name.
 
-    def __init__(self, paths: Iterable[str | Path]) -> None:
+    Nor may any other file of which `has_labels` is true.
+    """
+
+    def __init__(
+        self, paths: Iterable[str | Path], has_labels: Callable[[str], bool] | None = None
+    ) -> None:
+        self._has_labels = has_labels
         paths = list(paths)
         self._inputs = {identity(path) for path in paths if os.path.isfile(path)}
         if STANDARD_INPUT in paths and (redirected := _redirected_file(sys.stdin)):
@@ -41,6 +47,9 @@ class ProtectedFiles:
         if os.path.isfile(path) and identity(path) in self._inputs:
             raise WsdmetaError("the output would replace an input.", "Name another file.", path)
         require_writable(path)
+        if self._has_labels and os.path.isfile(path) and self._has_labels(str(path)):
+            cause = "this file has labels, which writing it again would lose."
+            raise WsdmetaError(cause, "Name another file, or add --force.", path)
         if os.path.realpath(path) in self._outputs and not is_stream(path):
             raise WsdmetaError("two outputs would both go here.", "Rename one of them.", path)
         self._outputs.add(os.path.realpath(path))

@@ -127,7 +127,7 @@ def _users_table(results: Sequence[Result], schema: Any) -> Any:
     data = first.batch.slice(first.index_in_batch, len(results))
     columns = {name: data[name] for name in data.schema.names}
     for name in schema.names:
-        if name not in columns:  # the one that names the file
+        if name not in columns:  # the file's name, and its metadata
             columns[name] = [result.row.fields[name] for result in results]
     return pyarrow.table(columns, schema)
 

@@ -1,8 +1,8 @@
 """From a header and records of cells to rows, for CSV, TSV and XLSX alike."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import ClassVar
 
@@ -24,7 +24,7 @@ from wsdmeta.formats.rows import OURS, Markup, Row, file_field
 from wsdmeta.formats.tables import headerless
 from wsdmeta.formats.tables.formulas import has_guard, without_guard
 from wsdmeta.formats.tables.kwic import WHOLE_LINE, Kwic, find_kwic, is_ours, with_marked_hit
-from wsdmeta.prediction import OUTPUT_FIELDS, WORDNET_FIELDS, answer_fields
+from wsdmeta.prediction import FIRST_FIELDS, ORIGINAL_SENSE, PROBABILITIES, WORDNET_FIELDS
 
 # How far down a file its header is looked for.
 HEADER_LINES = 50
@@ -48,11 +48,17 @@ class Record:
 
 @dataclass
 class TableRow(Row):
-    """A row under a header. `beyond_header` are its cells that have no column."""
+    """A row under a header.
+
+    Attributes:
+        beyond_header: its cells that have no column.
+        earlier_answers: by field, the cells of ours that were left out to make way for new ones.
+    """
 
     stands_alone: ClassVar[bool] = True
 
     beyond_header: Sequence[str] = ()
+    earlier_answers: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def surplus(self) -> Sequence[str]:
@@ -107,7 +113,8 @@ def _filled(cells: Sequence[str]) -> int:
 def no_header(file: str, start: str, how: Reading) -> WsdmetaError:
     return WsdmetaError(
         f"no column is headed {quoted(how.needed[0])}; the file starts {quoted(start)}.",
-        "Add a header row, or name the column of texts with --text-column. For a concordance, "
+        how.purpose.form
+        or "Add a header row, or name the column of texts with --text-column. For a concordance, "
         "use --column left=NAME --column hit=NAME --column right=NAME.",
         where(file, 1),
     )
@@ -138,11 +145,11 @@ def read_table(
         width=len(header.cells),
         answers_at=replaced[0] if replaced else None,
         holds_answers=bool(earlier and not replaced) or _is_tagged_concordance(header.cells),
-        answer_names={} if replaced else {field: names[i] for field, i in earlier.items()},
+        answer_names={} if replaced else {name: names[i] for name, i in earlier.items()},
         named=how.named,
         preamble=layout.preamble if kwic else (),
     )
-    rows = (_row(record, layout) for record in records)
+    rows = (_row(record, layout, earlier if is_replaced else {}) for record in records)
     if kwic:
         return Document(map(kwic.join, rows), layout)
     if find_field(names, "text", how.named) == WHOLE_LINE:
@@ -181,21 +188,20 @@ def combine_tables(rows: Iterator[Row], tables: Sequence[Document]) -> Document:
 
 def _earlier_answers(headings: Sequence[str]) -> dict[str, int]:
     """The column of each field that the last `annotate` added, if the table has any."""
-    names = [plain_name(heading.replace(OURS, "")) for heading in headings]
-    added = [
-        (*answer_fields(fields, probabilities), "error")
-        for fields in (OUTPUT_FIELDS, WORDNET_FIELDS)
-        for probabilities in (False, True)
-    ]
-    for start in reversed(range(len(names))):
-        for ours in added:
-            if names[start : start + len(ours)] == list(map(plain_name, ours)):
-                return {field: column for column, field in enumerate(ours, start)}
+    ours = (*WORDNET_FIELDS, PROBABILITIES, ORIGINAL_SENSE, "error")
+    field_of = {plain_name(name): name for name in ours}
+    fields = [field_of.get(plain_name(heading.replace(OURS, ""))) for heading in headings]
+    for start in reversed(range(len(fields))):
+        if tuple(fields[start : start + len(FIRST_FIELDS)]) == FIRST_FIELDS:
+            run = list(takewhile(bool, fields[start:]))
+            if "error" in run:
+                added = run[: run.index("error") + 1]
+                return {str(name): column for column, name in enumerate(added, start)}
     return {}
 
 
 def _is_tagged_concordance(headings: Sequence[str]) -> bool:
-    return is_ours(headings) and set(headings).issuperset(OUTPUT_FIELDS)
+    return is_ours(headings) and set(headings).issuperset(FIRST_FIELDS)
 
 
 def _name_columns(header: Record, skipped: list[int], file: str, how: Reading) -> dict[str, int]:
@@ -215,11 +221,12 @@ def _name_columns(header: Record, skipped: list[int], file: str, how: Reading) -
     return positions
 
 
-def _row(record: Record, layout: Layout) -> Row:
+def _row(record: Record, layout: Layout, replaced: Mapping[str, int]) -> Row:
     cells = record.cells + [""] * (layout.width - len(record.cells))
     fields = {name: cells[i] for name, i in layout.positions.items()}
     kind = DelimitedRow if layout.delimited else TableRow
     row = kind(record.line, fields, record.error, named=layout.named)
+    row.earlier_answers = {name: cells[i] for name, i in replaced.items()}
     if any(cell.strip() for cell in cells[layout.width :]):
         row.beyond_header = cells[layout.width :]
     # In a workbook they are notes in the margin, since no delimiter can have shifted a cell.

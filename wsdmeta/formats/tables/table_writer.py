@@ -14,6 +14,7 @@ from wsdmeta.formats.results import FlatRow, Result, shared_cell
 from wsdmeta.formats.roles import find_field
 from wsdmeta.formats.rows import OURS, unused_name
 from wsdmeta.formats.tables.formulas import as_text
+from wsdmeta.prediction import ORIGINAL_SENSE
 
 TAB_OR_BREAK = re.compile(r"[\t\r\n]")
 DIGITS_IN_A_SHEET = 15  # a spreadsheet rounds a longer number
@@ -47,7 +48,7 @@ def table_lines(
     With `guard_formulas` no cell starts a formula, unless it goes back to the CSV it came from.
     """
     layout = how.document.layout
-    fields = how.shape.fields
+    fields = how.shape.columns
 
     def ours(cells: Iterable[object]) -> Iterable[object]:
         return map(as_text, cells) if guard_formulas else cells
@@ -104,7 +105,8 @@ def added_cells(result: Result, fields: Sequence[str]) -> list[Any]:
     answers = result.answers
     cells = []
     for name in fields:
-        values = [_answer_cell(answer.get(name)) for answer in answers]
+        field = "sense" if name == ORIGINAL_SENSE else name
+        values = [_answer_cell(answer.get(field)) for answer in answers]
         cells.append(values[0] if len(values) == 1 else shared_cell(map(str, values)))
     return [*cells, result.message]
 

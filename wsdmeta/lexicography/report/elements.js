@@ -10,14 +10,16 @@ const COLOURS = [
   "#8c5a2b", "#ff9ed0", "#e3dc00", "light-dark(#111, #fff)", "#8fe388", "#c9187f",
 ];
 const GREY = "#999";
-let senses = []; // of the chosen word, commonest first
+let senses = []; // of the chosen word, without the sums of subsenses
 
 const chosenWord = () => words[$("word").value];
 const ofChosenWord = (items) => items.filter((item) => item.word === chosenWord());
 const number = (n) => n.toLocaleString("en");
+const count = (n) => n.toLocaleString("en", { maximumFractionDigits: 1 });
 const rate = (n) => n.toLocaleString("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const percent = (share, decimals = 0) => `${(100 * share).toFixed(decimals)}%`;
-const interval = ({ low, high }, decimals = 0) => `${(100 * low).toFixed(decimals)}–${percent(high, decimals)}`;
+const interval = ({ low, high }, decimals = 0) => low === null ? "" :
+  `${(100 * low).toFixed(decimals)}–${percent(high, decimals)}`;
 const sum = (rows) => rows.reduce((total, row) => total + row.at(-1), 0);
 const colour = (sense) => (sense === data.noSense ? GREY : COLOURS[senses.indexOf(sense) % COLOURS.length]);
 const isSquare = (sense) => sense !== data.noSense && senses.indexOf(sense) >= COLOURS.length;

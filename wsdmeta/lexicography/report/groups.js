@@ -4,7 +4,7 @@ const BLANK = "(blank)";
 const MOST_ROWS = 500;
 const MEASURES = {
   share: { of: (share) => share.share, format: percent },
-  uses: { of: (share) => share.uses, format: number },
+  uses: { of: (share) => share.estimated ?? share.uses, format: count },
   "per million": { of: (share) => share.per_million, format: rate },
 };
 const PLOT = { width: 240, height: 120, left: 48, right: 232, top: 8, bottom: 100 };
@@ -18,7 +18,7 @@ function askedColumn() {
   const byGroup = Map.groupBy(ofChosenWord(statistics.shares), (share) => share.group);
   const groups = statistics.groups.map(({ group, year }) => {
     const shares = byGroup.get(group) ?? [];
-    const uses = shares.reduce((total, share) => total + share.uses, 0);
+    const uses = shares.reduce((total, share) => total + (share.parent ? 0 : share.uses), 0);
     return { name: group, year, uses, shares: new Map(shares.map((share) => [share.sense, share])) };
   });
   return { name: statistics.by, groups, asked: true };
@@ -85,7 +85,7 @@ function showBreakdown() {
   const rows = used.slice(0, MOST_ROWS).map(({ name, uses, shares }) => [
     name,
     make("span", "", label("uses"), number(uses)),
-    ...(audited ? [make("span", "", label("lines checked"), shares.get(senses[0]).checked || "too few")] : []),
+    ...(audited ? [make("span", "", label("lines checked"), shares.get(senses[0]).checked)] : []),
     bar(shares),
     ...senses.map((sense) => cell(sense, shares.get(sense))),
   ]);
@@ -130,7 +130,7 @@ function plots(periods, measure) {
   const points = (sense) => periods.filter((period) => period.uses || !isShare).map((period) => {
     const share = period.shares.get(sense);
     const value = share ? measure.of(share) : 0;
-    return { period, value, low: isShare ? share.low : value, high: isShare ? share.high : value };
+    return { period, value, low: isShare ? share.low ?? value : value, high: isShare ? share.high ?? value : value };
   });
   const highest = roundedUp(senses.flatMap(points).reduce((most, point) => Math.max(most, point.high), 0) || 1);
   const [first, last] = [periods[0], periods.at(-1)];

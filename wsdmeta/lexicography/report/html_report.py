@@ -14,11 +14,12 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example
 from wsdmeta.formats.corpus import CorpusReader
 from wsdmeta.formats.tables.kwic import find_kwic
-from wsdmeta.inference.model import Model, Vectors
+from wsdmeta.inference.model import Vectors
 from wsdmeta.inference.scoring import unit_vectors
 from wsdmeta.lexicography.clustering import principal
 from wsdmeta.lexicography.sampling import Reservoir
 from wsdmeta.lexicography.statistics.results import Statistics
+from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.matching.excerpts import excerpt, whole_words
 from wsdmeta.prediction import NO_SENSE, Prediction, counted_sense
 from wsdmeta.system.files import write_text
@@ -38,11 +39,12 @@ Line = dict[str, Any]
 class HtmlReport:
     """Is shown each of a corpus's passages, and then writes the report to `path`."""
 
-    def __init__(self, path: Path, corpus: CorpusReader, model: Model) -> None:
+    def __init__(self, path: Path, corpus: CorpusReader, words: TaughtWords) -> None:
         if path.suffix.lower() not in (".html", ".htm"):
             raise WsdmetaError("a report is a web page.", "End its name in .html.", path)
         self._path = path
-        self._model = model
+        self._model = words.model
+        self._words = words
         self._title = _title(corpus)
         self._lines = Reservoir[Line](MOST_LINES)
         self._points = Reservoir[tuple[Line, Vectors]](MOST_POINTS)
@@ -80,12 +82,14 @@ class HtmlReport:
         self._columns[name][value, found.word, counted_sense(found)] += 1
 
     def write(self, statistics: Statistics | None = None) -> None:
+        taught = {word for word, _, _ in self._counts if word in self._words}
         data = {
             "title": self._title,
             "model": Path(self._model.name).name,
             "failed": self._failed,
             "noSense": NO_SENSE,
             "statistics": statistics and asdict(statistics),
+            "senses": {word: self._words.senses_of(word) for word in sorted(taught)},
             "counts": _as_rows(self._counts),
             "columns": [[name, _as_rows(counts)] for name, counts in self._columns.items()],
             "lines": self._lines.items,

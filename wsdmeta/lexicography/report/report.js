@@ -9,7 +9,8 @@ const senseOf = (line) => (line.flag === "none" ? data.noSense : line.sense);
 const sentence = (line) => `${line.left}[${line.hit}]${line.right}`;
 
 function lineRow(line) {
-  const verdict = line.flag === "none" ? `fit ${percent(line.fit)}` : percent(line.confidence);
+  const guess = line.flag === "none" ? `fit ${percent(line.fit)}` : percent(line.confidence);
+  const verdict = line.decided_by === "label" ? "your label" : guess;
   const row = make("tr", "",
     make("td", "sense", named(senseOf(line))),
     make("td", "verdict", verdict + (line.flag === "doubtful" ? ", doubtful" : "")),
@@ -25,7 +26,8 @@ function showCounts(counts) {
   const of = (sense) => counts.filter((count) => countedAs(count) === sense);
   const isLast = (sense) => sense === data.noSense;
   senses = [...new Set(counts.map(countedAs))];
-  senses.sort((a, b) => isLast(a) - isLast(b) || sum(of(b)) - sum(of(a)));
+  const place = (sense) => new Map(Object.entries(data.senses)).get(chosenWord())?.indexOf(sense) ?? 0;
+  senses.sort((a, b) => isLast(a) - isLast(b) || place(a) - place(b) || sum(of(b)) - sum(of(a)));
   fillTable($("counts"), ["sense", "uses", "share", "doubtful"], senses.map((sense) => [
     named(sense),
     number(sum(of(sense))),
@@ -36,14 +38,20 @@ function showCounts(counts) {
 
 function showShares() {
   const shares = ofChosenWord(statistics.shares).filter((share) => share.group === null);
-  senses = shares.map((share) => share.sense);
-  fillTable($("counts"), ["sense", "uses", "share", "95% interval", "per million"], shares.map((share) => [
-    make("span", "", named(share.sense), make("small", "", share.definition ?? "")),
-    number(share.uses),
-    percent(share.share, 1),
-    interval(share, 1),
-    share.per_million === null ? "" : rate(share.per_million),
-  ]));
+  const isSum = ({ sense }) => shares.some((share) => share.parent === sense);
+  const isTagged = ({ sense }) => data.counts.some((count) => count[0] === chosenWord() && count[1] === sense);
+  senses = shares.filter((share) => !isSum(share) || isTagged(share)).map((share) => share.sense);
+  const name = (share) => make("div", share.parent ? "subsense" : "",
+    senses.includes(share.sense) ? named(share.sense) : share.sense, make("small", "", share.definition ?? ""));
+  const cells = [
+    ["sense", name],
+    [shares[0].low === null ? "uses, unchecked" : "uses", (share) => count(share.estimated)],
+    ["share", (share) => percent(share.share, 1)],
+    ["95% interval", (share) => interval(share, 1)],
+    ["per million", (share) => (share.per_million === null ? "" : rate(share.per_million))],
+    ["precision", (share) => (share.precision === null ? "" : percent(share.precision))],
+  ].filter(([, cell]) => shares.some(cell));
+  fillTable($("counts"), cells.map(([heading]) => heading), shares.map((share) => cells.map(([, cell]) => cell(share))));
   const checked = shares[0].checked ? [`${number(shares[0].checked)} lines of this word were checked.`] : [];
   $("notes").replaceChildren(...[...checked, ...statistics.notes].map((note) => make("p", "", note)));
 }
@@ -60,9 +68,10 @@ function showDetails() {
     const collocates = own(statistics.collocates).flatMap(({ collocate, score }) => [
       make("i", "", collocate), "\u00a0", make("small", "", score.toFixed(1)), "\u2002",
     ]);
+    const { definition } = own(statistics.shares)[0];
     const quotations = own(statistics.quotations).map(quoted);
     if (!collocates.length && !quotations.length) return [];
-    return make("div", "", make("h3", "", named(sense)), make("p", "", ...collocates), ...quotations);
+    return make("div", "", make("h3", "", named(sense)), make("p", "", definition ?? ""), make("p", "", ...collocates), ...quotations);
   }));
 }
 

@@ -1,86 +1,141 @@
-"""Read an audit, and find each of its lines in the corpus."""
+"""Read an audit, find its lines in the corpus, and see that they are a random sample of that."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from random import Random
+from math import comb, inf
 
-from wsdmeta.errors import WsdmetaError, quoted, warn
+import numpy as np
+
+from wsdmeta.errors import WsdmetaError, errors_at, quoted, warn, without_warnings
 from wsdmeta.example import Span
-from wsdmeta.lexicography.contexts import Context
-from wsdmeta.lexicography.statistics.intervals import Check
+from wsdmeta.formats.corpus import CorpusReader
+from wsdmeta.formats.examples.saving import DRAWN_FROM, WEIGHT
+from wsdmeta.formats.rows import Row
+from wsdmeta.lexicography.statistics.significance import Counts
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.matching.contexts import Context, KnownUses
 from wsdmeta.matching.finder import word_key
 from wsdmeta.prediction import NO_SENSE
 
 DRAW_AN_AUDIT = "Draw a random sample of this corpus with `wsdmeta review --audit 100`."
+UNLIKELY = 0.002
+"""An audit is not believed if a random sample would look like it less often than this."""
 
 
-@dataclass(frozen=True, slots=True)
-class CheckedUse:
-    """A use in the corpus whose true sense is known."""
+@dataclass(frozen=True, slots=True, eq=False)
+class CheckedLine:
+    """One answer in an audit.
 
-    word: str
-    group: str
-    check: Check
+    Attributes:
+        weight: the inverse of its chance of being drawn, where the mean chance is 1.
+        drawn_from: how many uses its word had then, if the audit says.
+    """
+
+    place: str
+    sense: str
+    weight: float = 1.0
+    drawn_from: float = inf
 
 
 class CheckedLines:
-    """Is shown every use in the corpus, and keeps the one that each checked line came from."""
+    """An audit's lines, of which one that is repeated counts once. `draws` are by place."""
 
-    def __init__(self, path: str, lines: Sequence[TaughtExample], words: TaughtWords) -> None:
-        self._path = path
-        self._lines = [line for line in lines if not line.is_definition]
-        self._contexts: dict[str, dict[int, Context]] = defaultdict(dict)
-        for index, line in enumerate(self._lines):
-            self._contexts[word_key(line.word)][index] = Context.of(line.example.text, line.span)
-        self._matches: dict[int, tuple[tuple[bool, float], CheckedUse]] = {}
-        self._rng = Random(0)
-        self._refuse_if_taught(words)
-        self._warn_of_new_senses(words)
+    def __init__(
+        self,
+        path: str,
+        lines: Sequence[TaughtExample],
+        words: TaughtWords,
+        draws: Mapping[str, tuple[float, float]],
+    ) -> None:
+        self.path = path
+        self._known: dict[str, KnownUses[CheckedLine]] = defaultdict(KnownUses)
+        self._unseen: dict[CheckedLine, None] = {}
+        lines = [line for line in lines if not line.is_definition]
+        distinct: dict[tuple[str, Context], TaughtExample] = {}
+        for line in lines:
+            key = word_key(line.word), Context.of(line.example.text, line.span)
+            if distinct.setdefault(key, line).sense != line.sense:
+                warn(f"{line.place}: {distinct[key].place} is the same line, and its sense counts.")
+        for (word, context), line in distinct.items():
+            checked = CheckedLine(line.place, line.sense, *draws.get(line.place, ()))
+            self._known[word].add(context, checked)
+            self._unseen[checked] = None
+        self._count = len(distinct)
+        _warn_of_new_senses(lines, words)
 
-    def compare(self, word: str, text: str, span: Span, predicted: str, group: str) -> None:
-        own = Context.of(text, span)
-        for index, context in self._contexts.get(word_key(word), {}).items():
-            if own.includes(context):
-                # A line that the corpus repeats was as likely to be drawn from any of its places.
-                rank = own == context, self._rng.random()
-                if index not in self._matches or rank > self._matches[index][0]:
-                    check = Check(predicted, self._lines[index].sense)
-                    self._matches[index] = rank, CheckedUse(word, group, check)
+    def find(self, word: str, text: str, span: Span) -> CheckedLine | None:
+        """The line for this use, if there is one."""
+        lines = self._known[word_key(word)].get(Context.of(text, span))
+        for line in lines:
+            self._unseen.pop(line, None)
+        return lines[0] if lines else None
 
-    def found(self) -> list[CheckedUse]:
-        """The uses that were checked. Lines that the corpus lacks get a warning."""
-        if not self._matches:
-            raise WsdmetaError("none of these lines is in the corpus.", DRAW_AN_AUDIT, self._path)
-        missing = [line for index, line in enumerate(self._lines) if index not in self._matches]
-        if missing:
-            first, *others = missing
+    def require_found(self) -> None:
+        """Once the corpus is read. Lines that it lacks get a warning."""
+        if len(self._unseen) == self._count:
+            raise WsdmetaError("none of these lines is in the corpus.", DRAW_AN_AUDIT, self.path)
+        if self._unseen:
+            first, *others = self._unseen
             more = f", nor are {len(others):,} more" if others else ""
             warn(f"{first.place}: this line is not in the corpus{more}, so it is left out.")
-        return [use for _, use in self._matches.values()]
-
-    def _refuse_if_taught(self, words: TaughtWords) -> None:
-        """A random sample may have some taught lines by chance, but hardly nothing else."""
-        for word, contexts in self._contexts.items():
-            taught = [Context.of(x.example.text, x.span) for x in taught_lines(words, word)]
-            if all(any(map(context.agrees_with, taught)) for context in contexts.values()):
-                cause = f"every line for {quoted(word)} was also taught, so none can show an error."
-                raise WsdmetaError(cause, DRAW_AN_AUDIT, self._path)
-
-    def _warn_of_new_senses(self, words: TaughtWords) -> None:
-        """Such a sense is counted, but it may be a slip of the keys."""
-        new: dict[tuple[str, str], str] = {}
-        for line in self._lines:
-            if line.word in words and line.sense not in (NO_SENSE, *words[line.word].senses):
-                new.setdefault((line.word, line.sense), line.place)
-        for (word, sense), place in new.items():
-            cause = f"{quoted(sense)} is not a taught sense of {quoted(word)}"
-            warn(f"{place}: {cause}, so its share rests on the audit alone.")
 
 
-def taught_lines(words: TaughtWords, word: str) -> list[TaughtExample]:
-    """A word's examples, without its definitions. A word that has WordNet's senses has none."""
-    examples = words[word].examples if word in words else ()
-    return [x for x in examples if not x.is_definition]
+def read_draws(files: CorpusReader) -> dict[str, tuple[float, float]]:
+    """The weight of each row that says how it was drawn, and the number of uses, by its place."""
+    draws = {}
+    with without_warnings():  # these files have been read as examples already
+        for row in files.rows():
+            if row.name(DRAWN_FROM):
+                with errors_at(row.place):
+                    draws[row.place] = _positive(row, WEIGHT), _positive(row, DRAWN_FROM)
+    return draws
+
+
+def _positive(row: Row, column: str) -> float:
+    written = row.name(column) or ""
+    try:
+        number = float(written.replace(",", "."))
+    except ValueError:
+        number = 0
+    if not 0 < number < inf:
+        raise WsdmetaError(f"{column} is {quoted(written)}.", "Put back the number that was there.")
+    return number
+
+
+def _warn_of_new_senses(lines: Sequence[TaughtExample], words: TaughtWords) -> None:
+    """Such a sense is counted, but it may be a slip of the keys."""
+    new: dict[tuple[str, str], str] = {}
+    for line in lines:
+        if line.word in words and line.sense not in (NO_SENSE, *words[line.word].senses):
+            new.setdefault((line.word, line.sense), line.place)
+    for (word, sense), place in new.items():
+        cause = f"{quoted(sense)} is not a taught sense of {quoted(word)}"
+        warn(f"{place}: {cause}, so its share rests on the audit alone.")
+
+
+def are_too_many(taught: int, lines: int, labelled: int, uses: int) -> bool:
+    """Whether random `lines` of the `uses` would hardly hold so many of the `labelled` ones."""
+    ways = sum(
+        comb(labelled, n) * comb(uses - labelled, lines - n) for n in range(taught, lines + 1)
+    )
+    return ways / comb(uses, lines) < UNLIKELY
+
+
+def passed_over(is_checked: Counts, groups: Counts, lines: Sequence[CheckedLine]) -> Counts | None:
+    """The uses of a stretch or a group that has no checked line, although it is too large for that.
+
+    Args:
+        is_checked, groups: for each use that the audit could have drawn, in the corpus's order.
+    """
+    bounds = np.flatnonzero(np.concatenate([[1], is_checked, [1]]))
+    widest = np.diff(bounds).argmax()
+    sizes = np.bincount(groups) * (np.bincount(groups, is_checked) == 0)
+    part = np.arange(bounds[widest], bounds[widest + 1] - 1)
+    if sizes.max() >= len(part):
+        part = np.flatnonzero(groups == sizes.argmax())
+    # At worst, every use in it had the least chance of any.
+    chance = len(part) / len(groups) / max(1, *(line.weight for line in lines))
+    places = len(lines) + len(sizes)
+    return part if places * (1 - chance) ** len(lines) < UNLIKELY else None

@@ -3,14 +3,15 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.corpus import Corpus, CorpusReader, FileOrFrame
 from wsdmeta.formats.streams.opening import binary_output
+from wsdmeta.lexicography.groups import Grouping
 from wsdmeta.lexicography.report.html_report import HtmlReport
-from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
-from wsdmeta.lexicography.statistics.groups import Grouping
+from wsdmeta.lexicography.statistics.checked_lines import CheckedLines, read_draws
 from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.lexicography.statistics.tally import Tally
 from wsdmeta.lexicon.example_files import read_examples
@@ -21,14 +22,14 @@ from wsdmeta.tagging.tagger import Tagger
 
 @dataclass(frozen=True)
 class Request:
-    """`Disambiguator.stats` describes these. `example_files` must not be written over."""
+    """`Disambiguator.stats` describes these."""
 
     words: Sequence[str]
     by: str | None
     audit: FileOrFrame | None
     output: Path | None
     html: Path | None
-    example_files: Sequence[str]
+    force: bool
 
 
 def count_senses(tagger: Tagger, loop: CorpusLoop, request: Request) -> Statistics:
@@ -38,16 +39,16 @@ def count_senses(tagger: Tagger, loop: CorpusLoop, request: Request) -> Statisti
     if request.audit is not None:
         how = replace(corpus.how.for_examples(), sheets=())
         audit = CorpusReader(Corpus(request.audit).inputs, how)
-    protected = corpus.protected([*request.example_files, *(audit.files if audit else ())])
+    protected = corpus.protected(audit.files if audit else (), force=request.force)
     for path in filter(None, (request.output, request.html)):
         protected.check(path)
     encode = _encoder_for(request.output) if request.output else None
-    page = HtmlReport(request.html, corpus, tagger.model) if request.html else None
+    page = HtmlReport(request.html, corpus, tagger.lexicon.snapshot()) if request.html else None
     checked = _read_audit(audit, tagger, request.words) if audit else None
     if request.words:
         tagger = _for_only(request.words, tagger)
-    grouping = Grouping(request.by, corpus.paths) if request.by else None
-    tally = Tally(tagger.lexicon.snapshot(), grouping, checked)
+    grouping = Grouping(request.by, corpus) if request.by else None
+    tally = Tally(tagger.lexicon.snapshot(), corpus.files, grouping, checked)
     for passage in loop.with_senses(tagger):
         tally.add(passage)
         if page:
@@ -72,7 +73,7 @@ def _read_audit(files: CorpusReader, tagger: Tagger, words: Sequence[str]) -> Ch
     lines = tagger.lexicon.resolve(read_examples(files))
     if wanted := set(map(word_key, words)):
         lines = [line for line in lines if word_key(line.word) in wanted]
-    return CheckedLines(files.name, lines, tagger.lexicon.snapshot())
+    return CheckedLines(files.name, lines, tagger.lexicon.snapshot(), read_draws(files))
 
 
 def _encoder_for(output: Path) -> Callable[[Statistics], bytes]:
@@ -82,5 +83,9 @@ def _encoder_for(output: Path) -> Callable[[Statistics], bytes]:
         from wsdmeta.lexicography.statistics.workbook import workbook_of  # openpyxl is slow to load
 
         return workbook_of
-    remedy = "End its name in .xlsx or .json. For a web page, use --report."
+    if output.suffix.lower() in (".svg", ".pdf", ".png"):
+        from wsdmeta.lexicography.statistics.figure import figure_of  # and so is matplotlib
+
+        return partial(figure_of, kind=output.suffix[1:].lower())
+    remedy = "End its name in .svg, .pdf, .png, .xlsx or .json. For a web page, use --report."
     raise WsdmetaError("statistics cannot be written in this format.", remedy, output)

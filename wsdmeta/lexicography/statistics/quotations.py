@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import regex
 
-from wsdmeta.lexicography.contexts import Context, stable
 from wsdmeta.lexicography.statistics.collocates import words_in
 from wsdmeta.lexicography.statistics.results import Quotation
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.matching.boundaries import FUNCTION_WORDS
+from wsdmeta.matching.contexts import Context, stable
 
 QUOTATIONS_A_SENSE = 3
+LEAST_SURENESS = 0.75  # a wrong quotation does more harm than a missing one
 CANDIDATES = 50  # kept for each sense
 LENGTHS = range(6, 41)  # in words
 BEST_LENGTHS = range(10, 26)
@@ -40,7 +41,7 @@ class Candidates:
     def add(self, quotation: Quotation, sureness: float) -> None:
         """`sureness` says how sure the model is of its sense, from 0 to 1."""
         sentence = quotation.sentence
-        if not _is_quotable(sentence):
+        if sureness < LEAST_SURENESS or not _is_quotable(sentence):
             return
         if any(sentence == other.sentence for _, other in self._best):
             return
@@ -55,7 +56,7 @@ class Candidates:
         if any(own in text or text in own for text in self._taught_texts):
             return True
         context = Context.of(quotation.sentence, (quotation.start, quotation.end))
-        return any(map(context.agrees_with, self._taught_uses))
+        return any(map(context.shared_with, self._taught_uses))
 
     def chosen(self) -> list[Quotation]:
         """The best that are unlike each other. A file that was quoted already is a blemish."""

@@ -8,12 +8,16 @@ class Share:
     """How often a word has one sense, in one group or, if `group` is None, in the whole corpus.
 
     Attributes:
-        uses: how many the model gave this sense.
-        share: of the word's uses, from 0 to 1. `low` and `high` are its 95% interval.
-        per_million: the uses that `share` stands for, in a million words. None for a concordance.
-        checked: the lines of the audit that corrected it. With 0, the interval leaves out the
-            model's errors.
-        definition: WordNet's, if the sense is one of its keys.
+        uses: how many were tagged with this sense, by the model or by a label.
+        share: of the word's uses, from 0 to 1, as an audit corrects it.
+        low, high: its 95% interval. None if the word is unchecked.
+        per_million: `estimated`, in a million words. None for a concordance.
+        checked: how many of the audit's lines are in this group. The others' correct it too.
+        definition: the user's, or WordNet's.
+        estimated: the number of uses that `share` stands for.
+        precision: how often the model was right, in the checked lines that it gave this sense.
+            None in a group, or if there are no such lines.
+        parent: the sense under which this subsense adds up. Shares without one add up to 1.
     """
 
     word: str
@@ -21,11 +25,14 @@ class Share:
     group: str | None
     uses: int
     share: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
     per_million: float | None
     checked: int
     definition: str | None
+    estimated: float
+    precision: float | None
+    parent: str | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,7 @@ class Comparison:
     """A chi-squared test of whether groups use a word's senses in different proportions.
 
     Attributes:
+        chi_squared: Pearson's, reduced for the model's errors and for clustering in documents.
         first, second: the two groups. Both are None in the test of all the groups at once.
         p: for a pair, adjusted for the number of pairs.
         simulated: whether `p` comes from random tables, because some counts are small.
@@ -76,7 +84,8 @@ class Quotation:
 
     Attributes:
         line: as in a concordance.
-        source: the file and line as a reader is told them, such as "report.pdf, page 3".
+        source: all that a reader is told of it, such as "Ada Park, 1998; report.pdf, page 3".
+        author, title, year: from its columns or its file's name, where they are known.
     """
 
     word: str
@@ -87,6 +96,9 @@ class Quotation:
     file: str
     line: int
     source: str
+    author: str | None
+    title: str | None
+    year: int | None
 
 
 @dataclass(frozen=True)

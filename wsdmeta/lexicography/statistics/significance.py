@@ -51,6 +51,30 @@ def upper_tail(statistic: float, freedom: int) -> float:
     return min(1.0, terms + (erfc(sqrt(half)) if odd else 0.0))
 
 
+def f_tail(ratio: float, freedom: int, other_freedom: float) -> float:
+    """The chance that an F variable is at least `ratio`, by the incomplete beta function."""
+    x = other_freedom / (other_freedom + freedom * ratio)
+    a = other_freedom / 2
+    b = freedom / 2
+    if x >= 1:
+        return 1.0
+    if x > (a + 1) / (a + b + 2):  # the series is quicker from the other end
+        return 1 - _incomplete_beta(1 - x, b, a)
+    return _incomplete_beta(x, a, b)
+
+
+def _incomplete_beta(x: float, a: float, b: float) -> float:
+    """The regularised function, as its hypergeometric series."""
+    total = 0.0
+    term = 1.0
+    step = 0
+    while term > 1e-12 * total:
+        total += term
+        term *= x * (a + b + step) / (a + 1 + step)
+        step += 1
+    return total / a * exp(a * log(x) + b * log(1 - x) + lgamma(a + b) - lgamma(a) - lgamma(b))
+
+
 def _simulated_p(counts: Counts, expected: Floats, observed: float) -> float:
     """How often a random table with the same totals is as uneven. All are drawn cell by cell."""
     rng = np.random.default_rng(0)

@@ -1,110 +1,127 @@
-"""All that is counted about the uses of one word."""
+"""All that is counted about the uses of one word, as they go by."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
 
 from wsdmeta.example import Span
-from wsdmeta.lexicography.statistics.checked_lines import CheckedUse, taught_lines
+from wsdmeta.formats.roles import find_field
+from wsdmeta.lexicography.statistics.checked_lines import CheckedLine
 from wsdmeta.lexicography.statistics.collocates import Neighbours
-from wsdmeta.lexicography.statistics.groups import natural_order
-from wsdmeta.lexicography.statistics.intervals import prediction_powered
 from wsdmeta.lexicography.statistics.quotations import Candidates
-from wsdmeta.lexicography.statistics.results import Collocate, Quotation, Share
-from wsdmeta.lexicon.taught_words import TaughtWords
-from wsdmeta.metrics import wilson
+from wsdmeta.lexicography.statistics.results import Collocate, Quotation
+from wsdmeta.lexicography.statistics.significance import Counts
+from wsdmeta.lexicon.word import TaughtWord
 from wsdmeta.prediction import NO_SENSE, Prediction, counted_sense
 from wsdmeta.tagging.passages import Passage
 
-FEWEST_CHECKS = 20  # with fewer, a single line would swing a share by many points
-DECIMALS = 6  # so that rounding a figure again for print gives the right digits
 SPACES = re.compile(r"\s+")
+AUTHOR_HEADINGS = ("author", "speaker", "writer", "creator")
+UNKNOWN = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a passage is from. The first three are numbers that stand for names."""
+
+    value: int
+    document: int
+    file: int
+    year: int | None
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Each of a word's uses, in the corpus's order. A sense is its index in `WordTally.senses`.
+
+    Attributes:
+        values, documents, files: as in `Origin`.
+        tagged: the sense that it got, from the model or from a label.
+        labelled: 1 if from a label.
+        true: the sense that the user gave it, in a label or an audit, or `UNKNOWN`.
+    """
+
+    values: Counts
+    documents: Counts
+    files: Counts
+    tagged: Counts
+    labelled: Counts
+    true: Counts
 
 
 class WordTally:
-    """Is shown each use of a word.
+    """Is shown each use of a word, and keeps a few numbers of it.
 
     Attributes:
-        whole: the uses by sense.
-        checked: those that are in the audit.
+        lines: those of the audit, each with the index of the first use that it was found at.
     """
 
-    def __init__(self, word: str, taught: TaughtWords) -> None:
-        self.word = word
-        self.whole: Counter[str] = Counter()
-        self.checked: list[CheckedUse] = []
-        self._taught_senses = taught[word].senses if word in taught else []
-        self._by_group: Counter[tuple[str, str]] = Counter()
-        self._definitions: dict[str, str | None] = {}
-        self._neighbours = Neighbours(word)
-        examples = taught_lines(taught, word)
+    def __init__(self, word: TaughtWord) -> None:
+        self.word = word.name
+        self.lines: dict[CheckedLine, int] = {}
+        self.definitions: dict[str, str | None] = dict(word.definitions)
+        self._taught = word.senses
+        self._numbers = {sense: number for number, sense in enumerate(self._taught)}
+        self._uses = array("i")
+        self._count = 0
+        self._counts: Counter[str] = Counter()
+        self._neighbours = Neighbours(word.name)
+        examples = [taught for taught in word.examples if not taught.is_definition]
         self._candidates: dict[str, Candidates] = defaultdict(lambda: Candidates(examples))
 
     def add(
-        self, passage: Passage[Prediction], found: Prediction, sentence: Span, group: str
-    ) -> None:
-        sense = counted_sense(found)
-        self.whole[sense] += 1
-        self._by_group[group, sense] += 1
-        self._definitions[found.sense] = found.definition
-        left, target, right = _sentence_parts(passage.text, sentence, found.span)
-        self._neighbours.add(sense, left, target, right)
-        if found.flag == "ok":
-            span = len(left), len(left + target)
-            cited = passage.cite(found.start)
-            quotation = Quotation(
-                self.word, sense, left + target + right, *span, cited.file, cited.line, str(cited)
-            )
-            self._candidates[sense].add(quotation, found.confidence * found.fit)
-
-    def senses(self) -> list[str]:
-        """Those that were taught, found or named in the audit. The commonest come first."""
-        senses = {*self._taught_senses, *self.whole, *(use.check.true for use in self.checked)}
-        return sorted(senses, key=lambda sense: (sense == NO_SENSE, -self.whole[sense], sense))
-
-    def by_group(self, period_of: Mapping[str, str]) -> dict[str, Counter[str]]:
-        """The uses by sense in each group that has any, once dates are merged into periods."""
-        groups: dict[str, Counter[str]] = defaultdict(Counter)
-        for (group, sense), uses in self._by_group.items():
-            groups[period_of[group]][sense] += uses
-        return {group: groups[group] for group in sorted(groups, key=natural_order)}
-
-    def shares(
         self,
-        group: str | None,
-        uses: Counter[str],
-        checked: Sequence[CheckedUse],
-        words: int | None,
-    ) -> Iterator[Share]:
-        """Each sense's share of the `uses` in one group, which has so many running `words`."""
-        total = uses.total()
-        checks = [use.check for use in checked] if len(checked) >= FEWEST_CHECKS else []
-        for sense in self.senses():
-            if checks:
-                estimate = prediction_powered(sense, uses, checks)
-            else:
-                estimate = wilson(uses[sense] / total, total)
-            rate = round(estimate.share * total / words * 1e6, DECIMALS) if words else None
-            yield Share(
-                word=self.word,
-                sense=sense,
-                group=group,
-                uses=uses[sense],
-                share=round(estimate.share, DECIMALS),
-                low=round(estimate.low, DECIMALS),
-                high=round(estimate.high, DECIMALS),
-                per_million=rate,
-                checked=len(checks),
-                definition=self._definitions.get(sense),
-            )
+        passage: Passage[Prediction],
+        found: Prediction,
+        sentence: Span,
+        origin: Origin,
+        line: CheckedLine | None,
+    ) -> None:
+        tagged = counted_sense(found)
+        is_labelled = found.decided_by == "label"
+        sense = line.sense if line and not is_labelled else tagged
+        if line:
+            self.lines.setdefault(line, self._count)
+        self._count += 1
+        self._counts[tagged] += 1
+        true = self._number(sense) if line or is_labelled else UNKNOWN
+        self._uses.extend((origin.value, origin.document, origin.file))
+        self._uses.extend((self._number(tagged), is_labelled, true))
+        if found.definition:
+            self.definitions[found.sense] = found.definition
+        parts = _sentence_parts(passage.text, sentence, found.span)
+        self._neighbours.add(sense, *parts)
+        if sense != NO_SENSE and (line or found.flag == "ok"):
+            quotation = _quotation(passage, found, sense, parts, origin.year)
+            self._candidates[sense].add(quotation, 1 if line else found.confidence * found.fit)
+
+    def _number(self, sense: str) -> int:
+        return self._numbers.setdefault(sense, len(self._numbers))
+
+    @property
+    def senses(self) -> list[str]:
+        """The taught ones in the user's order, and then any others, the commonest first."""
+        others = [sense for sense in self._numbers if sense not in self._taught]
+        return [*self._taught, *sorted(others, key=lambda x: (x == NO_SENSE, -self._counts[x], x))]
+
+    def uses(self) -> Uses:
+        columns = np.array(self._uses, np.int64).reshape(self._count, -1).T
+        values, documents, files, tagged, labelled, true = columns
+        places = {sense: place for place, sense in enumerate(self.senses)}
+        indices = np.array([*(places[sense] for sense in self._numbers), UNKNOWN])
+        return Uses(values, documents, files, indices[tagged], labelled, indices[true])
 
     def collocates(self, frequencies: Counter[str]) -> Iterator[Collocate]:
-        for sense in self.senses():
+        for sense in self.senses:
             if sense != NO_SENSE:
                 yield from self._neighbours.collocates(sense, frequencies)
 
     def quotations(self) -> Iterator[Quotation]:
-        for sense in self.senses():
+        for sense in self.senses:
             yield from self._candidates[sense].chosen()
 
 
@@ -116,3 +133,35 @@ def _sentence_parts(text: str, sentence: Span, span: Span) -> tuple[str, str, st
         SPACES.sub(" ", part) for part in (text[first:start], text[start:end], text[end:last])
     )
     return left, target, right
+
+
+def _quotation(
+    passage: Passage[Prediction],
+    found: Prediction,
+    sense: str,
+    parts: tuple[str, str, str],
+    year: int | None,
+) -> Quotation:
+    def cell(*headings: str) -> str | None:
+        names = filter(None, (find_field(cells, heading) for heading in headings))
+        return next(filter(None, (cells[name].strip() for name in names)), None)
+
+    cells = passage.cells
+    author = cell(*AUTHOR_HEADINGS)
+    title = cell("title")
+    cited = passage.cite(found.start)
+    work = ", ".join(str(part) for part in (author, title, year) if part)
+    left, target, _ = parts
+    return Quotation(
+        word=found.word,
+        sense=sense,
+        sentence="".join(parts),
+        start=len(left),
+        end=len(left + target),
+        file=cited.file,
+        line=cited.line,
+        source=f"{work}; {cited}" if work else str(cited),
+        author=author,
+        title=title,
+        year=year,
+    )

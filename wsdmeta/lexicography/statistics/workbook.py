@@ -19,7 +19,7 @@ from wsdmeta.lexicography.statistics.results import (
     Subcorpus,
 )
 
-PERCENTAGES = ("share", "low", "high")
+PERCENTAGES = ("share", "low", "high", "precision")
 PERCENT = "0.0%"
 WIDEST_COLUMN = 100  # in characters
 MOST_CHARTS = 20
@@ -67,7 +67,7 @@ def _put_rows(sheet: Any, first: int, rows: Iterable[Sequence[object]]) -> None:
 def _add_charts(sheet: Any, statistics: Statistics) -> None:
     """For each of the commonest words, a table of (periods, senses), and its chart beside it."""
     years = {group.group: group.year for group in statistics.groups if group.year}
-    timed = [share for share in statistics.shares if share.group in years]
+    timed = [x for x in statistics.shares if x.group in years and not x.parent]
     uses: Counter[str] = Counter()
     for share in timed:
         uses[share.word] += share.uses
