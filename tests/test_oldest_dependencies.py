@@ -29,6 +29,7 @@ COMMANDS = [
     "concordance notes.md windows.txt --word bank --output lines.xlsx",
     "annotate lines.xlsx --examples bank.wsd --output tagged.csv --report page.html",
     "concordance german.txt --word Schloss --language de",
+    "stats lines.xlsx --examples bank.wsd --by file --output figure.pdf",
     "check bank.txt",
     "disambiguate 'We moored by the muddy banks.' --examples bank.txt --json",
 ]

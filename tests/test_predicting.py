@@ -8,8 +8,8 @@ import pytest
 
 import wsdmeta
 from standins import BANK
+from wsdmeta.inference.graphs import NarrowedGraph
 from wsdmeta.inference.loading import open_model
-from wsdmeta.inference.onnx_model import OnnxModel
 from wsdmeta.progress import silent
 from wsdmeta.training.probe import probe
 
@@ -100,7 +100,7 @@ def test_thresholds_set_the_flag_and_never_the_sense(thresholds, flag):
 
 
 def test_nothing_to_do_never_reaches_the_encoder(wsd, write, monkeypatch):
-    monkeypatch.setattr(OnnxModel, "_run", lambda *_: pytest.fail("the encoder was called"))
+    monkeypatch.setattr(NarrowedGraph, "_run", lambda *_: pytest.fail("the encoder was called"))
     wsd.teach("quoin", {"a": "A [quoin] that is never encoded."})
     assert wsd.predict("") == wsd.predict("No taught word.") == []
     assert wsd.annotate(write("empty.txt", ""), output := write("out.jsonl", "old")).rows == 0

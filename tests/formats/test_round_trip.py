@@ -244,9 +244,9 @@ def test_a_file_still_loads_after_review_has_saved_a_text_with_brackets(bank, wr
 
 
 def test_the_models_answers_in_json_do_not_teach_beside_a_users_own(tag, wsd, write):
-    rows = [{"text": "My [bank] lends.", "sense": "firm"}, {"text": "A muddy bank."}]
+    rows = [{"text": "My [bank] lends.", "sense": "money"}, {"text": "A muddy bank."}]
     output = tag(write("in.json", json.dumps(rows)), "out.json")
     wsd.forget("bank")
     with pytest.warns(WsdmetaWarning, match="this row has no sense"):
         wsd.teach_file(output)
-    assert wsd.senses == {"bank": ["firm"]}
+    assert wsd.senses == {"bank": ["money"]}

@@ -14,7 +14,17 @@ TEXT = (
     "@ann bank-owned houses are cheap\n"
 )
 OURS = ["file", "line", "word", "left", "hit", "right", "sentence"]
-ANSWER = ["start", "end", "sense", "runner_up", "confidence", "fit", "flag"]
+ANSWER = [
+    "start",
+    "end",
+    "sense",
+    "runner_up",
+    "confidence",
+    "fit",
+    "flag",
+    "decided_by",
+    "original_sense",
+]
 ENDINGS = ["csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet", "csv.gz"]
 
 
@@ -68,12 +78,12 @@ def test_words_choose_among_those_that_are_taught(bank, notes):
 
 
 def test_the_sources_columns_come_before_the_answer_and_never_replace_ours(bank, write, notes):
-    tweets = write("a.csv", "year,Line,sense,text\n1990,Northern,mine,The bank shut.\n")
+    tweets = write("a.csv", "year,Line,sense,text\n1990,Northern,river,The bank shut.\n")
     output = notes.with_name("out.csv")
     bank.concordance([notes, tweets]).write(output)
     last = table(output)[-1]
     assert list(last) == [*OURS, "year", "input_Line", "input_sense", *ANSWER]
-    assert (last["line"], last["input_Line"], last["input_sense"]) == ("2", "Northern", "mine")
+    assert (last["line"], last["input_Line"], last["input_sense"]) == ("2", "Northern", "river")
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
@@ -165,3 +175,50 @@ def test_a_request_that_cannot_be_met_changes_nothing(cli, notes, monkeypatch, a
     run = cli("concordance", notes, *arguments)
     assert (run.code, run.out, notes.read_text()) == (2, "", TEXT)
     assert message in run.err
+
+
+SECURE = (
+    "Zed secured a bond.\nAn insecure, old Security fails.\nYes, mad securities crash.\nA* ran."
+)
+
+
+@pytest.mark.parametrize(
+    ("sort", "hits"),
+    [
+        (None, ["secured", "Security", "securities"]),
+        ("left", ["securities", "Security", "secured"]),
+        ("right", ["secured", "securities", "Security"]),
+    ],
+)
+def test_a_pattern_finds_whole_words_which_can_be_sorted_by_their_neighbours(write, sort, hits):
+    rows = list(wsdmeta.concordance(write("in.txt", SECURE), "secur*", sort=sort))
+    assert [row["hit"] for row in rows] == hits
+    assert {row["word"] for row in rows} == {"secure", "security"}
+
+
+@pytest.mark.parametrize(
+    ("words", "hits"),
+    [(["*secure", "old sec*y"], ["insecure", "old Security"]), ("A\\*", ["A*"])],
+)
+def test_a_star_may_stand_anywhere_or_be_text(write, words, hits):
+    assert [row["hit"] for row in wsdmeta.concordance(write("in.txt", SECURE), words)] == hits
+
+
+def test_a_pattern_chooses_among_taught_words(bank, write):
+    rows = bank.concordance(write("in.txt", "The banker's bank lent money."), "ban*")
+    assert [(row["hit"], row["sense"]) for row in rows] == [("bank", "money")]
+
+
+def test_a_sample_is_even_repeatable_and_in_the_corpus_order(write):
+    lines = wsdmeta.concordance(write("in.txt", "A bank.\n" * 1000), "bank", sample=40)
+    numbers = [row["line"] for row in lines]
+    assert numbers == sorted(set(numbers)) == [row["line"] for row in lines]
+    assert (len(numbers), lines.uses, {n // 250 for n in numbers}) == (40, 1000, {0, 1, 2, 3})
+
+
+def test_a_workbook_opens_ready_to_read(write, tmp_path):
+    wsdmeta.concordance(write("in.txt", SECURE), "secur*").write(tmp_path / "lines.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "lines.xlsx").active
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:G4")
+    assert [sheet[cell].alignment.horizontal for cell in ("D3", "E3")] == ["right", "center"]
+    assert sheet.column_dimensions["D"].width > 3 * sheet.column_dimensions["E"].width

@@ -114,7 +114,9 @@ def test_review_asks_only_about_an_xml_files_instances(bank, instances, tmp_path
 def test_clustering_recovers_planted_groups_and_the_main_axes():
     rng, planted = np.random.default_rng(0), np.repeat([0, 1, 2], [60, 30, 10])
     points = 2 * rng.normal(size=(3, 80))[planted] + rng.normal(size=(100, 80))
-    assert clustering.group(points, None).tolist() == planted.tolist()
+    assert clustering.group(points, 3).tolist() == planted.tolist()
+    finer = clustering.group(points, None)
+    assert len(set(finer)) == len(set(zip(finer, planted, strict=True))) == 7  # none is mixed
     left, sizes, _ = np.linalg.svd(points - points.mean(0))
     np.testing.assert_allclose(
         abs(clustering.principal(points, 2)), abs(left[:, :2] * sizes[:2]), atol=1e-3
@@ -220,3 +222,45 @@ def test_discover_cuts_a_long_paragraph_between_words(wsd, write, tmp_path):
     (group,) = wsd.discover(corpus, tmp_path / "new.txt", word="bank")
     assert set(group.lines[0].split()) < {*words, "...", "[bank]"}
     assert set((tmp_path / "new.txt").read_text().split()) < {*words, "group-1:", "[bank]"}
+
+
+AIMED = [
+    ("1830", "The bank lent us money."),
+    ("1839", "Reeds grow on the muddy bank."),
+    ("1840", "Herons fished from the river bank."),
+    ("1840", "Pilots bank a plane."),
+]
+
+
+@pytest.mark.parametrize(
+    ("aim", "rows"),
+    [
+        ({"sense": "river"}, {1, 2}),
+        ({"flag": "none"}, {3}),
+        ({"by": "decade", "group": "1830s"}, {0, 1}),
+        ({"by": "year", "group": "1840", "sense": "river"}, {2}),
+    ],
+)
+def test_a_review_can_be_aimed(bank, write, aim, rows):
+    corpus = write("in.csv", "year,text\n" + "\n".join(map(",".join, AIMED)))
+    review = bank.review(corpus, corpus.with_name("new.csv"), **aim)
+    asked = set()
+    while question := review.question():
+        asked.add(question.text)
+        review.skip()
+    assert asked == {AIMED[row][1] for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--sense rivr", "money, river"),
+        ("--group 1830s", "a group needs both"),
+        ("--by decade --group 1830", "1830s, 1840s"),
+        ("--audit 5 --flag none", "able to draw any use"),
+    ],
+)
+def test_an_aim_that_cannot_be_met_is_refused_with_the_choices(cli, write, flags, message):
+    corpus = write("in.csv", "year,text\n" + "\n".join(map(",".join, AIMED)))
+    examples = write("bank.txt", "money: A [bank] loan.\nriver: A muddy [bank].")
+    assert message in cli("review", corpus, "-e", examples, *flags.split()).err

@@ -99,6 +99,8 @@ def test_ten_senses_fit_the_table_in_ten_colours_by_a_useful_column(page, ten_se
 def test_the_report_of_stats_has_its_figures_and_fits_a_phone(page, ten_senses, tmp_path):
     wsd, corpus = ten_senses
     corpus.write_text(corpus.read_text().replace("It is a seed", "They say that 🌱 is a seed"))
+    rows = json.loads(corpus.read_text())
+    corpus.write_text(json.dumps([x | {"sense": f"{x['text'].split()[-2]} bank"} for x in rows]))
     found = wsd.stats(corpus, by="year", html=tmp_path / "r.html")
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto((tmp_path / "r.html").as_uri())
@@ -113,3 +115,20 @@ def test_the_report_of_stats_has_its_figures_and_fits_a_phone(page, ten_senses, 
     assert page.locator("#breakdown tr").last.locator(".dot:visible").count() == 10
     page.select_option("#measure", label="per million")
     assert f"{found.shares[-1].per_million:,.0f}"[:5] in page.inner_text("#breakdown")
+
+
+def test_an_unchecked_report_reads_as_an_entry_and_has_no_intervals(page, wsd, write, tmp_path):
+    examples = {"2b": "A muddy [bank].", "1": "A [bank] loan.", "2a": "Pilots [bank]."}
+    wsd.teach("bank", examples, definitions={"1": "a firm that lends money"})
+    corpus = write("in.csv", "year,text\n2001,The bank lent money.\n2002,Reeds on the bank.")
+    wsd.stats(corpus, by="year", html=tmp_path / "r.html")
+    page.goto((tmp_path / "r.html").as_uri())
+    senses = page.locator("#counts td:first-child").all_inner_texts()
+    assert senses == ["2", "2b", "2a", "1\na firm that lends money"]
+    assert page.locator("#counts th").all_inner_texts() == [
+        "sense",
+        "uses, unchecked",
+        "share",
+        "per million",
+    ]
+    assert not re.search("null|NaN", page.inner_html("#main"))

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 import wsdmeta
 from standins import BANK, ROOT
-from wsdmeta.inference.onnx_model import OnnxModel
+from wsdmeta.inference.graphs import NarrowedGraph
 from wsdmeta.lexicon.saving import from_bytes
 
 RIVER = "We moored by the muddy bank."
@@ -78,8 +78,8 @@ def test_a_released_lexicon_with_an_impossible_vector_is_refused(cli, tmp_path, 
 def test_a_model_that_computes_nan_gives_an_error_and_no_answer(
     cli, monkeypatch, no_recent_vectors
 ):
-    run_graph = OnnxModel._run
-    monkeypatch.setattr(OnnxModel, "_run", lambda *given: run_graph(*given) * np.nan)
+    run_graph = NarrowedGraph._run
+    monkeypatch.setattr(NarrowedGraph, "_run", lambda *given: run_graph(*given) * np.nan)
     run = cli("disambiguate", RIVER, "-e", BANK, "--json")
     assert (run.code, run.out) == (2, "")
     assert "not numbers" in run.err

@@ -13,7 +13,7 @@ from wsdmeta.tagging import pipeline
 
 RIVER = "We moored by the muddy bank."
 MONEY = "My bank charges high fees."
-FIELDS = ["word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag"]
+FIELDS = ["word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag", "decided_by"]
 
 
 @pytest.fixture
@@ -78,13 +78,13 @@ def test_the_users_own_fields_are_never_overwritten(annotate):
     assert row["input_senses"] == "mine"
     header, line = table(annotate("a.csv", f"text,Sense\n{RIVER},mine\n"))
     cells = dict(zip(header, line, strict=True))
-    assert (cells["Sense"], cells["wsd_sense"]) == ("mine", "river")
+    assert (cells["Sense"], cells["wsd_sense"]) == ("mine", "mine")
 
 
 def test_a_table_keeps_its_rows_and_its_delimiter(annotate):
     both = "My bank charges fees; its office is on the muddy bank of the river."
     header, *lines = table(annotate("a.csv", f'id;text\n007;"{both}"\n2;none\n'), ";")
-    assert header == ["id", "text", *FIELDS, "error"]
+    assert header == ["id", "text", *FIELDS, "original_sense", "error"]
     assert [(line[0], line[1], line[5]) for line in lines] == [
         ("007", both, "money | river"),
         ("2", "none", ""),

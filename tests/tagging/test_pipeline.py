@@ -12,7 +12,7 @@ import pytest
 import wsdmeta
 from standins import BANK
 from wsdmeta.formats.rows import Row
-from wsdmeta.inference.onnx_model import OnnxModel
+from wsdmeta.inference.graphs import NarrowedGraph
 from wsdmeta.tagging import pipeline
 from wsdmeta.tagging.passages import Passage
 
@@ -90,8 +90,8 @@ def test_an_interruption_drops_the_work_that_has_not_begun(write, tmp_path, monk
     wsd.predict(RIVER)
     runs = []
     interrupted = threading.Event()
-    unwatched = OnnxModel._run
-    monkeypatch.setattr(OnnxModel, "_run", run)
+    unwatched = NarrowedGraph._run
+    monkeypatch.setattr(NarrowedGraph, "_run", run)
     monkeypatch.setattr(pipeline, "BATCH_USES", 10)
     slow = [f"A {'very ' * (20 + n)}steep bank." for n in range(10)]  # each length is a run
     corpus = write("in.txt", "\n".join([RIVER] * 10 + slow))

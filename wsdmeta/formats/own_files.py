@@ -15,6 +15,7 @@ from wsdmeta.formats.row_labels import labels_in
 from wsdmeta.formats.rows import OURS, Row
 from wsdmeta.formats.streams.opening import extension, open_bytes
 from wsdmeta.formats.tables.kwic import OUR_COLUMNS
+from wsdmeta.formats.tables.table import TableRow
 
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet")
 START_BYTES = 4096
@@ -50,6 +51,7 @@ def is_own_file(path: str, how: Reading, *, was_taught: bool) -> bool:
     with _rows(path, how) as rows:
         for first in islice(rows, 1):
             fields = {name.removeprefix(OURS) for name in first.fields}
+            fields.update(first.earlier_answers if isinstance(first, TableRow) else ())
             if isinstance(first.fields.get("senses"), list) or any(x <= fields for x in OUR_FIELDS):
                 return True
             if was_taught or set(map(plain_name, fields)) <= EXAMPLES_HEADINGS:

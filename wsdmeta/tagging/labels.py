@@ -36,7 +36,8 @@ def _meant_by(label: RowLabel, targets: list[Target], row: Row) -> list[Target]:
         return [target for target in targets if str(target.span[0]) == label.start]
     if not row.markup.hit and (word := row.name("word")):
         targets = [x for x in targets if word_key(word) in map(word_key, (x.word, x.use.target))]
-    return [target for target in targets if _is_bracketed(target)] or targets
+    bracketed = [target for target in targets if _is_bracketed(target)]
+    return bracketed or [x for x in targets if label.sense in x.source.senses_of(x.word)] or targets
 
 
 def _is_bracketed(target: Target) -> bool:

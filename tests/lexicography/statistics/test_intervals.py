@@ -1,20 +1,23 @@
-"""The expected values come from statsmodels 0.15."""
+"""The expected values come from statsmodels 0.15 and SciPy 1.17."""
 
-from collections import Counter
-from dataclasses import astuple
-from random import Random
-
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wsdmeta.lexicography.statistics.intervals import Check, prediction_powered
+from wsdmeta.lexicography.statistics.comparisons import Clustering, compare
+from wsdmeta.lexicography.statistics.intervals import Check, estimate
 from wsdmeta.metrics import wilson
 
 
 def checks(**counts):
-    """`ab=3` is three lines that the model took for a, and that are really b."""
-    return [Check(*senses) for senses, count in counts.items() for _ in range(count)]
+    """`ab=3` is three lines of one group that the model took for a, and that are really b."""
+    pairs = (senses for senses, count in counts.items() for _ in range(count))
+    return [Check(0, *map("abc".index, senses)) for senses in pairs]
+
+
+def whole(unchecked, audit):
+    return estimate(np.zeros((1, len(unchecked))), np.array([unchecked], float), audit)[1]
 
 
 @pytest.mark.parametrize(
@@ -28,55 +31,69 @@ def checks(**counts):
     ],
 )
 def test_wilsons_interval_is_that_of_proportion_confint(count, size, low, high):
-    estimate = wilson(count / size, size)
-    assert (estimate.low, estimate.high) == pytest.approx((low, high), abs=1e-6)
+    found = wilson(count / size, size)
+    assert (found.low, found.high) == pytest.approx((low, high), abs=1e-6)
+    all_labelled, _ = estimate(np.array([[count, size - count]], float), np.zeros((1, 2)), [])
+    assert [x[0, 0] for x in all_labelled.intervals()] == pytest.approx([low, high], abs=1e-6)
 
 
 def test_the_corrected_shares_are_those_of_a_regression_on_the_predictions():
-    audit = checks(aa=26, ab=4, bb=12, ba=2, bc=1, cc=3, ca=2)
-    predicted = Counter(a=500, b=350, c=150)
-    shares = [prediction_powered(sense, predicted, audit).share for sense in "abc"]
-    assert shares == pytest.approx([0.54, 0.346667, 0.113333], abs=1e-6)
+    found = whole([500, 350, 150], checks(aa=26, ab=4, bb=12, ba=2, bc=1, cc=3, ca=2))
+    assert found.shares[0] == pytest.approx([0.54, 0.346667, 0.113333], abs=1e-6)
 
 
-def test_the_margins_add_up_as_in_newcombes_interval_for_a_difference():
-    """With two endless halves, the share is (1 + 56/70 - 48/80) / 2."""
-    audit = checks(aa=56, ab=14, ba=32, bb=48)
-    estimate = prediction_powered("a", Counter(a=10**12, b=10**12), audit)
-    difference = 2 * estimate.low - 1, 2 * estimate.high - 1
-    assert difference == pytest.approx((0.052431, 0.333873), abs=1e-6)
-
-
-def test_a_model_that_always_gives_one_sense_adds_nothing_to_the_checked_lines():
-    estimate = prediction_powered("b", Counter(a=10**12), checks(aa=133, ab=15))
-    assert astuple(estimate) == pytest.approx((15 / 148, 0.062386, 0.160487), abs=1e-6)
+def test_a_counts_variance_is_that_of_betabinom():
+    """With the imagined line, the parameters are 26.5 and 4.5."""
+    assert whole([500, 0], checks(aa=26, ab=4)).variance[0, 0] == pytest.approx(1029.555, abs=1e-3)
 
 
 def test_an_audit_that_finds_no_error_still_leaves_room_for_some():
-    estimate = prediction_powered("a", Counter(a=10**6, b=10**6), checks(aa=25, bb=25))
-    assert estimate.low < 0.45 < 0.55 < estimate.high
+    low, high = whole([10**6, 10**6], checks(aa=25, bb=25)).intervals()
+    assert low[0, 0] < 0.47 < 0.53 < high[0, 0]
+
+
+INDEX = st.integers(0, 2)
 
 
 @given(
-    st.lists(st.builds(Check, st.sampled_from("abc"), st.sampled_from("abcd")), min_size=1),
-    st.dictionaries(st.sampled_from("abcd"), st.integers(0, 1000)),
+    st.lists(st.builds(Check, INDEX, INDEX, INDEX, st.floats(0.1, 5)), min_size=1),
+    st.lists(st.integers(0, 1000), min_size=9, max_size=9),
 )
-def test_shares_add_up_to_one_and_lie_inside_their_intervals(audit, unchecked):
-    predicted = Counter(check.predicted for check in audit) + Counter(unchecked)
-    estimates = [prediction_powered(sense, predicted, audit) for sense in "abcd"]
-    assert sum(estimate.share for estimate in estimates) == pytest.approx(1)
-    assert all(0 <= x.low <= x.share <= x.high <= 1 for x in estimates)
+def test_counts_add_up_and_shares_lie_inside_their_intervals(audit, unchecked):
+    known = np.zeros((3, 3))
+    for check in audit:
+        known[check.group, check.true] += 1
+    parts, total = estimate(known, np.reshape(unchecked, (3, 3)).astype(float), audit)
+    assert parts.uses.sum(0) == pytest.approx(total.uses[0])
+    for found in (parts, total):
+        low, high = found.intervals()
+        assert found.uses.sum(1) == pytest.approx(found.totals[:, 0])
+        assert np.all((low >= 0) & (low <= found.shares + 1e-9) & (found.shares <= high + 1e-9))
 
 
-def test_the_intervals_cover_what_a_biased_model_hides():
-    language = checks(aa=600, ab=90, ac=10, bb=240, ba=20, cc=20, ca=20)
-    truth = {"a": 0.64, "b": 0.33, "c": 0.03}
-    rng = Random(0)
-    covered = Counter()
-    for _ in range(400):
-        corpus = rng.choices(language, k=500)
-        predicted = Counter(check.predicted for check in corpus)
-        for sense, share in truth.items():
-            estimate = prediction_powered(sense, predicted, corpus[:60])
-            covered[sense] += estimate.low <= share <= estimate.high
-    assert min(covered.values()) >= 0.93 * 400
+@pytest.mark.parametrize("groups", [4, 24])
+def test_intervals_and_tests_hold_where_the_model_errs_far_more_in_some_groups(groups):
+    """The true shares are equal, and each document leans its own way."""
+    rng = np.random.default_rng(0)
+    trials = 120
+    covered = []
+    alarms = 0
+    for _ in range(trials):
+        document = np.repeat(np.arange(240), 5)
+        group = document % groups
+        true = (rng.random(1200) < rng.beta(0.6, 1.4, 240)[document]).astype(int)
+        predicted = np.where(rng.random(1200) < np.where(group % 4, 0.05, 0.5), 1, true)
+        is_checked = rng.permutation(1200) < 60
+        truth, known, unchecked = np.zeros((3, groups, 2))
+        np.add.at(truth, (group, true), 1)
+        np.add.at(known, (group, true), is_checked)
+        np.add.at(unchecked, (group, predicted), ~is_checked)
+        audit = [Check(group[i], predicted[i], true[i]) for i in np.flatnonzero(is_checked)]
+        parts, _ = estimate(known, unchecked, audit)
+        low, high = parts.intervals()
+        shares = truth / truth.sum(1, keepdims=True)
+        covered.append((low <= shares) & (shares <= high))
+        clustering = Clustering.of(group, document, predicted, (groups, 2))
+        alarms += next(compare("", [""] * groups, parts, clustering)).p < 0.05
+    assert np.mean(covered) >= 0.9
+    assert alarms <= 0.08 * trials

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wsdmeta.lexicography.statistics.significance import chi_squared, holm, upper_tail
+from wsdmeta.lexicography.statistics.significance import chi_squared, f_tail, holm, upper_tail
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,21 @@ from wsdmeta.lexicography.statistics.significance import chi_squared, holm, uppe
 )
 def test_the_upper_tail_is_that_of_chi2_sf(statistic, freedom, p):
     assert upper_tail(statistic, freedom) == pytest.approx(p, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("ratio", "freedom", "other", "p"),
+    [
+        (0, 3, 5, 1.0),
+        (0.2, 4, 2.5, 0.92095223),
+        (4.1, 1, 1, 0.29203494),
+        (2.3, 46, 180.4, 5.3004725e-05),
+        (9, 2, 100000.0, 0.00012350979),
+        (40, 6, 300, 1.1796124e-35),
+    ],
+)
+def test_the_tail_of_f_is_that_of_f_sf(ratio, freedom, other, p):
+    assert f_tail(ratio, freedom, other) == pytest.approx(p, rel=1e-6, abs=0)
 
 
 def test_a_large_table_is_tested_as_by_chi2_contingency_without_its_empty_parts():

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -38,12 +39,13 @@ def test_the_json_has_the_promised_fields_and_the_models_own_counts(cli, bank, f
     whole = {x["sense"]: x for x in found["shares"] if x["group"] is None}
     assert {sense: x["uses"] for sense, x in whole.items()} == expected
     assert whole["river"]["per_million"] == pytest.approx(expected["river"] / 190 * 1e6)
-    assert whole["river"]["low"] < whole["river"]["share"] < whole["river"]["high"]
+    assert all(x["estimated"] == x["uses"] for x in found["shares"])
+    assert {(x["low"], x["high"]) for x in found["shares"]} == {(None, None)}
     assert {x["group"] for x in found["shares"]} == {None, "news", "diary"}
     assert {"word": "bank", "sense": "river", "collocate": "herons"}.items() <= next(
         x for x in found["collocates"] if x["collocate"] == "herons"
     ).items()
-    assert found["comparisons"][0]["p"] < 0.01
+    assert found["comparisons"] == []
 
 
 def test_folders_that_are_named_side_by_side_are_the_groups_with_all_below_them(bank, tmp_path):
@@ -75,11 +77,15 @@ def test_a_source_is_named_as_its_format_counts(write, name, content, place):
     assert wsd.review(path, path.with_name("new.csv")).question().place == f"{path}, {place}"
 
 
-def test_the_terminal_plots_years_and_says_what_the_intervals_leave_out(cli, dated):
+def test_the_terminal_plots_years_and_says_how_to_get_intervals(cli, dated):
     run = cli("stats", dated, "-e", BANK, "--by", "year", "--none-below", 0)
     assert f"money  {'█' * 20}{'▄' * 20}" in run.out
-    assert "sampling alone" in run.out
-    assert re.findall(r"dated.csv, line (\d)\)", run.out) == ["3", "6"]
+    assert "unchecked" in run.out.splitlines()[0]
+    assert "review --audit" in run.out
+    assert re.findall(r"\((\d*);? ?\S*dated.csv, line (\d)\)", run.out) == [
+        ("2001", "3"),
+        ("", "6"),
+    ]
 
 
 def test_the_workbook_has_every_table_and_keeps_text_as_text(wsd, dated, tmp_path):
@@ -117,40 +123,62 @@ def test_a_corpus_without_the_word_says_so(cli, write):
     assert (run.code, run.out) == (0, "No use was found in 2 words.\n")
 
 
-@pytest.mark.parametrize("name", ["checked.csv", "checked.txt", "checked.jsonl"])
-def test_an_audit_is_not_taught_can_be_resumed_and_corrects_the_shares(bank, folders, name):
-    path = folders[0].with_name(name)
-    asked = []
-    for size in (5, 25):
-        audit = bank.audit(folders, path, size=size)
-        while question := audit.question():
-            asked.append(question.text)
-            audit.answer("money" if question.text in MONEY[:5] else "river")
-    assert sorted(asked) == sorted(MONEY + RIVER)
-    assert bank.check()[0].examples == {"money": 3, "river": 3}
-    shares = {x.sense: (x.share, x.checked) for x in bank.stats(folders, audit=path).shares}
-    assert (shares["money"], shares["river"]) == ((0.2, 25), (0.8, 25))
+def test_all_periods_are_shown_in_order_and_senses_in_the_users_order(cli, write):
+    rows = [(year, RIVER[0]) for year in range(2020, 1990, -1)] + [(1991, MONEY[0])] * 40
+    corpus = write("in.csv", as_csv([("year", "text"), *rows]))
+    senses = (
+        "-d",
+        "river: land by water",
+        "-x",
+        "river: A muddy [bank].",
+        "-x",
+        "money: [Bank] loans.",
+    )
+    out = cli("stats", corpus, *senses, "--by", "year", "--none-below", 0).out
+    assert re.findall(r"^  (\d{4})  river", out, re.MULTILINE) == list(map(str, range(1991, 2021)))
+    assert "  river\n    land by water\n" in out
 
 
-def test_an_audit_draws_from_the_whole_corpus_alike(bank, write):
-    corpus = write("in.txt", "\n\n".join(f"Bank {n} lends." for n in range(2000)))
-    audit = bank.audit(corpus, corpus.with_name("checked.csv"), size=40)
-    quarters = Counter()
-    while question := audit.question():
-        quarters[int(question.text.split()[1]) // 500] += 1
-        audit.skip()
-    assert (quarters.total(), len(quarters)) == (40, 4)
+def labelled(write, senses, name="labelled.csv"):
+    rows = [(2000 + n % 3, "ab"[n % 2], x, f"Bank number {n}.") for n, x in enumerate(senses)]
+    return write(name, as_csv([("year", "kind", "sense", "text"), *rows]))
 
 
-def test_an_audit_hides_the_models_guess_and_has_a_key_for_no_sense(cli, folders, tmp_path):
-    path = tmp_path / "checked.txt"
-    run = cli("review", *folders, "-e", BANK, "--audit", 3, "-o", path, stdin=b"\n2ntilt\nu0sq")
-    assert [line.partition(":")[0] for line in path.read_text().splitlines()] == ["river", "(none)"]
-    assert ("%" in run.out, "(3 to go)" in run.out) == (False, True)
+@pytest.mark.parametrize(
+    ("by", "label"), [("year", "Year (uses)"), ("kind", "Kind (uses)"), (None, "Sense")]
+)
+def test_a_figure_has_labelled_axes_and_keeps_text_as_text(wsd, write, tmp_path, by, label):
+    senses = ["$1 <b>$", "river"]
+    wsd.teach("bank", dict(zip(senses, (MONEY[0], RIVER[0]), strict=True)))
+    wsd.stats(labelled(write, senses * 9), tmp_path / "f.svg", by=by)
+    drawing = ElementTree.parse(tmp_path / "f.svg")
+    texts = {element.text for element in drawing.findall(".//{*}text")}
+    assert texts >= {*senses, label, "Share of uses, with 95% interval"}
+    intervals = [x for x in drawing.iter() if x.get("id", "").startswith("LineCollection")]
+    assert sum(map(len, intervals)) == {"year": 6, "kind": 4, None: 2}[by]
 
 
-def test_an_audit_is_kept_apart_from_the_examples(cli, folders, write):
-    examples = write("bank.txt", BANK.read_text())
-    audit = "review", *folders, "-e", examples, "--audit", 3
-    assert "would replace an input" in cli(*audit, "-o", examples).err
-    assert "--output" in cli(*audit, "-e", examples.with_name("new.csv")).err
+@pytest.mark.parametrize(("name", "start"), [("f.pdf", b"%PDF"), ("f.png", b"\x89PNG")])
+def test_a_figure_is_written_in_the_format_of_its_name(bank, dated, tmp_path, name, start):
+    bank.stats(dated, tmp_path / name, by="decade")
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_an_unchecked_figure_says_so_and_has_no_intervals(bank, dated, tmp_path):
+    bank.stats(dated, tmp_path / "f.svg", by="year")
+    drawing = (tmp_path / "f.svg").read_text("utf-8")
+    assert ("unchecked" in drawing, "LineCollection" in drawing) == (True, False)
+
+
+def test_subsenses_add_up_under_their_number(wsd, write):
+    senses = ["1 slope", "2a firm", "10", "2b building"]
+    wsd.teach("bank", {sense: f"The {n} [bank]." for n, sense in enumerate(senses)})
+    shares = wsd.stats(labelled(write, [*senses, "2b building"] * 2)).shares
+    assert [(x.sense, x.parent, x.estimated) for x in shares] == [
+        ("1 slope", None, 2),
+        ("2", None, 6),
+        ("2a firm", "2", 2),
+        ("2b building", "2", 4),
+        ("10", None, 2),
+    ]
+    assert (shares[1].low, shares[1].high) == pytest.approx((0.312674, 0.831820), abs=1e-6)

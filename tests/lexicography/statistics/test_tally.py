@@ -2,10 +2,10 @@
 
 import pytest
 
-from wsdmeta import Prediction, WsdmetaError, WsdmetaWarning
+from wsdmeta import Prediction, WsdmetaError
+from wsdmeta.formats.corpus import read_corpus
 from wsdmeta.formats.json.json_rows import JsonRow
-from wsdmeta.lexicography.statistics import groups
-from wsdmeta.lexicography.statistics.checked_lines import CheckedLines
+from wsdmeta.lexicography.groups import Grouping
 from wsdmeta.lexicography.statistics.collocates import words_in
 from wsdmeta.lexicography.statistics.tally import Tally
 from wsdmeta.lexicon.examples import RawExample
@@ -16,11 +16,11 @@ TAUGHT = "The bank froze my account without any warning at all on that day."
 TWO_USES = "Every bank in the valley had to borrow from a larger [bank] that winter."
 
 
-def passage(text, sense=None, file="a/x.txt", flag="ok", **columns):
+def passage(text, sense=None, file="a/x.txt", flag="ok", by="model", **columns):
     hits = []
     if sense:
         start = text.index("bank")
-        found = Prediction("bank", start, start + 4, sense, None, 0.9, 0.9, flag, "")
+        found = Prediction("bank", start, start + 4, sense, None, 0.9, 0.9, flag, "", decided_by=by)
         hits = [found]
     return Passage(JsonRow(1, columns, file=file), text, hits)
 
@@ -35,10 +35,9 @@ def count():
     lexicon.add(examples([("money", TAUGHT), ("river", "Reeds lined both banks.")]))
     lexicon.add(examples([("money", f"Times were hard. {TWO_USES}")]))
 
-    def count(passages, by=None, audit=None):
-        words = lexicon.snapshot()
-        checked = audit and CheckedLines("audit", examples(audit), words)
-        tally = Tally(words, by and groups.Grouping(by, []), checked)
+    def count(passages, by=None):
+        grouping = by and Grouping(by, read_corpus("-", {}))
+        tally = Tally(lexicon.snapshot(), [], grouping, None)
         for each in passages:
             tally.add(each)
         return tally.finish()
@@ -72,7 +71,7 @@ def test_rates_count_the_words_of_passages_without_a_use(count):
     assert rows[0] == (None, "money", 1, 0.333333, round(1e6 / 21, 6))
     sizes = [(x.group, x.words, x.uses) for x in found.groups]
     assert sizes == [("blog", 10, 2), ("notes", 1, 0), ("novels", 10, 1)]
-    assert "sampling alone" in found.notes[0]
+    assert "Unchecked" in found.notes[0]
 
 
 def test_a_concordance_has_no_rates(count):
@@ -123,7 +122,7 @@ def test_quotations_are_whole_varied_and_never_taught(count):
 def test_few_groups_are_also_compared_in_pairs(count):
     counts = {"a": (20, 10), "b": (20, 10), "c": (10, 20)}
     passages = [
-        passage("A bank.", sense, genre=genre)
+        passage("A bank.", sense, by="label", genre=genre)
         for genre, (money, river) in counts.items()
         for sense in ["money"] * money + ["river"] * river
     ]
@@ -133,42 +132,24 @@ def test_few_groups_are_also_compared_in_pairs(count):
 
 
 def test_a_column_that_no_row_has_is_refused_with_the_choices(count):
-    with pytest.raises(WsdmetaError, match=r"folder, file, meta\.year"):
+    with pytest.raises(WsdmetaError, match=r"folder, file, year, decade, meta\.year"):
         count([passage("A bank.", "money", meta={"year": 1999})], by="yaer")
 
 
-def test_years_are_put_in_order_and_many_dates_become_months(count):
-    years = [passage("A bank.", "money", year=year) for year in (2010, None, 1999.0)]
-    assert [x.year for x in count(years, by="year").groups] == [1999, 2010, None]
-    days = [f"2021-{month:02}-{day:02}T10:00:00Z" for month in (7, 1, 4) for day in range(1, 29)]
-    found = count([passage("A bank.", "money", date=day) for day in days], by="date")
-    assert [(x.group, x.uses) for x in found.groups] == [(f"2021-0{n}", 28) for n in (1, 4, 7)]
-    assert found.groups[2].year == pytest.approx(2021.5, abs=0.01)
+def test_uses_that_cluster_in_a_few_documents_are_weaker_evidence(count):
+    def p(documents):
+        passages = [
+            passage("A bank.", sense, by="label", genre=genre, doc=f"{genre} {n * documents // 60}")
+            for genre, money in (("a", 40), ("b", 20))
+            for n, sense in enumerate(["money"] * money + ["river"] * (60 - money))
+        ]
+        return count(passages, by="genre").comparisons[0].p
+
+    assert p(60) == pytest.approx(0.000261, abs=1e-6)  # as SciPy's chi2_contingency, uncorrected
+    assert p(3) > 0.3
 
 
-@pytest.mark.parametrize("names", [["1999", "news"], ["2021-13", "2021-01"], ["17", "18"]])
-def test_other_groups_are_not_times(names):
-    assert not groups.are_times(names)
-
-
-def test_an_audit_corrects_the_whole_and_each_group_that_has_enough_lines(count):
-    texts = [f"Line {n} is about a bank here." for n in range(100)]
-    passages = [passage(f"Well. {x}", "money", kind=n < 80) for n, x in enumerate(texts)]
-    audit = [("river" if n % 4 == 0 else "money", texts[n]) for n in range(48, 88)]
-    found = count(passages, by="kind", audit=audit)
-    rivers = {x.group: (x.uses, x.share, x.checked) for x in found.shares if x.sense == "river"}
-    assert rivers == {None: (0, 0.25, 40), "True": (0, 0.25, 32), "False": (0, 0, 0)}
-    assert "prediction-powered" in found.notes[0]
-    assert "fewer than 20" in found.notes[1]
-
-
-def test_an_audit_of_other_lines_or_of_the_examples_is_not_believed(count):
-    passages = [passage(text, "money") for text in (TAUGHT, "A bank lends.", "bank")]
-    with pytest.raises(WsdmetaError, match="none of these lines"):
-        count(passages, audit=[("money", "Some other bank.")])
-    with pytest.raises(WsdmetaError, match="also taught"):
-        count(passages, audit=[("money", TAUGHT)])
-    with pytest.warns(WsdmetaWarning, match="not in the corpus"):
-        count(passages, audit=[("money", "A bank lends."), ("money", "Some other bank.")])
-    with pytest.warns(WsdmetaWarning, match='"mony" is not a taught sense'):
-        count(passages, audit=[("mony", "A bank lends.")])
+def test_a_quotation_cites_its_author_title_and_year(count):
+    text = "Savers queued outside the bank all morning to take out their money."
+    found = count([passage(text, "money", "1931-3.txt", Author="A. Park", title="Panic")])
+    assert [x.source for x in found.quotations] == ["A. Park, Panic, 1931; 1931-3.txt, line 1"]

@@ -20,6 +20,8 @@ BORROWED = 3.0
 """All the other groups' lines together count for no more than so many of a group's own."""
 IMAGINED = 1.0
 """So many lines, half of them errors, keep an audit that found none from ruling errors out."""
+IN_GROUPS = 2.0
+"""So many times as many are shared among the groups, since any one may hide errors of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,4 +141,4 @@ def _with_borrowed(own: Floats, others: Floats | None, prior: Floats) -> Floats:
         return own + prior
     pool = others + prior
     borrowed: Floats = pool * BORROWED / (BORROWED + 1 + pool.sum(-1, keepdims=True))
-    return own + borrowed
+    return own + borrowed + prior * IN_GROUPS / max(2, len(own))
