@@ -120,6 +120,12 @@ def test_a_stored_checksum_still_holds(wsd):
     assert wsd.senses == {"bank": ["money", "river"]}
 
 
+def test_a_stored_audit_keeps_its_weights(bank):
+    folder = ROOT / "tests/stored/weighted-audit"
+    shares = bank.stats(folder / "lines.txt", audit=folder / "checked.csv").shares
+    assert (shares[0].sense, shares[0].checked, shares[0].precision) == ("money", 20, 0.25)
+
+
 def stored_pipeline(version):
     """The samples leave out what is spaCy's own."""
     return spacy.load(ROOT / "tests/stored" / version / "pipeline", exclude=["tokenizer", "vocab"])

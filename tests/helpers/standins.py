@@ -11,6 +11,8 @@ from wsdmeta.example import Example
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "corpora" / "samples"
 BANK = SAMPLES / "bank.txt"
+MONEY_LINES = [f"The bank lent us {n} pounds." for n in range(2, 17)]
+RIVER_LINES = [f"We saw {n} herons on the bank of the river." for n in range(2, 12)]
 
 CUES = [f"cue{n}" for n in range(4)]
 FILLERS = [f"filler{n}" for n in range(12)]

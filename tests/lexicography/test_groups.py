@@ -58,6 +58,15 @@ def test_a_day_and_a_month_that_could_be_swapped_are_named_if_that_matters(group
         assert groups(values, "date") == groups(values, "year") == [("2019", 1), ("2020", 1)]
 
 
+def test_a_date_that_cannot_be_read_is_named(groups):
+    with pytest.warns(wsdmeta.WsdmetaWarning, match='no year can be read in the date "43528"'):
+        assert groups(("43528", "2020-07-25"), "year") == [("2020", 1), ("(blank)", 1)]
+
+
+def test_a_value_is_one_group_however_its_spaces_and_accents_are_stored(groups):
+    assert groups(("José Li", " Jose\u0301\u00a0Li"), "author", "author") == [("José Li", 2)]
+
+
 def test_years_are_put_in_order_and_many_dates_become_months(groups):
     assert groups((2010, "", 1999.0), "year", "year") == [("1999", 1), ("2010", 1), ("(blank)", 1)]
     days = [f"2021-{month:02}-{day:02}" for month in (7, 1, 4) for day in range(1, 29)]

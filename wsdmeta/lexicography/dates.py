@@ -27,9 +27,14 @@ UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # in seconds or milliseco
 
 
 class Years:
-    """Finds years in a corpus of these files. If few names have one, those are only numbers."""
+    """Finds years in a corpus of these files. If few names have one, those are only numbers.
+
+    Attributes:
+        unread: the first date in which no year was found.
+    """
 
     def __init__(self, files: Sequence[str]) -> None:
+        self.unread: str | None = None
         dated = sum(_year_in_name(file) is not None for file in files)
         self._names_are_dated = len(files) < 2 or 2 * dated >= len(files)
 
@@ -37,8 +42,11 @@ class Years:
         """From a column of years, or else one of dates, or else the file's name."""
         named = (x for name, x in cells.items() if _last_word(name) == "year")
         dates = (x for name, x in cells.items() if DATE_HEADING.search(name))
-        years = (_year_in(value.strip()) for value in (*named, *dates))
-        return next(filter(None, years), _year_in_name(file) if self._names_are_dated else None)
+        for value in filter(None, map(str.strip, (*named, *dates))):
+            if year := _year_in(value):
+                return year
+            self.unread = self.unread or value
+        return _year_in_name(file) if self._names_are_dated else None
 
 
 def _last_word(heading: str) -> str:

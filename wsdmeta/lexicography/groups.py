@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.formats.corpus import CorpusReader
@@ -60,7 +61,7 @@ class Grouping:
         for name, value in reversed(values.items()):
             if plain_name(name) == plain_name(self.by):
                 self._found = True
-                return self._spelled(value.strip()) or BLANK
+                return self._spelled(normalize("NFC", " ".join(value.split()))) or BLANK
         self._columns |= dict.fromkeys(values)
         self._rows_without += 1
         if self._rows_without == ROWS_BEFORE_WARNING and not self._found:
@@ -74,10 +75,14 @@ class Grouping:
 
     def require_column(self) -> None:
         """Raise an error if no passage had the column."""
+        is_by_time = plain_name(self.by) in ("year", "decade")
+        if is_by_time and self._years.unread:
+            cause = f"no year can be read in the date {quoted(self._years.unread)}."
+            warn(f"{cause}\n  Write it as in 2019-03-04.")
         if not self._columns or self._found:
             return
         remedy = f"Give --by one of: {quoted(', '.join(self._columns), 300)}."
-        if plain_name(self.by) in ("year", "decade"):
+        if is_by_time:
             remedy = "Put years in the files' names, or give --metadata a column of dates."
         raise WsdmetaError(f"there is no column {quoted(self.by)} to count by.", remedy)
 

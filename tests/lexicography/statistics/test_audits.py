@@ -6,20 +6,10 @@ from collections import Counter
 import pytest
 
 from sheets import as_csv
-from standins import BANK
+from standins import BANK, MONEY_LINES, RIVER_LINES
 from wsdmeta import WsdmetaError, WsdmetaWarning
 
-MONEY = [f"The bank lent us {n} pounds." for n in range(2, 17)]
-RIVER = [f"We saw {n} herons on the bank of the river." for n in range(2, 12)]
 LOANS = [f"The bank lent money on loan {n}." for n in range(200)]
-
-
-@pytest.fixture
-def folders(tmp_path):
-    for name, lines in (("news", MONEY), ("diary", RIVER)):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "a.txt").write_text("\n\n".join(lines))
-    return tmp_path / "news", tmp_path / "diary"
 
 
 @pytest.fixture
@@ -52,8 +42,8 @@ def test_an_audit_is_not_taught_can_be_resumed_and_corrects_the_shares(bank, fol
         audit = bank.audit(folders, path, size=size)
         while question := audit.question():
             asked.append(question.text)
-            audit.answer("money" if question.text in MONEY[:5] else "river")
-    assert sorted(asked) == sorted(MONEY + RIVER)
+            audit.answer("money" if question.text in MONEY_LINES[:5] else "river")
+    assert sorted(asked) == sorted(MONEY_LINES + RIVER_LINES)
     assert bank.check()[0].examples == {"money": 3, "river": 3}
     shares = {x.sense: (x.share, x.checked) for x in bank.stats(folders, audit=path).shares}
     assert (shares["money"], shares["river"]) == ((0.2, 25), (0.8, 25))
@@ -103,9 +93,9 @@ def test_small_groups_and_rare_senses_get_more_lines_which_then_weigh_less(bank,
 
 
 def test_an_audit_asks_neither_a_labelled_line_nor_one_line_twice(bank, write):
-    bank.teach("bank", {"money": MONEY[0]})
-    corpus = write("in.txt", "\n".join(MONEY[:3] * 5))
-    assert sorted(answered(bank.audit(corpus, corpus.with_name("c.csv")))) == MONEY[1:3]
+    bank.teach("bank", {"money": MONEY_LINES[0]})
+    corpus = write("in.txt", "\n".join(MONEY_LINES[:3] * 5))
+    assert sorted(answered(bank.audit(corpus, corpus.with_name("c.csv")))) == MONEY_LINES[1:3]
 
 
 def test_every_group_is_corrected_even_one_with_no_checked_line(bank, write):
@@ -156,15 +146,15 @@ def test_a_corpus_that_has_grown_a_little_needs_a_new_audit(bank, loans, write):
     answered(bank.audit(loans, path, size=30))
     assert whole(bank.stats(loans, audit=path), "money").checked == 30
     with pytest.warns(WsdmetaWarning, match="drawn from 200 uses .* now 210"):
-        found = bank.stats([loans, write("more.txt", "\n".join(RIVER))], audit=path)
+        found = bank.stats([loans, write("more.txt", "\n".join(RIVER_LINES))], audit=path)
     assert whole(found, "money").low is None
 
 
 def test_lines_that_are_not_in_the_corpus_and_senses_that_are_new_are_named(bank, loans, write):
     with pytest.raises(WsdmetaError, match="none of these lines"):
-        bank.stats(loans, audit=checked(write, RIVER))
+        bank.stats(loans, audit=checked(write, RIVER_LINES))
     with pytest.warns(WsdmetaWarning, match="line 3: this line is not in the corpus"):
-        bank.stats(loans, audit=checked(write, [LOANS[0], RIVER[0]]))
+        bank.stats(loans, audit=checked(write, [LOANS[0], RIVER_LINES[0]]))
     with pytest.warns(WsdmetaWarning, match='"mony" is not a taught sense'):
         bank.stats(loans, audit=checked(write, LOANS[:1], lambda text: "mony"))
     with pytest.raises(WsdmetaError, match='line 2: weight is "heavy"'):

@@ -12,30 +12,27 @@ import wsdmeta
 from document_files import docx, epub, pdf
 from document_files import run as text_run
 from sheets import as_csv
-from standins import BANK
-
-MONEY = [f"The bank lent us {n} pounds." for n in range(2, 17)]
-RIVER = [f"We saw {n} herons on the bank of the river." for n in range(2, 12)]
-
-
-@pytest.fixture
-def folders(tmp_path):
-    for name, lines in (("news", MONEY), ("diary", RIVER)):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "a.txt").write_text("\n\n".join(lines))
-    return tmp_path / "news", tmp_path / "diary"
+from standins import BANK, MONEY_LINES, RIVER_LINES
 
 
 @pytest.fixture
 def dated(write):
-    rows = [(2001, MONEY[0]), (2001, MONEY[1]), (2003, MONEY[2]), (2003, RIVER[0]), ("", RIVER[1])]
+    rows = [
+        (2001, MONEY_LINES[0]),
+        (2001, MONEY_LINES[1]),
+        (2003, MONEY_LINES[2]),
+        (2003, RIVER_LINES[0]),
+        ("", RIVER_LINES[1]),
+    ]
     return write("dated.csv", as_csv([("year", "text"), *rows]))
 
 
 def test_the_json_has_the_promised_fields_and_the_models_own_counts(cli, bank, folders):
     run = cli("stats", *folders, "-e", BANK, "--by", "folder", "--json", "--none-below", 0)
     found = json.loads(run.out)
-    expected = Counter(use.sense for uses in bank.predict_many(MONEY + RIVER) for use in uses)
+    expected = Counter(
+        use.sense for uses in bank.predict_many(MONEY_LINES + RIVER_LINES) for use in uses
+    )
     whole = {x["sense"]: x for x in found["shares"] if x["group"] is None}
     assert {sense: x["uses"] for sense, x in whole.items()} == expected
     assert whole["river"]["per_million"] == pytest.approx(expected["river"] / 190 * 1e6)
@@ -51,7 +48,7 @@ def test_the_json_has_the_promised_fields_and_the_models_own_counts(cli, bank, f
 def test_folders_that_are_named_side_by_side_are_the_groups_with_all_below_them(bank, tmp_path):
     for folder in ("news/txt", "diary/txt", "diary/1990"):
         (tmp_path / folder).mkdir(parents=True)
-        (tmp_path / folder / "a.txt").write_text(MONEY[0])
+        (tmp_path / folder / "a.txt").write_text(MONEY_LINES[0])
 
     def sizes(*paths):
         return {x.group: x.uses for x in bank.stats(paths, by="folder").groups}
@@ -63,9 +60,9 @@ def test_folders_that_are_named_side_by_side_are_the_groups_with_all_below_them(
 @pytest.mark.parametrize(
     ("name", "content", "place"),
     [
-        ("a.pdf", pdf([(700, 12, "One.")], [(700, 12, MONEY[0])]), "page 2"),
-        ("a.docx", docx(text_run("One."), text_run(MONEY[0])), "paragraph 2"),
-        ("a.epub", epub({"one": f"\n<p>{MONEY[0]}</p>"}, ["one"]), "one a.xhtml, line 2"),
+        ("a.pdf", pdf([(700, 12, "One.")], [(700, 12, MONEY_LINES[0])]), "page 2"),
+        ("a.docx", docx(text_run("One."), text_run(MONEY_LINES[0])), "paragraph 2"),
+        ("a.epub", epub({"one": f"\n<p>{MONEY_LINES[0]}</p>"}, ["one"]), "one a.xhtml, line 2"),
     ],
     ids=["pdf", "docx", "epub"],
 )
@@ -124,7 +121,9 @@ def test_a_corpus_without_the_word_says_so(cli, write):
 
 
 def test_all_periods_are_shown_in_order_and_senses_in_the_users_order(cli, write):
-    rows = [(year, RIVER[0]) for year in range(2020, 1990, -1)] + [(1991, MONEY[0])] * 40
+    rows = [(year, RIVER_LINES[0]) for year in range(2020, 1990, -1)] + [
+        (1991, MONEY_LINES[0])
+    ] * 40
     corpus = write("in.csv", as_csv([("year", "text"), *rows]))
     senses = (
         "-d",
@@ -149,7 +148,7 @@ def labelled(write, senses, name="labelled.csv"):
 )
 def test_a_figure_has_labelled_axes_and_keeps_text_as_text(wsd, write, tmp_path, by, label):
     senses = ["$1 <b>$", "river"]
-    wsd.teach("bank", dict(zip(senses, (MONEY[0], RIVER[0]), strict=True)))
+    wsd.teach("bank", dict(zip(senses, (MONEY_LINES[0], RIVER_LINES[0]), strict=True)))
     wsd.stats(labelled(write, senses * 9), tmp_path / "f.svg", by=by)
     drawing = ElementTree.parse(tmp_path / "f.svg")
     texts = {element.text for element in drawing.findall(".//{*}text")}

@@ -96,7 +96,9 @@ class WordShares:
         """A random sample may hold some examples by chance. If it holds more, they were taught."""
         lines = len(self._tally.lines)
         labelled = self._uses.labelled
-        if taught == lines or are_too_many(taught, lines, int(labelled.sum()), len(labelled)):
+        if taught and (
+            taught == lines or are_too_many(taught, lines, int(labelled.sum()), len(labelled))
+        ):
             cause = (
                 f"{taught:,} of the {lines:,} lines for {quoted(self._tally.word)} were also "
                 "taught, so they cannot show the model's errors."
