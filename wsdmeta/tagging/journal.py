@@ -95,7 +95,7 @@ class Journal:
             self._last_text = target.text
             self._last_checksum = hashlib.sha256(target.text.encode(errors="surrogatepass"))
         checksum = self._last_checksum.copy()
-        checksum.update(ascii((target.word, target.span)).encode() + target.pos.encode())
+        checksum.update(ascii((target.word, target.span, target.pos, target.label)).encode())
         return checksum.hexdigest()[:16]
 
     def close(self) -> None:

@@ -50,11 +50,14 @@ def figure_of(statistics: Statistics, kind: str) -> bytes:
     """`kind` is svg, pdf or png."""
     shares, sizes = _to_draw(statistics)
     whole = [share for share in shares if share.group is None]
+    is_timed = any(group.year for group in statistics.groups)
+    if not is_timed and (groups := len(sizes) - 1) > MOST_GROUPS:
+        warn(f"the figure has the {MOST_GROUPS} largest of {groups:,} groups.")
     file = io.BytesIO()
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = Figure(layout="constrained")
-        if any(group.year for group in statistics.groups):
+        if is_timed:
             _over_time(figure, shares, sizes, statistics)
         elif statistics.by:
             _by_group(figure, shares, sizes, statistics.by)
@@ -158,11 +161,8 @@ def _mark_periods(panel: Axes, periods: Sequence[Subcorpus], sizes: Sizes, most:
 
 def _by_group(figure: Figure, shares: Sequence[Share], sizes: Sizes, by: str) -> None:
     table = _by_sense(shares)
-    groups = [group for group in sizes if group is not None]
-    if len(groups) > MOST_GROUPS:
-        warn(f"the figure has the {MOST_GROUPS} largest of {len(groups):,} groups.")
-        largest = sorted(groups, key=lambda group: -sizes[group])[:MOST_GROUPS]
-        groups = [group for group in groups if group in largest]
+    largest = dict(sizes.most_common(1 + MOST_GROUPS))  # the whole is among them
+    groups = [group for group in sizes if group is not None and group in largest]
     rows = ceil(len(table) / PANELS_A_ROW)
     columns = ceil(len(table) / rows)
     figure.set_size_inches(WIDTH, 0.8 + rows * (0.6 + 0.22 * len(groups)))
