@@ -9,6 +9,9 @@ from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import TINY, Verdict, learn_senses
 from wsdmeta.prediction import NO_SENSE
 
+REJECTION_ODDS = 0.5
+"""The prior odds of no sense against a taught one. Even odds reject too many good uses."""
+
 
 class Support:
     """The examples of one word's senses, or of a classifier's labels. It never changes.
@@ -56,18 +59,13 @@ class RejectingSupport(Support):
     ) -> None:
         taught = slice(sum(example.label != NO_SENSE for example in examples) or None)
         super().__init__(model, examples[taught], vectors[taught], definitions[taught])
-        # They need have nothing in common, so each competes as a sense of its own.
-        apart = [
-            replace(example, label=f"{NO_SENSE} {index}") if example.label == NO_SENSE else example
-            for index, example in enumerate(examples)
-        ]
-        self._with_rejected = learn_senses(apart, vectors, definitions, model.scoring)
+        self._with_rejected = learn_senses(examples, vectors, definitions, model.scoring)
 
     def judge(self, use: Example, vector: Vectors) -> Verdict:
         verdict = super().judge(use, vector)
         chances = self._with_rejected.judge(vector, case=case_of(use)).probabilities
-        own = chances.get(verdict.sense, 0.0)
-        rejected = sum(chance for label, chance in chances.items() if label.startswith(NO_SENSE))
+        own = 0.0 if verdict.sense == NO_SENSE else chances[verdict.sense]
+        rejected = REJECTION_ODDS * chances[NO_SENSE]
         return replace(verdict, fit=min(verdict.fit, own / max(own + rejected, TINY)))
 
     def judge_left_out(self, index: int) -> Verdict | None:
