@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from standins import BANK
-from wsdmeta.inference.onnx_model import OnnxModel
+from wsdmeta.inference.graphs import PlainGraph
 from wsdmeta.inference.vector_cache import FILE, VectorCache
 from wsdmeta.spec.pieces import Pieces
 
@@ -26,8 +26,8 @@ def cache_file(tmp_path, monkeypatch):
 
 @pytest.fixture
 def encoded(monkeypatch):
-    seen, run = [], OnnxModel._run
-    monkeypatch.setattr(OnnxModel, "_run", lambda self, b: seen.extend(b) or run(self, b))
+    seen, run = [], PlainGraph._run
+    monkeypatch.setattr(PlainGraph, "_run", lambda self, b: seen.extend(b) or run(self, b))
     return seen
 
 

@@ -12,6 +12,7 @@ from wsdmeta.example import Span
 COMPARED = 200  # characters on each side
 FEWEST = 16
 """The characters that two contexts must share on a side, unless the sentence ends sooner."""
+SHORT_WORD = 4
 # Saving, tokenising or unwrapping a line may change all but its letters and its sentences' ends.
 UNSTABLE = regex.compile(r"[^\p{L}\p{M}\p{N}\p{STerm}]+")
 SENTENCE_END = regex.compile(r"\p{STerm}")
@@ -41,7 +42,7 @@ class Context:
     def core(self) -> tuple[str, str]:
         """What any copy of the use has. A phrase such as "a muddy bank" is too little to be one."""
         left = SENTENCE_END.split(self.left[-FEWEST:])[-1]
-        return left, SENTENCE_END.split(self.right[: FEWEST + FEWEST // 2])[0]
+        return left, SENTENCE_END.split(self.right[: SHORT_WORD + FEWEST])[0]
 
     def shared_with(self, other: "Context") -> int:
         """How many characters both have, or 0 if they differ anywhere that both reach."""

@@ -75,7 +75,7 @@ def test_counts_add_up_and_shares_lie_inside_their_intervals(audit, unchecked):
 def test_intervals_and_tests_hold_where_the_model_errs_far_more_in_some_groups(groups):
     """The true shares are equal, and each document leans its own way."""
     rng = np.random.default_rng(0)
-    trials = 120
+    trials = 2000 // groups
     covered = []
     alarms = 0
     for _ in range(trials):
@@ -93,7 +93,9 @@ def test_intervals_and_tests_hold_where_the_model_errs_far_more_in_some_groups(g
         low, high = parts.intervals()
         shares = truth / truth.sum(1, keepdims=True)
         covered.append((low <= shares) & (shares <= high))
-        clustering = Clustering.of(group, document, predicted, (groups, 2))
+        clustering = Clustering.of(
+            group, document, np.where(is_checked, true, predicted), (groups, 2)
+        )
         alarms += next(compare("", [""] * groups, parts, clustering)).p < 0.05
     assert np.mean(covered) >= 0.9
     assert alarms <= 0.08 * trials
