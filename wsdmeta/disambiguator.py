@@ -1,5 +1,6 @@
 """The one class that most users need."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -411,7 +412,9 @@ class Disambiguator:
         """
         from wsdmeta.lexicography.statistics.counting import Request, count_senses
 
-        loop = CorpusLoop(self._corpus(source, reading), on_error, report)
+        audits = [os.fspath(audit)] if isinstance(audit, str | os.PathLike) else []
+        corpus = read_corpus(source, reading, taught=[*self._example_files, *audits])
+        loop = CorpusLoop(corpus, on_error, report)
         request = Request(
             words=word_list(word),
             by=by,

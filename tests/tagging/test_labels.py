@@ -170,7 +170,7 @@ def test_a_folders_own_examples_and_outputs_are_not_its_corpus(cli, tmp_path):
     (folder / "a.txt").write_text(LOAN)
     (folder / "senses.txt").write_text(BANK.read_text())
     (folder / "checked.csv").write_text(f"word,sense,text\nbank,money,{LOAN}")
-    (folder / "sheet.csv").write_text(f"word,sense,text\nbank,river,{REEDS}\nbank,,{REEDS}")
+    (folder / "sheet.csv").write_text(f"id,sense,text\n1,river,{REEDS}\n2,,{REEDS}")
     names = "lines.xlsx", "lines.txt", "tagged.csv", "tagged.jsonl", "stats.xlsx", "stats.json"
     commands = "concordance", "concordance", "annotate", "annotate", "stats", "stats"
     for command, name in zip(commands, names, strict=True):
@@ -186,3 +186,17 @@ def test_a_folder_of_nothing_but_outputs_is_read(bank, write, tmp_path):
     for name in ("a.csv", "b.csv"):
         wsdmeta.concordance(write("in.txt", LOAN), "bank").write(folder / name)
     assert bank.stats(folder).uses == 2
+
+
+def test_a_taught_file_in_the_folder_is_read_only_if_it_has_rows_to_label(bank, tmp_path):
+    (tmp_path / "a.txt").write_text(f"ANN: {LOAN} [laughs]")
+    for name, last in (("done.csv", "river"), ("begun.csv", "")):
+        rows = [
+            ("id", "word", "sense", "text"),
+            (1, "bank", "money", LOAN),
+            (2, "bank", last, REEDS),
+        ]
+        (tmp_path / name).write_text(as_csv([*rows, (3, "bank", last, REEDS)]))
+        bank.teach_file(tmp_path / name)
+    with pytest.warns(wsdmeta.WsdmetaWarning, match="skipped 1 file .*done.csv"):
+        assert bank.stats(tmp_path).uses == 4

@@ -25,6 +25,7 @@ OUR_START = re.compile(
     rb'|\A\{\s*"words": \d+,\s*"uses": \d+,\s*"failed"'
 )
 EXAMPLE_LINE = re.compile(r"[^\[\]]{1,60}:\s.*\[[^\[\]]+\].*")
+FEWEST_EXAMPLES = 3  # a line or two of a play may look like examples
 LISTS_OF_LINES = ({"place", "predicted", "confidence"}, {"sense", "share", "per_million"})
 """Some fields of the mistakes that `evaluate` lists, and of the workbook of `stats`."""
 OUR_FIELDS = (
@@ -40,22 +41,24 @@ Label = tuple[str, str]
 
 
 def is_own_file(path: str, how: Reading, *, was_taught: bool) -> bool:
-    """Whether it is an output or a file of examples. A sheet with rows yet to label is neither."""
+    """Whether it is an output or a file of examples, which is no part of its folder's corpus."""
     if extension(path) not in (*TABLES, ".txt", ".html", ".htm"):
         return False
     start = _start_of(path)
     if OUR_START.search(start):
         return True
     if extension(path) not in TABLES:
-        return was_taught or _is_examples(start)
+        return was_taught or _example_lines(start) >= FEWEST_EXAMPLES
     with _rows(path, how) as rows:
         for first in islice(rows, 1):
             fields = {name.removeprefix(OURS) for name in first.fields}
             fields.update(first.earlier_answers if isinstance(first, TableRow) else ())
             if isinstance(first.fields.get("senses"), list) or any(x <= fields for x in OUR_FIELDS):
                 return True
-            if was_taught or set(map(plain_name, fields)) <= EXAMPLES_HEADINGS:
-                return bool(first.get("sense")) and all(map(_is_taught, rows))
+            if {"sense"} <= set(map(plain_name, fields)) <= EXAMPLES_HEADINGS:
+                return True
+            if was_taught:  # a sheet that has rows yet to label is a corpus too
+                return _is_taught(first) and all(map(_is_taught, rows))
     return False
 
 
@@ -65,7 +68,7 @@ def _is_taught(row: Row) -> bool:
 
 def has_other_labels(path: str, inputs: Iterable[Input], how: Reading) -> bool:
     """Whether the file has labels that none of the `inputs` has, and so must not be replaced."""
-    if extension(path) == ".txt" and _is_examples(_start_of(path)):
+    if extension(path) == ".txt" and _example_lines(_start_of(path)):
         return True
     labels = _labels(path, how)
     for given in inputs:
@@ -81,6 +84,8 @@ def _labels(given: Input, how: Reading) -> set[Label]:
     with _rows(given, how) as rows:
         for row in rows:
             if any(fields <= row.fields.keys() for fields in LISTS_OF_LINES):
+                break
+            if isinstance(row, TableRow) and row.get("sense") is None:  # so no row has one
                 break
             for label in (x for x in labels_in(row) if not x.is_copy):
                 letters = re.sub(r"\W", "", row.markup.text or str(row.get("text")))
@@ -105,9 +110,9 @@ def _start_of(path: str) -> bytes:
     return b""
 
 
-def _is_examples(start: bytes) -> bool:
-    """Whether each whole line at the start of a text file is `sense: a [marked] example`."""
+def _example_lines(start: bytes) -> int:
+    """How many whole lines start a text file, if each is `sense: a [marked] example`. Else 0."""
     lines = start.decode("utf-8-sig", "replace").splitlines()
     whole = lines[:-1] if len(start) == START_BYTES else lines
     examples = list(filter(holds_example, whole))
-    return bool(examples) and all(map(EXAMPLE_LINE.fullmatch, examples))
+    return len(examples) if all(map(EXAMPLE_LINE.fullmatch, examples)) else 0
