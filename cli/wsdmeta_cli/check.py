@@ -53,7 +53,9 @@ def check(
 
 
 def _print_word(word: "wsdmeta.WordCheck") -> None:
-    senses = count(len(word.examples), "sense" if word.word else "label")
+    senses = count(
+        len(word.examples.keys() - {wsdmeta.NO_SENSE}), "sense" if word.word else "label"
+    )
     examples = count(sum(word.examples.values()), "example")
     if word.accuracy is None:
         accuracy = "nothing to tell apart by leaving one out"
