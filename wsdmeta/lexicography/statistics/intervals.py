@@ -84,6 +84,10 @@ def estimate(
     """
     groups, senses = known.shape
     members = np.eye(senses) if members is None else members
+    if not checks:
+        return _as_counted(known + unchecked, members), _as_counted(
+            _total(known + unchecked), members
+        )
     weights = np.zeros((groups, senses, senses))
     squares = np.zeros((groups, senses, 1))
     for check in checks:
@@ -97,6 +101,12 @@ def estimate(
     uses = _total(parts.uses)  # so that the groups add up to the whole
     centre = (pooled.centre + uses - pooled.uses).clip(0, pooled.totals)
     return parts, Estimates(uses, pooled.variance, centre, pooled.totals)
+
+
+def _as_counted(counts: Floats, members: Floats) -> Estimates:
+    """With no audit. Its intervals are honest only if every use is labelled."""
+    uses = counts @ members
+    return Estimates(uses, np.zeros_like(uses), uses, counts.sum(1, keepdims=True))
 
 
 def _total(counts: Floats) -> Floats:
