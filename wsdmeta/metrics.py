@@ -43,14 +43,6 @@ class Estimate:
     low: float
     high: float
 
-    @property
-    def below(self) -> float:
-        return self.share - self.low
-
-    @property
-    def above(self) -> float:
-        return self.high - self.share
-
 
 def wilson(share: float, size: int) -> Estimate:
     """Wilson's score interval for a share of a sample. An empty sample rules nothing out."""
@@ -58,10 +50,7 @@ def wilson(share: float, size: int) -> Estimate:
         return Estimate(share, 0.0, 1.0)
     centre = (share * size + Z**2 / 2) / (size + Z**2)
     margin = Z * sqrt(share * (1 - share) * size + Z**2 / 4) / (size + Z**2)
-    return with_margins(share, share - (centre - margin), centre + margin - share)
-
-
-def with_margins(share: float, below: float, above: float) -> Estimate:
-    """Rounding errors must not take an interval past 0 or 1, or off its own share."""
+    # Rounding errors must not take an interval past 0 or 1, or off its own share.
     share = min(share, 1.0)
-    return Estimate(share, min(max(share - below, 0.0), share), max(min(share + above, 1.0), share))
+    low = min(max(centre - margin, 0.0), share)
+    return Estimate(share, low, max(min(centre + margin, 1.0), share))

@@ -9,15 +9,15 @@ from typing import Unpack
 from wsdmeta.arguments import checked
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.formats.corpus import CorpusReader, FileOrFrame, read_corpus
-from wsdmeta.formats.examples.notation import with_brackets
+from wsdmeta.formats.examples.editor import NewExample
 from wsdmeta.formats.options import FOR_EXAMPLES, ReadingOptions
 from wsdmeta.formats.results import FlatRow
 from wsdmeta.formats.streams.opening import extension
 from wsdmeta.formats.writing import write_flat_rows
 from wsdmeta.lexicon.example_files import read_examples
-from wsdmeta.lexicon.examples import TaughtExample
+from wsdmeta.lexicon.examples import TaughtExample, distinct_lines
 from wsdmeta.lexicon.resolving import resolve
-from wsdmeta.matching.contexts import Context, KnownUses
+from wsdmeta.matching.contexts import KnownUses
 from wsdmeta.matching.finder import word_key
 from wsdmeta.system.files import AnyPath
 
@@ -92,22 +92,17 @@ def agree(
 
 def _uses(files: CorpusReader, language: str) -> list[TaughtExample]:
     """A line that is repeated counts once."""
-    distinct: dict[Context, TaughtExample] = {}
-    for use in resolve(read_examples(files), language, {}).examples:
-        if not use.is_definition:
-            earlier = distinct.setdefault(Context.of(use.example.text, use.span), use)
-            if earlier.sense != use.sense:
-                warn(f"{use.place}: {earlier.place} is the same line, and its sense counts.")
-    return list(distinct.values())
+    examples = resolve(read_examples(files), language, {}).examples
+    return distinct_lines(examples, lambda use: use.context)
 
 
 def _paired(mine: Sequence[TaughtExample], yours: Sequence[TaughtExample]) -> Iterator[Pair]:
     known = KnownUses[TaughtExample]()
     for use in yours:
-        known.add(Context.of(use.example.text, use.span), use)
+        known.add(use.context, use)
     taken = set()
     for use in mine:
-        others = known.get(Context.of(use.example.text, use.span))
+        others = known.get(use.context)
         if other := next((other for other in others if other not in taken), None):
             taken.add(other)
             yield use, other
@@ -130,7 +125,5 @@ def _figures(pairs: Sequence[Pair]) -> WordAgreement:
 
 def _row(pair: Pair) -> FlatRow:
     one, other = pair
-    text = one.example.text
-    start, end = one.span
-    marked = with_brackets(text[:start], text[start:end], text[end:])
+    marked = NewExample(one.word, one.example).marked
     return dict(zip(COLUMNS, (one.word, "", one.sense, other.sense, marked), strict=True))

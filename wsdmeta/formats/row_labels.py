@@ -29,8 +29,9 @@ class RowLabel:
 
 def labels_in(row: Row) -> list[RowLabel]:
     """The row's labels, the weightiest last. Of our own answers, only corrected ones are labels."""
-    earlier = row.earlier_answers if isinstance(row, TableRow) else {}
-    labels = [*_among_our_answers(row, earlier), *_in_sense_column(row)]
+    labels = list(_in_sense_column(row))
+    if isinstance(row, TableRow) and row.earlier_answers:
+        labels = [*_among_our_answers(row, row.earlier_answers), *labels]
     return sorted(labels, key=lambda label: not label.is_copy)
 
 

@@ -81,7 +81,7 @@ class Audit(Questions):
     ) -> dict[str, Population]:
         earlier: dict[str, KnownUses[int]] = defaultdict(KnownUses)
         for number, line in enumerate(self._earlier):
-            earlier[word_key(line.word)].add(Context.of(line.example.text, line.span), number)
+            earlier[word_key(line.word)].add(line.context, number)
         populations: dict[str, Population] = defaultdict(Population)
         for passage in loop.with_senses(tagger):
             for use in passage.uses:

@@ -97,8 +97,10 @@ def periods(values: Collection[str], column: str) -> dict[str, str] | None:
 def _orders(values: Collection[str]) -> list[bool]:
     """Whether the day may come first, and whether the month may, in all the values."""
     numbers = [match for value in values if (match := DAY_OR_MONTH_FIRST.fullmatch(value))]
+    if not numbers:
+        return [False]  # the order makes no difference, so one reading will do
     months = {True: [int(x[2]) for x in numbers], False: [int(x[1]) for x in numbers]}
-    return [day_first for day_first, own in months.items() if max(own, default=0) <= 12]
+    return [day_first for day_first, own in months.items() if max(own) <= 12]
 
 
 def _merged(days: Mapping[str, str]) -> dict[str, str]:

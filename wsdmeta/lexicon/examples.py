@@ -1,11 +1,12 @@
 """An example as the user gave it, and as it is taught."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from wsdmeta.errors import WsdmetaError, quoted
+from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.example import Example, Span
+from wsdmeta.matching.contexts import Context
 from wsdmeta.matching.finder import word_key
 from wsdmeta.matching.rules import NO_RULES, MatchRules
 
@@ -49,9 +50,25 @@ class TaughtExample:
         return self.example.span or (0, 0)
 
     @property
+    def context(self) -> Context:
+        return Context.of(self.example.text, self.span)
+
+    @property
     def definition(self) -> str | None:
         """Its text without the word that `Example.of_definition` puts first."""
         return self.example.text[self.span[1] + len(": ") :] if self.is_definition else None
+
+
+def distinct_lines(
+    examples: Iterable[TaughtExample], key: Callable[[TaughtExample], Hashable]
+) -> list[TaughtExample]:
+    """The first use with each key, and no definition. A repeat with another sense is named."""
+    distinct: dict[Hashable, TaughtExample] = {}
+    for line in (line for line in examples if not line.is_definition):
+        first = distinct.setdefault(key(line), line)
+        if first.sense != line.sense:
+            warn(f"{line.place}: {first.place} is the same line, and its sense counts.")
+    return list(distinct.values())
 
 
 def marked(example: Example, context: int = SHOWN_CONTEXT) -> str:

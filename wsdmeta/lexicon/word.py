@@ -75,7 +75,7 @@ class TaughtWord:
         labels = KnownUses[str]()
         for taught in self.examples:
             if not taught.is_definition:
-                labels.add(Context.of(taught.example.text, taught.span), taught.sense)
+                labels.add(taught.context, taught.sense)
         return labels
 
     @cached_property

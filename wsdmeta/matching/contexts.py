@@ -59,9 +59,6 @@ class KnownUses(Generic[T]):
     def __init__(self) -> None:
         self._by_core: dict[tuple[str, str], list[tuple[Context, T]]] = defaultdict(list)
 
-    def __bool__(self) -> bool:
-        return bool(self._by_core)
-
     def add(self, context: Context, value: T) -> None:
         self._by_core[context.core].append((context, value))
 

@@ -42,7 +42,7 @@ def _meant_by(label: RowLabel, targets: list[Target], row: Row) -> list[Target]:
 
 def _is_bracketed(target: Target) -> bool:
     start, end = target.span
-    return target.text[:start].endswith("[") and target.text.startswith("]", end)
+    return target.text.endswith("[", 0, start) and target.text.startswith("]", end)
 
 
 def _sense(label: RowLabel, target: Target) -> str | None:

@@ -13,7 +13,7 @@ from wsdmeta.formats.corpus import CorpusReader
 from wsdmeta.formats.examples.saving import DRAWN_FROM, WEIGHT
 from wsdmeta.formats.rows import Row
 from wsdmeta.lexicography.statistics.significance import Counts
-from wsdmeta.lexicon.examples import TaughtExample
+from wsdmeta.lexicon.examples import TaughtExample, distinct_lines
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.matching.contexts import Context, KnownUses
 from wsdmeta.matching.finder import word_key
@@ -53,14 +53,10 @@ class CheckedLines:
         self._known: dict[str, KnownUses[CheckedLine]] = defaultdict(KnownUses)
         self._unseen: dict[CheckedLine, None] = {}
         lines = [line for line in lines if not line.is_definition]
-        distinct: dict[tuple[str, Context], TaughtExample] = {}
-        for line in lines:
-            key = word_key(line.word), Context.of(line.example.text, line.span)
-            if distinct.setdefault(key, line).sense != line.sense:
-                warn(f"{line.place}: {distinct[key].place} is the same line, and its sense counts.")
-        for (word, context), line in distinct.items():
+        distinct = distinct_lines(lines, lambda line: (word_key(line.word), line.context))
+        for line in distinct:
             checked = CheckedLine(line.place, line.sense, *draws.get(line.place, ()))
-            self._known[word].add(context, checked)
+            self._known[word_key(line.word)].add(line.context, checked)
             self._unseen[checked] = None
         self._count = len(distinct)
         _warn_of_new_senses(lines, words)

@@ -85,9 +85,8 @@ def estimate(
     groups, senses = known.shape
     members = np.eye(senses) if members is None else members
     if not checks:
-        return _as_counted(known + unchecked, members), _as_counted(
-            _total(known + unchecked), members
-        )
+        counts = known + unchecked
+        return _as_counted(counts, members), _as_counted(_total(counts), members)
     weights = np.zeros((groups, senses, senses))
     squares = np.zeros((groups, senses, 1))
     for check in checks:

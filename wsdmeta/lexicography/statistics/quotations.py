@@ -35,7 +35,7 @@ class Candidates:
 
     def __init__(self, taught: Sequence[TaughtExample]) -> None:
         self._taught_texts = [stable(x.example.text) for x in taught]
-        self._taught_uses = [Context.of(x.example.text, x.span) for x in taught]
+        self._taught_uses = [x.context for x in taught]
         self._best: list[tuple[float, Quotation]] = []
 
     def add(self, quotation: Quotation, sureness: float) -> None:

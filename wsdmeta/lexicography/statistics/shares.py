@@ -62,8 +62,8 @@ class WordShares:
         self._tally = tally
         self._division = division
         self._uses = tally.uses()
-        self._groups = division.group_of[self._uses.values]
-        self._present, self._places = np.unique(self._groups, return_inverse=True)
+        groups = division.group_of[self._uses.values]
+        self._present, self._places = np.unique(groups, return_inverse=True)
         self._senses = tally.senses
         self._entries = list(with_parents(self._senses))
         is_known = self._uses.true != UNKNOWN
@@ -183,7 +183,7 @@ class WordShares:
         return round(right / sum(check.weight for check in given), DECIMALS) if given else None
 
     def comparisons(self) -> Iterator[Comparison]:
-        if not self.is_checked:
+        if not self.is_checked or len(self._present) < 2:
             return
         uses = self._uses
         parts, _ = estimate(self._known, self._unchecked, self._checks)

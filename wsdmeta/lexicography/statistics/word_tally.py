@@ -67,7 +67,6 @@ class WordTally:
         self._taught = word.senses
         self._numbers = {sense: number for number, sense in enumerate(self._taught)}
         self._uses = array("i")
-        self._count = 0
         self._counts: Counter[str] = Counter()
         self._neighbours = Neighbours(word.name)
         examples = [taught for taught in word.examples if not taught.is_definition]
@@ -85,8 +84,7 @@ class WordTally:
         is_labelled = found.decided_by == "label"
         sense = line.sense if line and not is_labelled else tagged
         if line:
-            self.lines.setdefault(line, self._count)
-        self._count += 1
+            self.lines.setdefault(line, self._counts.total())
         self._counts[tagged] += 1
         true = self._number(sense) if line or is_labelled else UNKNOWN
         self._uses.extend((origin.value, origin.document, origin.file))
@@ -109,7 +107,7 @@ class WordTally:
         return [*self._taught, *sorted(others, key=lambda x: (x == NO_SENSE, -self._counts[x], x))]
 
     def uses(self) -> Uses:
-        columns = np.array(self._uses, np.int64).reshape(self._count, -1).T
+        columns = np.array(self._uses, np.int64).reshape(self._counts.total(), -1).T
         values, documents, files, tagged, labelled, true = columns
         places = {sense: place for place, sense in enumerate(self.senses)}
         indices = np.array([*(places[sense] for sense in self._numbers), UNKNOWN])
