@@ -2,7 +2,7 @@
 
     python benchmarks/abbreviations.py [--data DIR] [--model NAME]
 
-It needs the corpora craft and gladis. docs/results.md describes the two tests. The figures of
+It needs the corpora craft and gladis. docs/results.md describes the tests. The figures of
 `default` go into models/results/shipped.json and that page. Another model's are only printed.
 """
 
@@ -12,7 +12,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -31,6 +31,7 @@ from wsdmeta.example import Example
 from wsdmeta.matching.capitals import is_ordinary_word
 from wsdmeta.matching.finder import Finder, Spelling, word_key
 from wsdmeta.matching.inflections import english_lemmas
+from wsdmeta.prediction import NO_SENSE
 
 SUITE = "abbreviations"
 FOLDS = 5
@@ -43,6 +44,8 @@ class BareUse:
     short: str
     long: str
     example: Example
+    place: tuple[str, int, int] | None = None
+    """Its article, its line there, and its start in that."""
 
 
 IsRight = Callable[[wsdmeta.Abbreviation | None, BareUse], bool]
@@ -58,25 +61,46 @@ class Outcome:
     flag: str = ""
 
 
-def resolve(corpus: Sequence[Path], uses: Sequence[BareUse], model: str) -> Iterator[Outcome]:
-    """Make a glossary from the corpus, and tag the uses with it, as a user would."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        senses = defaultdict(list)
-        for abbreviation in wsdmeta.abbreviations(corpus, folder / "glossary.csv"):
-            senses[word_key(abbreviation.word)].append(abbreviation)
-        known = [use for use in uses if word_key(use.short) in senses]
-        write_rows(folder / "uses.jsonl", map(row_of, known))
-        wsd = wsdmeta.Disambiguator.load(model)
-        wsd.teach_file(folder / "glossary.csv")
-        wsd.annotate(folder / "uses.jsonl", folder / "tagged.jsonl")
-        lines = (folder / "tagged.jsonl").read_bytes().splitlines()
-    yield from (Outcome(use, []) for use in uses if word_key(use.short) not in senses)
-    for use, line in zip(known, lines, strict=True):
-        (found,) = json.loads(line)["senses"]
-        own = senses[word_key(use.short)]
-        answer = next(sense for sense in own if sense.sense == found["sense"])
-        yield Outcome(use, own, answer, found["flag"])
+class Glossary:
+    """Made from a corpus and taught, as a user would."""
+
+    def __init__(self, corpus: Sequence[Path], model: str, folder: Path) -> None:
+        self._folder = folder
+        self._senses = defaultdict(list)
+        for abbreviation in wsdmeta.abbreviations(corpus, folder / "glossary.csv", force=True):
+            self._senses[word_key(abbreviation.word)].append(abbreviation)
+        self._wsd = wsdmeta.Disambiguator.load(model)
+        self._wsd.teach_file(folder / "glossary.csv")
+
+    def on_rows(self, uses: Sequence[BareUse]) -> list[Outcome]:
+        """Each use is a row of its own."""
+        known = [use for use in uses if word_key(use.short) in self._senses]
+        write_rows(self._folder / "uses.jsonl", map(row_of, known))
+        rows = self._tagged(self._folder / "uses.jsonl")
+        answers = {use: row["senses"][0] for use, row in zip(known, rows, strict=True)}
+        return [self._outcome(use, answers.get(use)) for use in uses]
+
+    def in_files(self, uses: Sequence[BareUse]) -> list[Outcome]:
+        """The uses stay in their files, which are tagged whole."""
+        answers = {
+            (file, row["line"], found["start"], word_key(found["word"])): found
+            for file in {use.place[0] for use in uses}
+            for row in self._tagged(Path(file), unit="line")
+            for found in row["senses"]
+        }
+        return [self._outcome(use, answers.get((*use.place, word_key(use.short)))) for use in uses]
+
+    def _tagged(self, source: Path, **reading: str) -> list[dict]:
+        self._wsd.annotate(source, self._folder / "tagged.jsonl", force=True, **reading)
+        lines = (self._folder / "tagged.jsonl").read_bytes().splitlines()
+        return [json.loads(line) | {"line": number} for number, line in enumerate(lines, 1)]
+
+    def _outcome(self, use: BareUse, found: dict | None) -> Outcome:
+        own = self._senses.get(word_key(use.short), [])
+        if not found:
+            return Outcome(use, own)
+        name = found["runner_up"] if found["sense"] == NO_SENSE else found["sense"]
+        return Outcome(use, own, next((x for x in own if x.sense == name), None), found["flag"])
 
 
 def row_of(use: BareUse) -> dict[str, object]:
@@ -90,7 +114,8 @@ def write_rows(path: Path, rows: Iterable[dict[str, object]]) -> None:
 
 def bare_uses(article: Path) -> Iterator[BareUse]:
     """A few uses of each short form that the article defines in one way, with that hidden."""
-    paragraphs = [" ".join(line.split()) for line in article.read_text("utf-8").splitlines()]
+    paragraphs = article.read_text("utf-8").split("\n")
+    lines = {paragraph: number for number, paragraph in enumerate(paragraphs, 1)}
     defined = {paragraph: list(find_definitions(paragraph)) for paragraph in paragraphs}
     long_forms = defaultdict(list)
     for definition in (found for own in defined.values() for found in own):
@@ -108,7 +133,8 @@ def bare_uses(article: Path) -> Iterator[BareUse]:
             if not any(x.span[0] <= use.span[0] < x.span[1] for x in definitions)
         ]
         for use in Random(f"{article.name}/{short}").sample(uses, min(len(uses), USES_AN_ARTICLE)):
-            yield BareUse(short, longs[0], hidden(use, short, longs, "en"))
+            place = str(article), lines[use.text], use.span[0]
+            yield BareUse(short, longs[0], hidden(use, short, longs, "en"), place)
 
 
 def has_spelling(sense: wsdmeta.Abbreviation | None, use: BareUse) -> bool:
@@ -121,19 +147,24 @@ def has_name(sense: wsdmeta.Abbreviation | None, use: BareUse) -> bool:
     return sense is not None and letters_of(key_of(sense.sense)) == letters_of(key_of(use.long))
 
 
-def craft(data: Path | None, model: str) -> Iterator[Record]:
+def craft(data: Path | None, model: str, folder: Path) -> Iterator[Record]:
     articles = sorted(locate(data, "craft", "craft/articles/txt").glob("*.txt"))
     outcomes = []
+    in_articles = []
     for fold in range(FOLDS):
         held_out = articles[fold::FOLDS]
         uses = [use for article in held_out for use in bare_uses(article)]
-        outcomes += resolve([path for path in articles if path not in held_out], uses, model)
+        glossary = Glossary([path for path in articles if path not in held_out], model, folder)
+        outcomes += glossary.on_rows(uses)
+        in_articles += glossary.in_files(uses)
     taught = [x for x in outcomes if is_taught(x)]
     for name, part in (
         ("craft-taught", taught),
         ("craft-ambiguous", [x for x in taught if len(x.senses) > 1]),
         ("craft-untaught", [x for x in outcomes if x.senses and not is_taught(x)]),
         ("craft-all", outcomes),
+        ("craft-defined-taught", [x for x in in_articles if is_taught(x)]),
+        ("craft-defined-untaught", [x for x in in_articles if x.senses and not is_taught(x)]),
     ):
         yield record_of(name, part, has_spelling)
 
@@ -142,16 +173,26 @@ def is_taught(outcome: Outcome) -> bool:
     return any(has_spelling(sense, outcome.use) for sense in outcome.senses)
 
 
-def terms(data: Path | None, model: str) -> Iterator[Record]:
+def terms(data: Path | None, model: str, folder: Path) -> Iterator[Record]:
     uses = corpora.read_acronyms(data)
     for count in DEFINITIONS:
         episodes = [x for x in sampling.shot_episodes(uses, count) if x.name.endswith("#0")]
         bare = [BareUse(x.target, str(x.label), x) for episode in episodes for x in episode.query]
-        with tempfile.TemporaryDirectory() as folder:
-            corpus = Path(folder, "corpus.jsonl")
-            write_rows(corpus, ({"text": defining(x)} for one in episodes for x in one.support))
-            outcomes = list(resolve([corpus], bare, model))
-        yield record_of(f"terms-{count}", outcomes, has_name)
+        corpus = folder / "corpus.jsonl"
+        write_rows(corpus, ({"text": defining(x)} for one in episodes for x in one.support))
+        glossary = Glossary([corpus], model, folder)
+        yield record_of(f"terms-{count}", glossary.on_rows(bare), has_name)
+    # The worst case for a file's earlier definitions: one for each acronym, and none that differs.
+    path = folder / "unrelated.txt"
+    rng = Random(0)
+    first = [defining(rng.choice(episode.support)) for episode in episodes]
+    rng.shuffle(bare)
+    path.write_text("".join(f"{x}\n" for x in (*first, *(use.example.text for use in bare))))
+    placed = [
+        replace(use, place=(str(path), line, use.example.span[0]))
+        for line, use in enumerate(bare, len(first) + 1)
+    ]
+    yield record_of("terms-unrelated", glossary.in_files(placed), has_name)
 
 
 def defining(use: Example) -> str:
@@ -188,10 +229,11 @@ def main() -> None:
     parser.add_argument("--model", default="default")
     options = parser.parse_args()
     measured = []
-    for test in (craft, terms):
-        for record in test(options.data, options.model):
-            print(json.dumps(record), flush=True)
-            measured.append(record)
+    with tempfile.TemporaryDirectory() as folder:
+        for test in (craft, terms):
+            for record in test(options.data, options.model, Path(folder)):
+                print(json.dumps(record), flush=True)
+                measured.append(record)
     if options.model == "default":
         save(measured)
 

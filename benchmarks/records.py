@@ -10,6 +10,8 @@ from typing import Any
 import wsdmeta_models
 from wsdmeta.spec.manifest import CONFIG
 from wsdmeta.system.files import sha256, write_text
+from wsdmeta.tagging.options import ENGLISH_MODELS
+from wsdmeta.wordnet import weights
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = Path("models/results/shipped.json")
@@ -21,10 +23,14 @@ Record = dict[str, Any]
 
 
 def fingerprint(model: str) -> str:
-    """A model's config holds its calibration and the checksums of its files, so it is enough."""
+    """A model's config holds its calibration and the checksums of its files, so it is enough.
+
+    The dictionary's weights also decide the fit of the English models.
+    """
     if model == BASELINE:
         return "frozen BERT"
-    return sha256(wsdmeta_models.FOLDER / model / CONFIG)[:12]
+    own = sha256(wsdmeta_models.FOLDER / model / CONFIG)[:12]
+    return f"{own} {sha256(weights.SHIPPED)[:12]}" if model in ENGLISH_MODELS else own
 
 
 def read_records(root: Path) -> list[Record]:

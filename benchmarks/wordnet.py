@@ -27,7 +27,7 @@ from wsdmeta.formats.rows import Row
 from wsdmeta.metrics import calibration_error
 from wsdmeta.progress import silent
 from wsdmeta.tagging.options import Options, open_tagger
-from wsdmeta.wordnet.corpora import own_folder
+from wsdmeta.wordnet.semcor_uses import nltk_corpus
 from wsdmeta.wordnet.words import pos_letter
 
 FIRST_SENTENCE = "The old farmer moored his small boat by the muddy bank of the river."
@@ -43,8 +43,8 @@ class Bench:
     model: str
     folder: Path
 
-    def annotate(self, source: Path) -> tuple[list[list[dict]], float]:
-        """Each row's answers, and the seconds that the command took."""
+    def annotate(self, source: Path, **more: str) -> tuple[list[list[dict]], float]:
+        """Each row's answers, and the seconds that the command took. `more` are its variables."""
         output = self.folder / "tagged.jsonl"
         command = [*ANNOTATE, source, "--wordnet", "--model", self.model, "--output", output]
         with tempfile.TemporaryDirectory() as cache:
@@ -52,9 +52,8 @@ class Bench:
             empty = (
                 {"WSDMETA_CACHE": cache} if self.model == "default" else {"WSDMETA_CACHE_MB": "0"}
             )
-            data = os.pathsep.join([os.environ.get("NLTK_DATA", ""), str(own_folder())])
             began = time.perf_counter()
-            subprocess.run(command, env=os.environ | empty | {"NLTK_DATA": data}, check=True)
+            subprocess.run(command, env=os.environ | empty | more, check=True)
             seconds = time.perf_counter() - began
         lines = output.read_text("utf-8").splitlines()
         output.unlink()
@@ -81,12 +80,12 @@ def given(bench: Bench) -> Iterator[Figure]:
     yield "words a second", len(bench.gold) / seconds
 
 
-def raw(bench: Bench) -> Iterator[Figure]:
+def raw(bench: Bench, **variables: str) -> Iterator[Figure]:
     """The same sentences as plain text. An instance that is not found gets no answer."""
     path = bench.folder / "plain.jsonl"
     texts = (row.markup.text.replace("_", " ") for row in bench.rows)
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-    answers, seconds = bench.annotate(path)
+    answers, seconds = bench.annotate(path, **variables)
     found = bench.at_instances(answers)
     yield from _accuracy(bench, found)
     yield "found", len(found) / len(bench.gold)
@@ -97,12 +96,17 @@ def raw(bench: Bench) -> Iterator[Figure]:
     yield "words a second", sum(map(len, answers)) / seconds
 
 
+def spacy(bench: Bench) -> Iterator[Figure]:
+    """As `raw`, with spaCy's lemmas and parts of speech."""
+    return raw(bench, WSDMETA_SPACY="en_core_web_sm")
+
+
 def _accuracy(bench: Bench, answers: dict[str, dict]) -> Iterator[Figure]:
     for score in bench.scores({name: entry["sense"] for name, entry in answers.items()}):
         yield f"F1, {score.part}", score.f1
     outcomes = [(x["confidence"], x["sense"] in bench.gold[name]) for name, x in answers.items()]
     yield "calibration error", calibration_error(outcomes)
-    yield "flagged none", fmean(entry["flag"] == "none" for entry in answers.values())
+    yield "poor fit", fmean(entry["fit"] < wsdmeta.NONE_BELOW for entry in answers.values())
 
 
 def withheld(bench: Bench) -> Iterator[Figure]:
@@ -113,7 +117,7 @@ def withheld(bench: Bench) -> Iterator[Figure]:
     for row in bench.rows:
         for token in row.markup.instances:
             target = wordnet.at(token.lemma, row.markup.text, token.span, token.pos)
-            senses = wordnet.inventory.senses(target.word, target.pos)
+            senses = wordnet.dictionary.senses(target.word, target.pos)
             if wrong := [x for x in senses if x.entry.key not in bench.gold[token.id]]:
                 targets.append(target)
                 whole.append(senses)
@@ -125,7 +129,7 @@ def withheld(bench: Bench) -> Iterator[Figure]:
     yield "uses", len(targets)
     yield "AUROC of fit", auroc([x.fit for x in known], [x.fit for x in unknown])
     for name, predictions in (("with the right sense", known), ("without it", unknown)):
-        yield f"flagged none, {name}", fmean(x.flag == "none" for x in predictions)
+        yield f"poor fit, {name}", fmean(x.fit < wsdmeta.NONE_BELOW for x in predictions)
         yield f"flagged ok, {name}", fmean(x.flag == "ok" for x in predictions)
 
 
@@ -139,7 +143,7 @@ def lesk(bench: Bench) -> Iterator[Figure]:
     """NLTK's Lesk on the usual task. Its time leaves out the loading of WordNet."""
     import nltk.wsd
 
-    nltk.data.path.append(str(own_folder()))
+    nltk.data.path.append(str(nltk_corpus("wordnet", silent).parent.parent))
     nltk.corpus.wordnet.ensure_loaded()
     answers = {}
     began = time.perf_counter()
@@ -154,7 +158,7 @@ def lesk(bench: Bench) -> Iterator[Figure]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (first, given, raw, withheld, lesk)}
+    parts = {part.__name__: part for part in (first, given, raw, spacy, withheld, lesk)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

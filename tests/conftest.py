@@ -51,11 +51,13 @@ def _default_model(request, monkeypatch):
     """`default` opens the stand-in, or in a test marked `shipped`, one shared copy of itself."""
 
     def open_for_test(name, threads, report, device, *, lazy):
-        if name == CueModel.name:  # as a saved lexicon or a pickle asks
+        is_shipped = request.node.get_closest_marker("shipped")
+        # A saved lexicon or a pickle asks for the stand-in by its own name.
+        if name == CueModel.name or (name == "multilingual" and not is_shipped):
             return CueModel(thread_count(threads))
         if name != "default" or device != "cpu" or lazy:
             return open_model(name, threads, report, device, lazy=lazy)
-        if request.node.get_closest_marker("shipped"):
+        if is_shipped:
             return shipped_model(threads)
         return CueModel(thread_count(threads))
 

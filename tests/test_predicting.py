@@ -69,7 +69,8 @@ def test_with_one_sense_the_alternative_is_none(wsd):
         wsd.predict(t)[0] for t in ("Apple reported record profits.", "Peel the apples.")
     )
     assert (firm.flag, firm.runner_up, firm.confidence) == ("ok", None, 1)
-    assert (fruit.flag, fruit.sense) == ("none", "company")
+    assert (fruit.flag, fruit.sense, fruit.runner_up) == ("none", "(none)", "company")
+    assert fruit.confidence == pytest.approx(1 - fruit.fit)
 
 
 @pytest.mark.shipped
@@ -91,10 +92,10 @@ def test_definitions_alone_can_teach(wsd):
         ({"doubtful_below": 1, "none_below": 1}, "none"),
     ],
 )
-def test_thresholds_set_the_flag_and_never_the_sense(thresholds, flag):
+def test_thresholds_set_the_flag_and_never_the_closest_sense(thresholds, flag):
     wsd = wsdmeta.Disambiguator.load(**thresholds)
     wsd.teach_file(BANK)
-    assert [(p.sense, p.flag) for p in wsd.predict("We walked along the river bank.")] == [
+    assert [(p.closest, p.flag) for p in wsd.predict("We walked along the river bank.")] == [
         ("river", flag)
     ]
 

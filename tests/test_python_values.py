@@ -133,7 +133,7 @@ def test_vectors_are_closer_within_a_sense_and_the_same_in_a_batch(wsd):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda wsd: wsd.load(5), "model is of type int: .*\n  Pass a string or a path"),
+        (lambda wsd: wsd.load(5), "model is of type int: .*\n  Pass a string, a path or None"),
         (lambda wsd: wsd.load(none_below="0.5"), "none_below is of type str"),
         (lambda wsd: wsd.load(threads=1.5), "a whole number or None"),
         (lambda wsd: wsd.load(wordnet=[1]), "a word is of type int"),

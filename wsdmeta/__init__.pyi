@@ -36,6 +36,7 @@ from .lexicography.questions import Question as Question
 from .lexicography.reviewing import Review as Review
 from .lexicography.statistics.results import Collocate as Collocate
 from .lexicography.statistics.results import Comparison as Comparison
+from .lexicography.statistics.results import Lookalike as Lookalike
 from .lexicography.statistics.results import Quotation as Quotation
 from .lexicography.statistics.results import Share as Share
 from .lexicography.statistics.results import Statistics as Statistics

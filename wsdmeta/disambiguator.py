@@ -33,7 +33,7 @@ from wsdmeta.system.files import AnyPath, optional_path
 from wsdmeta.tagging.annotation import Annotation, Summary, annotate_here, annotate_on_ray
 from wsdmeta.tagging.in_memory import embed_uses, predict_texts
 from wsdmeta.tagging.loop import CorpusLoop
-from wsdmeta.tagging.options import Options, open_tagger, teach_saved
+from wsdmeta.tagging.options import Options, follow_language, open_tagger, teach_saved
 from wsdmeta.tagging.pickling import PickledDisambiguator
 from wsdmeta.tagging.tagger import Tagger
 
@@ -74,7 +74,7 @@ class Disambiguator:
     @checked
     def load(
         cls,
-        model: AnyPath = "default",
+        model: AnyPath | None = None,
         *,
         language: str | None = None,
         threads: int | None = None,
@@ -90,8 +90,9 @@ class Disambiguator:
         """Open a shipped model by name, a model folder, a Hugging Face encoder or a saved lexicon.
 
         Args:
-            language: whose inflections to find, as an ISO code, or "none" for exact forms.
-                By default English, or that of a saved lexicon which is opened or taught first.
+            model: `default` for English and `multilingual` for other languages, unless named.
+            language: the texts', as an ISO code, or "none" to find only exact forms. By default it
+                is that of the examples or the saved lexicon that are taught first.
             threads: by default, one for each available core.
             doubtful_below: the confidence under which a use is flagged `doubtful`.
             none_below: the fit under which it is flagged `none`.
@@ -173,6 +174,7 @@ class Disambiguator:
         self._example_files += files.stored_files
 
     def _teach(self, examples: Sequence[RawExample]) -> None:
+        follow_language(examples, self._lexicon, self._options)
         self._lexicon.teach_raw(examples)
 
     @checked

@@ -11,10 +11,10 @@ DOUBTFUL_BELOW = 0.7
 NONE_BELOW = 0.5
 DECIMALS = 4  # of a confidence or a fit
 Flag = Literal["ok", "doubtful", "none"]
-DecidedBy = Literal["model", "label"]
+DecidedBy = Literal["model", "label", "definition"]
 FIRST_FIELDS = ("word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag")
 """Those by which any of our outputs is known."""
-OUTPUT_FIELDS = (*FIRST_FIELDS, "decided_by")
+OUTPUT_FIELDS = (*FIRST_FIELDS, "decided_by", "looks_like")
 WORDNET_FIELDS = (*OUTPUT_FIELDS, "synset", "definition")
 CLASS_FIELDS = ("predicted", "runner_up", "confidence", "fit", "flag")
 PROBABILITIES = "probabilities"
@@ -22,7 +22,7 @@ PROBABILITIES = "probabilities"
 ORIGINAL_SENSE = "original_sense"
 """A table's copy of `sense`, by which we can tell that somebody has corrected that."""
 NO_SENSE = "(none)"
-"""The label of a use that has none of the senses, and what such a use is counted as."""
+"""The label or the answer of a use that has none of the senses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,15 +50,18 @@ class Prediction:
 
     Attributes:
         word: the taught word.
-        sense: the user's label, or else the best taught sense, whatever the flag.
-        runner_up: the second best, or None if only one sense was taught.
+        sense: the best taught sense, or `(none)` if that is the flag.
+        runner_up: the next best, or None if there is no other. After `(none)`, the closest.
         confidence: the probability that `sense` is right, given that some taught sense is.
+            For `(none)`, it is 1 - `fit`.
         fit: how well the use fits any taught sense, from 0 to 1; comparable between words.
         flag: `none` if the fit is low, else `doubtful` if the confidence is, else `ok`.
-        nearest: the most similar example of `sense`, with its target in [brackets].
+        nearest: the most similar example of the best sense, with its target in [brackets].
         synset, definition: WordNet's, if `sense` is one of its sense keys.
         probabilities: of each of the word's senses, highest first.
-        decided_by: `label` if the user labelled this very use, and otherwise `model`.
+        decided_by: `label` if the user labelled this very use, `definition` if the text spells
+            it out, and otherwise `model`.
+        looks_like: for `(none)`, the dictionary's definition or the text's long form that fits.
     """
 
     word: str
@@ -74,10 +77,16 @@ class Prediction:
     definition: str | None = None
     probabilities: dict[str, float] = field(default_factory=dict, compare=False, repr=False)
     decided_by: DecidedBy = "model"
+    looks_like: str | None = None
 
     @property
     def span(self) -> Span:
         return self.start, self.end
+
+    @property
+    def closest(self) -> str:
+        """The best of the word's senses, whatever the flag."""
+        return (self.runner_up or self.sense) if self.flag == "none" else self.sense
 
     def as_dict(self, *, probabilities: bool = False) -> dict[str, object]:
         """The entry that `annotate` writes under `senses`."""
@@ -91,7 +100,3 @@ def answer_fields(usual: tuple[str, ...], probabilities: bool) -> tuple[str, ...
 
 def rounded(probabilities: Mapping[str, float]) -> dict[str, float]:
     return {name: round(value, DECIMALS) for name, value in probabilities.items()}
-
-
-def counted_sense(found: Prediction) -> str:
-    return NO_SENSE if found.flag == "none" else found.sense

@@ -13,6 +13,7 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Episode, Example
+from wsdmeta.prediction import NO_SENSE
 
 ANNOTATE = (sys.executable, "-m", "wsdmeta_cli", "annotate")
 BASELINE = (sys.executable, str(Path(__file__).resolve().parent.parent / "baseline.py"))
@@ -24,7 +25,7 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Answer:
-    """What the command said about one query, beside the truth."""
+    """What the command said about one query, beside the truth. `sense` is the best taught one."""
 
     episode: str
     gold: str | None
@@ -32,6 +33,7 @@ class Answer:
     confidence: float
     fit: float
     flag: str
+    has_sense: bool = True
 
 
 def answer_queries(command: Sequence[str], episodes: Sequence[Episode]) -> list[Answer]:
@@ -46,9 +48,21 @@ def answer_queries(command: Sequence[str], episodes: Sequence[Episode]) -> list[
             raise WsdmetaError(f"`{shlex.join(command)}` ended with exit code {status}.")
         output = read_senses(folder)
     return [
-        Answer(episode, use.label, found["sense"], found["confidence"], found["fit"], found["flag"])
+        Answer(
+            episode,
+            use.label,
+            _choice(found),
+            found["confidence"],
+            found["fit"],
+            found["flag"],
+            found["sense"] != NO_SENSE,
+        )
         for (episode, use), (found,) in zip(queries, output, strict=True)
     ]
+
+
+def _choice(found: Row) -> str:
+    return found["runner_up"] if found["sense"] == NO_SENSE else found["sense"]
 
 
 def query_row(word: str, use: Example) -> Row:

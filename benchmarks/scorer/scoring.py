@@ -18,7 +18,7 @@ def score(episodes: Sequence[Episode], answers: Sequence[Answer]) -> dict[str, f
     figures = {
         "episodes": len(episodes),
         "f1": mean_f1(taught),
-        "ece": calibration_error((a.confidence, a.sense == a.gold) for a in taught),
+        "ece": calibration_error((a.confidence, a.sense == a.gold) for a in taught if a.has_sense),
         "false_none": _share_flagged_none(taught),
     }
     if untaught:

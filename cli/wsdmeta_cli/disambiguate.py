@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from typer import Argument
@@ -18,13 +19,14 @@ from wsdmeta_cli.terminal import print_table, printable, say, styled
 
 EXAMPLES = """\b
 Examples:
+  wsdmeta disambiguate "We moored by the [bank]."
   wsdmeta disambiguate "We moored by the bank." \\
       -x "money: The [bank] froze my account." -x "river: Reeds lined both [banks]."
   wsdmeta disambiguate "We moored by the bank." --examples bank.csv --json
   wsdmeta disambiguate "A bass leapt." -w bass -d "fish: a perch-like fish" -d "voice: a low voice"
-  wsdmeta disambiguate "We moored by the bank." --wordnet
   wsdmeta disambiguate --examples bank.csv"""
 CONTEXT = 100  # characters shown on each side of a target
+MARK = re.compile(r"\[([^\W\d_][^\[\]]{0,100})\]")
 COLOURS = {"ok": "green", "doubtful": "yellow", "none": "red"}
 
 
@@ -42,18 +44,24 @@ def disambiguate(
     reading: options.FileFlags,
     loading: options.WordModelFlags,
 ) -> None:
-    """Show the sense of each taught word in some texts."""
+    """Show the sense of each word in some texts.
+
+    With no examples, the senses are WordNet's, and [brackets] pick a word.
+    """
     for text in texts or ():
         # A bare word may be meant as one, and "." is hardly meant as a folder.
         if os.path.exists(text) and text.strip("./") and not text.isalnum():
             raise _not_a_text(text)
-    senses.require()
+    is_first_try = not senses.are_taught and not senses.wordnet
+    if is_first_try:
+        senses = replace(senses, wordnet=True)
+    takes_marks = is_first_try or (senses.wordnet and bool(texts))
     words = words or []
     with progress() as report:
         wsd = loading.disambiguator(report, wordnet=senses.for_wordnet(words), **asdict(thresholds))
         senses.teach(wsd, reading, words)
     for text in texts or _typed_or_piped(reading.encoding):
-        predictions = wsd.predict(text)
+        predictions = _marked(wsd, text) if takes_marks and MARK.search(text) else wsd.predict(text)
         if texts and not predictions and text.isalnum() and os.path.exists(text):
             raise _not_a_text(text)
         if as_json:
@@ -62,6 +70,28 @@ def disambiguate(
         else:
             _print_answers(text, predictions, senses.wordnet, probabilities)
         sys.stdout.flush()
+        if is_first_try and predictions and not as_json:
+            _show_how_to_teach(text[predictions[-1].start : predictions[-1].end])
+            is_first_try = False
+
+
+def _marked(wsd: "wsdmeta.Disambiguator", text: str) -> list[wsdmeta.Prediction]:
+    """The answers for the words in brackets. The model reads the text without those."""
+    plain = MARK.sub(r"\1", text)
+    by_span = {found.span: found for found in wsd.predict(plain)}
+    answers = []
+    for number, mark in enumerate(MARK.finditer(text)):
+        start, end = mark.span(1)
+        span = start - 2 * number - 1, end - 2 * number - 1
+        with suppress(wsdmeta.WsdmetaError):  # if it is no known word
+            found = by_span.get(span) or wsd.predict_span(plain, mark[1], span)
+            answers.append(replace(found, start=start, end=end))
+    return answers
+
+
+def _show_how_to_teach(form: str) -> None:
+    say("These are WordNet's senses. To use your own, give an example of each:")
+    say(f'  -x "one sense: a sentence with [{form}]" -x "another: a sentence with [{form}]"')
 
 
 def _not_a_text(path: str) -> wsdmeta.WsdmetaError:
@@ -110,7 +140,8 @@ def _table_row(text: str, found: wsdmeta.Prediction) -> list[str]:
     if found.flag != "ok":
         confidence += f" ({found.flag})"
     target = text[found.start : found.end]
-    return ["", target, found.sense, found.synset or "", confidence, found.definition or ""]
+    meaning = found.definition or found.looks_like
+    return ["", target, found.sense, found.synset or "", confidence, meaning or ""]
 
 
 def _in_context(text: str, found: wsdmeta.Prediction) -> str:
@@ -129,12 +160,21 @@ def _verdict(found: wsdmeta.Prediction) -> str:
     sense = styled(found.sense, colour, bold=True)
     if found.decided_by == "label":
         return f"{sense}, as you labelled it"
+    if found.flag == "none":
+        return _no_sense(found)
+    if found.decided_by == "definition":
+        return f"{sense}, as the text defines it"
     if found.runner_up is None:
         verdict = f"{sense}, fit {found.fit:.0%}"
     else:
         verdict = f"{sense} {found.confidence:.0%}, runner-up {printable(found.runner_up)}"
-    if found.flag == "none":
-        return f"{styled('none of the taught senses', colour, bold=True)}; closest: {verdict}"
-    if found.flag == "doubtful":
-        return f"{verdict} (doubtful)"
-    return verdict
+    return f"{verdict} (doubtful)" if found.flag == "doubtful" else verdict
+
+
+def _no_sense(found: wsdmeta.Prediction) -> str:
+    none = styled("none of the taught senses", COLOURS["none"], bold=True)
+    verdict = f"{none} {found.confidence:.0%}, closest {printable(found.closest)}"
+    if not found.looks_like:
+        return verdict
+    lead = "the text defines it as" if found.decided_by == "definition" else "it looks like"
+    return f"{verdict}\n  {lead}: {printable(found.looks_like)}"

@@ -78,6 +78,8 @@ def discover(
 def _print_group(group: "wsdmeta.Group", uses_of_word: int) -> None:
     title = styled(f"{group.word}: {group.name}", bold=True)
     print(f"{title} ({count(group.size, 'use')}, {group.size / uses_of_word:.0%})")
+    if group.looks_like:
+        print(wrapped(f"looks like: {printable(group.looks_like)}".split(), hanging=True))
     for line in group.lines:
         print(wrapped(printable(" ".join(line.split())).split(" "), hanging=True))
     print()

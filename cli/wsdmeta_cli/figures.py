@@ -130,11 +130,16 @@ def _print_sense(share: "wsdmeta.Share", statistics: "wsdmeta.Statistics") -> No
     own = share.word, share.sense
     collocates = [x for x in statistics.collocates if (x.word, x.sense) == own]
     quotations = [x for x in statistics.quotations if (x.word, x.sense) == own]
-    if not collocates and not quotations and not share.definition:
+    is_none = share.sense == wsdmeta.NO_SENSE
+    lookalikes = [x for x in statistics.lookalikes if is_none and x.word == share.word]
+    if not (collocates or quotations or lookalikes or share.definition):
         return
     print(f"\n  {styled(share.sense, bold=True)}")
     if share.definition:
         _print_item(printable(share.definition).split())
+    for lookalike in lookalikes:
+        looks = "looks" if lookalike.uses == 1 else "look"
+        _print_item(f"{lookalike.uses:,} {looks} like: {printable(lookalike.looks_like)}".split())
     if collocates:
         listed = [printable(f"{x.collocate} ({x.score:.1f})") for x in collocates]
         _print_item(["collocates:", *listed])

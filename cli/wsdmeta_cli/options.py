@@ -10,7 +10,6 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import wsdmeta
-from wsdmeta_cli.quick_spacy import keep_torch_from_spacy
 
 STANDARD_OUTPUT = Path("-")
 # The headings under which a command's help lists its shared options.
@@ -55,7 +54,7 @@ Probabilities = Annotated[
 ]
 Language = Annotated[
     str | None,
-    flag(MODEL, "Whose inflections to find, or none. By default en, or a .wsd file's.", "CODE"),
+    flag(MODEL, "The texts' language, which picks the model and the inflections, or none.", "CODE"),
 ]
 TrainingDevice = Annotated[
     str, Option("--device", metavar="NAME", help="cpu, cuda, cuda:1, mps or auto.")
@@ -66,7 +65,7 @@ WordsToTag = Annotated[
         "--word",
         "-w",
         metavar="WORD",
-        help="The word that -x and -d teach, or with --wordnet, a word to tag. Repeatable.",
+        help="The word that -x and -d teach, or else a word to give WordNet's senses. Repeatable.",
     ),
 ]
 Ray = Annotated[
@@ -207,7 +206,7 @@ class WordModelFlags(ModelFlags):
 
     def disambiguator(self, report: "wsdmeta.Report", **more: Any) -> "wsdmeta.Disambiguator":
         return wsdmeta.Disambiguator.load(
-            "default" if self.model is None else self.model,
+            self.model,
             language=self.language,
             match_case=self.match_case,
             report=report,
@@ -240,13 +239,7 @@ class SenseFlags:
         flag(SENSES, '"sense: what it means". Repeatable.', "LINE", "--definition", "-d"),
     ] = None
     wordnet: Annotated[
-        bool,
-        Option(
-            "--wordnet",
-            callback=keep_torch_from_spacy,
-            help="Give WordNet's senses to the words that are not taught.",
-            rich_help_panel=SENSES,
-        ),
+        bool, flag(SENSES, "Give WordNet's senses to words that are not taught.", None, "--wordnet")
     ] = False
 
     @property

@@ -61,12 +61,14 @@ class Interview:
 
     def _choices(self, question: "wsdmeta.Question") -> list[str]:
         found = question.prediction
-        guess = f"{found.confidence:.0%}"
-        if found.flag == "none":
-            guess += ", but it may fit no sense"
+        guess = (
+            "the closest, but it may fit none"
+            if found.flag == "none"
+            else f"{found.confidence:.0%}"
+        )
         choices = []
         for number, sense in enumerate(question.senses, 1):
-            if sense == found.sense and not self._is_audit:
+            if sense == found.closest and not self._is_audit:
                 choices.append(styled(f"{number} {sense} ({guess})", "green", bold=True))
             else:
                 choices.append(printable(f"{number} {sense}"))
@@ -107,7 +109,7 @@ class Interview:
             typed = input("  sense, or its number: ").strip()
             return senses.get(typed, typed)
         if key in ACCEPT_KEYS and not self._is_audit:
-            return question.prediction.sense
+            return question.prediction.closest
         return wsdmeta.NO_SENSE if key == "0" else senses.get(key)
 
 

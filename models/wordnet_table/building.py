@@ -7,23 +7,25 @@ from pathlib import Path
 import numpy as np
 
 from wordnet_table.calibration import Trial, calibrate, find_gold_targets
+from wordnet_table.dictionary import build_dictionary
 from wordnet_table.reduction import fit_reduction
 from wsdmeta.datasets.gloss_corpus import read_gloss_corpus
-from wsdmeta.datasets.locations import locate_nltk
-from wsdmeta.datasets.semcor import Document, SemcorIndex, read_documents
+from wsdmeta.datasets.semcor import Document, SemcorIndex
 from wsdmeta.datasets.wordnet import Database
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Model
 from wsdmeta.progress import Report
 from wsdmeta.training.corpora import is_held_out
 from wsdmeta.wordnet.candidates import competing_senses, describe
-from wsdmeta.wordnet.inventory import Inventory, Sense
-from wsdmeta.wordnet.prototypes import TABLE_USES, support
+from wsdmeta.wordnet.dictionary import Dictionary, Sense
+from wsdmeta.wordnet.prototypes import support
 from wsdmeta.wordnet.relatives import with_relatives
 from wsdmeta.wordnet.sense_table import Calibration, SenseTable, StoredSenses
 from wsdmeta.wordnet.space import ReducedSpace, Space
 
 BATCH = 4000
+TABLE_USES = 32
+"""The most uses of a sense that are taken from SemCor, and from the glosses."""
 CALIBRATION_STRIDE = 10
 """One in this many of SemCor's documents is tagged to fit the weights, and does not teach then."""
 
@@ -52,10 +54,10 @@ class SenseEncoder:
     def vectors(self, examples: Sequence[Example]) -> np.ndarray:
         return np.stack([self._vectors[example] for example in examples])
 
-    def supports(self, senses: Iterable[Sense], inventory: Inventory) -> dict[Sense, list[Example]]:
+    def supports(self, senses: Iterable[Sense], semcor: SemcorIndex) -> dict[Sense, list[Example]]:
         """The senses' examples, with their uses in the gloss corpus. All are encoded."""
         supports = {
-            sense: support(sense, inventory, TABLE_USES) + self._spread(sense) for sense in senses
+            sense: support(sense, semcor, TABLE_USES) + self._spread(sense) for sense in senses
         }
         self.encode(example for examples in supports.values() for example in examples)
         return supports
@@ -72,14 +74,18 @@ class SenseEncoder:
         return uses[:: len(uses) // TABLE_USES + 1]
 
 
-def build_sense_table(model: Model, data: Path | None, report: Report) -> SenseTable:
+def build_sense_table(
+    model: Model,
+    wordnet: Database,
+    documents: Sequence[Document],
+    data: Path | None,
+    report: Report,
+) -> SenseTable:
     """The reduction and the weights are fitted without the held-out lemmas."""
     report("Reading the corpora", 0, None)
-    wordnet = Database(locate_nltk(data, "wordnet"))
-    documents = read_documents(locate_nltk(data, "semcor"))
-    inventory = Inventory(wordnet, SemcorIndex(documents))
+    dictionary = Dictionary(build_dictionary(wordnet, documents))
     encoder = SenseEncoder(model, data, report)
-    supports = encoder.supports(_shipped_senses(inventory, encoder), inventory)
+    supports = encoder.supports(_shipped_senses(dictionary, encoder), SemcorIndex(documents))
 
     report("Reducing the vectors", 0, None)
     by_word = defaultdict(list)
@@ -99,30 +105,32 @@ def build_sense_table(model: Model, data: Path | None, report: Report) -> SenseT
     )
 
 
-def _shipped_senses(inventory: Inventory, encoder: SenseEncoder) -> list[Sense]:
+def _shipped_senses(dictionary: Dictionary, encoder: SenseEncoder) -> list[Sense]:
     """All but a word's only sense that no corpus has. That one is quick to encode, and rare."""
     shipped = []
-    for lemma in dict.fromkeys(entry.lemma for entry in inventory.wordnet):
-        senses = inventory.senses(lemma)
+    for lemma in dictionary.lemmas():
+        senses = dictionary.senses(lemma)
         if len(senses) > 1 or senses[0].count or senses[0].entry.key in encoder.in_glosses:
             shipped += senses
     return shipped
 
 
 def _calibration(
-    wordnet: Database, documents: list[Document], encoder: SenseEncoder, space: Space
+    wordnet: Database, documents: Sequence[Document], encoder: SenseEncoder, space: Space
 ) -> Calibration:
     tagged = documents[::CALIBRATION_STRIDE]
-    inventory = Inventory(wordnet, SemcorIndex(x for x in documents if x not in tagged))
-    gold = find_gold_targets(tagged, inventory)
-    groups = [competing_senses(match, inventory) for match, _ in gold]
+    others = [document for document in documents if document not in tagged]
+    dictionary = Dictionary(build_dictionary(wordnet, others))
+    semcor = SemcorIndex(others)
+    gold = find_gold_targets(tagged, dictionary)
+    groups = [competing_senses(match, dictionary) for match, _ in gold]
     senses = {sense.entry.row: sense for own in groups for sense in own}
-    shipped = encoder.supports(_shipped_senses(inventory, encoder), inventory)
+    shipped = encoder.supports(_shipped_senses(dictionary, encoder), semcor)
     stored = encoder.stored(shipped, space)
     prototypes = {}
-    for sense, examples in encoder.supports(senses.values(), inventory).items():
+    for sense, examples in encoder.supports(senses.values(), semcor).items():
         alone = space.prototype(encoder.vectors(examples))
-        prototypes[sense.entry.row] = with_relatives(sense.entry, alone, stored, wordnet)
+        prototypes[sense.entry.row] = with_relatives(sense.entry, alone, stored, dictionary)
     encoder.encode(use for _, use in gold)
     trials = []
     for (match, use), own in zip(gold, groups, strict=True):

@@ -16,7 +16,7 @@ from wsdmeta.exporting.calibration import minimise, with_even_alarms
 from wsdmeta.matching.spacy_tokens import tagged
 from wsdmeta.training.corpora import is_held_out
 from wsdmeta.wordnet.candidates import Features, fit_features
-from wsdmeta.wordnet.inventory import Inventory
+from wsdmeta.wordnet.dictionary import Dictionary
 from wsdmeta.wordnet.sense_table import Calibration
 from wsdmeta.wordnet.words import Match, WordNetFinder
 
@@ -38,10 +38,10 @@ class Trial(NamedTuple):
 
 
 def find_gold_targets(
-    documents: Iterable[Document], inventory: Inventory
+    documents: Iterable[Document], dictionary: Dictionary
 ) -> list[tuple[Match, Example]]:
     """What is found in the documents' plain text, with the labelled use at the same place."""
-    finder = WordNetFinder(inventory)
+    finder = WordNetFinder(dictionary)
     found = []
     for document in documents:
         for sentence in document.sentences():

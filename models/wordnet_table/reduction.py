@@ -8,7 +8,8 @@ from wsdmeta.example import Example
 from wsdmeta.inference.model import Vectors
 from wsdmeta.inference.scoring import Floats, normalised, unit_vectors
 from wsdmeta.spec.settings import Scoring
-from wsdmeta.wordnet.sense_table import Array, Reduction
+from wsdmeta.wordnet.sense_table import Reduction
+from wsdmeta.wordnet.shipped import Array
 from wsdmeta.wordnet.space import Space
 
 DIRECTIONS = 256

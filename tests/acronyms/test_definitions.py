@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wsdmeta.acronyms.definitions import find_definitions
 from wsdmeta.acronyms.hiding import hidden
-from wsdmeta.acronyms.long_forms import are_one, key_of
+from wsdmeta.acronyms.long_forms import ByLongForm, are_one, key_of
 from wsdmeta.example import Example
 from wsdmeta.lexicon.examples import marked
 
@@ -134,3 +134,36 @@ def test_any_text_gives_definitions_in_order_that_hold_both_forms(pieces):
         end = found.span[1]
         assert found.written in text[slice(*found.span)]
         assert found.long.lower() in text[slice(*found.span)].lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("One had a clot (deep vein thrombosis, DVT) later.", [("DVT", "deep vein thrombosis")]),
+        ("It was bought (Mayo Clinic, MN) later.", []),
+        ("We saw pain and polyarteritis nodosa (PAN).", [("PAN", "polyarteritis nodosa")]),
+        ("They lack leukotriene B4 (LTB(4)) now.", [("LTB(4)", "leukotriene B4")]),
+        ('The Water Board of Kent (the "Board" or "WBK") met.', [("WBK", "Water Board of Kent")]),
+    ],
+)
+def test_less_usual_brackets(text, expected):
+    assert defined(text) == expected
+
+
+LONG_FORMS = [
+    *("viral hepatitis", "viral hepatitis A", "viral hepatitis E", "Viral-hepatitis"),
+    *("finance minister", "finance ministry", "data security", "data security officer"),
+    *("embryonic stem", "embryonic stem cells", "sonic hedghog", "sonic hedgehog"),
+    *("ribosome entry site", "ribosomal entry sites", "PDGF β receptor", "PDGF receptor β"),
+    *("5-bromo-2-deoxyuridine", "bromodeoxyuridine"),
+]
+
+
+@given(st.permutations(LONG_FORMS))
+def test_the_index_of_long_forms_merges_as_comparing_every_pair_would(long_forms):
+    index = ByLongForm()
+    for long_form in long_forms:
+        alike = (x for x in index.values if are_one(key_of(x), key_of(long_form)))
+        expected = next(alike, long_form)
+        assert index.setdefault(long_form, long_form) == expected
+    assert len(index.values) == 12

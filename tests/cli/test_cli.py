@@ -65,7 +65,6 @@ def test_a_users_text_cannot_command_the_terminal(cli, write):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((), "no senses were taught"),
         (("-e", "missing.csv"), "missing.csv: cannot read it"),
         (("-e", BANK, "-m", "acurate"), "Did you mean accurate?"),
         (("-e", BANK, "-m", "./nowhere"), "no such model folder"),

@@ -30,7 +30,7 @@ def test_one_sheet_is_both_input_and_examples_round_after_round(cli, write, tmp_
             "side",
             "firm",
         ]
-        assert len(written[0]) == 14
+        assert len(written[0]) == 15
         sheet = output
 
 

@@ -23,6 +23,7 @@ ANSWER = [
     "fit",
     "flag",
     "decided_by",
+    "looks_like",
     "original_sense",
 ]
 ENDINGS = ["csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet", "csv.gz"]

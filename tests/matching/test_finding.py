@@ -35,7 +35,7 @@ def found(word, text, language="en"):
         ("bank", "bankrupt embankment banker bank_id [bank]", ["bank"]),
         ("café", "CAFE\u0301 and cafés", ["CAFE\u0301", "cafés"]),
         ("webhook", "two webhooks", ["webhooks"]),
-        ("U.S.", "The U.S. and the U.S.S.R., not A.U.S. or US", ["U.S."]),
+        ("U.S.", "The U.S. and the U.S.S.R., not A.U.S. or US", ["U.S.", "US"]),
         ("bank", "", []),
     ],
 )

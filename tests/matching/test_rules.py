@@ -125,28 +125,29 @@ def test_match_case_keeps_to_the_capitals_of_the_word_or_else_its_examples(
 
 
 def test_the_flag_is_for_the_words_that_do_not_say_and_is_saved(cli, write, tmp_path):
-    rows = [["US", "country", "The [US] won.", "", ""], ["IT", "tech", "Call [IT].", "", "no"]]
+    rows = [["Bill", "name", "Ask [Bill].", "", ""], ["May", "month", "In [May].", "", "no"]]
     examples = write("a.csv", as_csv([HEADER[:5], *rows]))
-    text = "The US gave it to us."
+    text = "Bill may pay the bill."
 
     def found(*options):
         return uses_in(cli("disambiguate", text, "--json", *options).out)
 
-    assert found("-e", examples) == ["US", "it", "us"]
-    assert found("-e", examples, "--match-case") == ["US", "it"]
+    assert found("-e", examples) == ["Bill", "may", "bill"]
+    assert found("-e", examples, "--match-case") == ["Bill", "may"]
     cli("teach", examples, "--match-case", "-o", tmp_path / "a.wsd")
-    assert found("-e", tmp_path / "a.wsd") == ["US", "it"]
-    run = cli("concordance", write("a.txt", text), "-w", "US", "--match-case")
-    assert json.loads(run.out)["hit"] == "US"
+    assert found("-e", tmp_path / "a.wsd") == ["Bill", "may"]
+    run = cli("concordance", write("a.txt", text), "-w", "Bill", "--match-case")
+    assert json.loads(run.out)["hit"] == "Bill"
 
 
 @pytest.mark.parametrize("form", ["or", "Or"])
 def test_an_ordinary_word_is_never_ok_as_a_term_in_capitals(form):
     wsd = wsdmeta.Disambiguator.load(none_below=0.01)
     wsd.teach("OR", ODDS)
-    (ordinary,) = wsd.predict(f"The adjusted {form} was 2.1.")
+    assert wsd.predict(f"The adjusted {form} was 2.1.") == []
+    ordinary = wsd.predict_span(f"The adjusted {form} was 2.1.", "OR", (13, 15))
     (term,) = wsd.predict("The adjusted OR was 2.1.")
-    assert (ordinary.sense, ordinary.fit, ordinary.flag, term.flag) == ("odds", 0, "none", "ok")
+    assert (ordinary.runner_up, ordinary.fit, ordinary.flag, term.flag) == ("odds", 0, "none", "ok")
 
 
 @pytest.mark.parametrize(
@@ -166,8 +167,8 @@ def test_only_a_dictionary_word_is_ruled_out_and_only_by_its_own_capitals(
     wsd, word, examples, aliases, use, is_ruled_out
 ):
     wsd.teach(word, {"sense": examples}, aliases=aliases)
-    (found,) = wsd.predict(f"We spoke of {use} today.")
-    assert (found.fit == 0) == is_ruled_out
+    fits = [found.fit > 0 for found in wsd.predict(f"We spoke of {use} today.")]
+    assert fits == ([] if is_ruled_out else [True])
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from wsdmeta.tagging import pipeline
 RIVER = "We moored by the muddy bank."
 MONEY = "My bank charges high fees."
 FIELDS = ["word", "start", "end", "sense", "runner_up", "confidence", "fit", "flag", "decided_by"]
+FIELDS += ["looks_like"]
 
 
 @pytest.fixture

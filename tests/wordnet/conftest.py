@@ -2,6 +2,10 @@ import pytest
 import spacy
 
 from mini_wordnet import use_nltk_data, write_nltk_data
+from wordnet_table.dictionary import build_dictionary
+from wsdmeta.datasets.semcor import read_documents
+from wsdmeta.datasets.wordnet import Database
+from wsdmeta.wordnet.shipped import write_shipped
 
 TAGS = {
     "NOUN": "reeds bank river dog dogs zorble",
@@ -14,7 +18,12 @@ TAGS = {
 
 @pytest.fixture(scope="session")
 def nltk_data(tmp_path_factory):
-    return write_nltk_data(tmp_path_factory.mktemp("nltk_data"))
+    """The miniature corpora, and the dictionary that is built from them."""
+    folder = write_nltk_data(tmp_path_factory.mktemp("nltk_data"))
+    documents = read_documents(folder / "corpora/semcor.zip")
+    dictionary = build_dictionary(Database(folder / "corpora/wordnet.zip"), documents)
+    write_shipped(folder / "dictionary", dictionary)
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -35,4 +44,5 @@ def small_pipeline(tmp_path_factory):
 def wn(nltk_data, small_pipeline, monkeypatch):
     """Makes wsdmeta use the miniature WordNet and the small pipeline. Gives NLTK's reader."""
     monkeypatch.setenv("WSDMETA_SPACY", str(small_pipeline))
+    monkeypatch.setattr("wsdmeta.wordnet.dictionary.SHIPPED", nltk_data / "dictionary")
     return use_nltk_data(nltk_data, monkeypatch)

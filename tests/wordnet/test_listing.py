@@ -31,22 +31,20 @@ def test_every_word_has_the_keys_synsets_and_definitions_that_nltk_gives_it(wn):
         assert keys == {lemma.key() for lemma in wn.lemmas(word)}
 
 
-def test_the_real_wordnet_is_read_as_nltk_reads_it(public_data, monkeypatch):
+def test_the_shipped_dictionary_has_what_nltk_reads_in_wordnet(public_data, monkeypatch):
     wn = use_nltk_data(public_data / "nltk_data", monkeypatch)
     for word in ["good", "bank", *Random(0).sample(sorted(wn.all_lemma_names()), 400)]:
         assert_senses_are_nltks(wn, word)
 
 
-def test_examples_come_from_the_gloss_and_from_semcor(wn):
+def test_examples_come_from_the_gloss_and_counts_from_semcor(wn):
     slope, lender, tilt = wsdmeta.wordnet_senses("banks", pos="n")
     assert (slope.count, lender.count) == (3, 1)
-    assert slope.examples[0] == "willows lean from the [bank]"
-    assert "Herons waded below the grassy [banks] of the creek." in slope.examples
+    assert slope.examples == ["willows lean from the [bank]"]
     assert lender.synonyms == ["lender"]
     assert lender.examples == [
         "the [bank] froze my account",
         "no [bank] would offer a mortgage at that rate",
-        "Two [banks] cut their lending rates on Monday.",
     ]
     assert tilt.examples == []
 

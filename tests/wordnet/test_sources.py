@@ -1,32 +1,30 @@
-"""Finding WordNet and SemCor."""
+"""Finding SemCor, for a model that the sense table was not made for."""
 
 import shutil
 
 import pytest
 
 import wsdmeta
+from mini_wordnet import RIVER
 from wsdmeta.datasets import fetch
 
 
-def test_missing_data_is_downloaded_once_and_announced(nltk_data, tmp_path, monkeypatch):
+def tagged():
+    answers = wsdmeta.Disambiguator.load(wordnet=["bank"]).predict(RIVER)
+    return [answer.as_dict(probabilities=True) for answer in answers]
+
+
+def test_missing_data_is_downloaded_once_and_announced(wn, nltk_data, tmp_path, monkeypatch):
     def download(names, report):
         asked.append(names)
-        shutil.copytree(nltk_data, tmp_path / "data/nltk_data")
+        shutil.unpack_archive(nltk_data / "corpora/semcor.zip", tmp_path / "data/nltk_data/corpora")
 
     asked = []
+    expected = tagged()
     monkeypatch.setenv("WSDMETA_CACHE", str(tmp_path))
-    monkeypatch.delenv("NLTK_DATA", raising=False)
-    monkeypatch.setattr("nltk.data.path", [])
+    monkeypatch.delenv("NLTK_DATA")
     monkeypatch.setattr(fetch, "fetch", download)
     with pytest.warns(wsdmeta.WsdmetaWarning, match="being downloaded once"):
-        expected = wsdmeta.wordnet_senses("bank")
-    assert wsdmeta.wordnet_senses("bank") == expected
-    assert asked == [["wordnet", "semcor"]]
-
-
-def test_unpacked_corpora_are_read_like_zipped_ones(wn, nltk_data, tmp_path, monkeypatch):
-    expected = wsdmeta.wordnet_senses("bank")
-    for archive in (nltk_data / "corpora").iterdir():
-        shutil.unpack_archive(archive, tmp_path / "corpora")
-    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
-    assert wsdmeta.wordnet_senses("bank") == expected
+        assert tagged() == expected
+    assert tagged() == expected
+    assert asked == [["semcor"]]

@@ -1,31 +1,19 @@
-"""Where parts of speech come from: a small pipeline, spaCy's real English one, or none."""
-
-import json
-import subprocess
-import sys
+"""Where parts of speech come from: a small pipeline, or spaCy's real English one."""
 
 import pytest
 import spacy
 
 import wsdmeta
-from mini_wordnet import LENDER, MONEY, RIVER, SLOPE, answers
+from mini_wordnet import RIVER, SLOPE, answers
 from standins import BANK
 
 pytestmark = pytest.mark.usefixtures("wn")
 
-# A module that is None in sys.modules cannot be found or imported.
-WITHOUT_PIPELINES = """
-import sys
-sys.modules.update({f"en_core_web_{size}": None for size in ("sm", "md", "lg", "trf")})
-from wsdmeta_cli.main import main
-main()
-"""
-
 
 @pytest.fixture
 def english(wn, english_pipeline, monkeypatch):
-    """spaCy's trained pipeline, which wsdmeta is left to find for itself."""
-    monkeypatch.delenv("WSDMETA_SPACY")
+    """spaCy's trained pipeline."""
+    monkeypatch.setenv("WSDMETA_SPACY", english_pipeline)
     return english_pipeline
 
 
@@ -61,22 +49,6 @@ def test_the_component_joins_a_real_pipeline_and_is_saved_with_it(english, tmp_p
             ("bank", "river"),
         ]
         assert [entity.text for entity in doc.ents] == entities != []
-
-
-@pytest.mark.slow
-def test_with_no_pipeline_the_model_picks_the_part_of_speech_and_a_warning_says_so(monkeypatch):
-    monkeypatch.delenv("WSDMETA_SPACY")
-    texts = [MONEY, "She banks her wages in a savings account.", "It is by the river."]
-    command = [sys.executable, "-c", WITHOUT_PIPELINES, "disambiguate", *texts]
-    run = subprocess.run([*command, "--wordnet", "--json"], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    rows = map(json.loads, run.stdout.splitlines())
-    assert [[entry["sense"] for entry in row["senses"]] for row in rows] == [
-        [LENDER],
-        ["bank%2:40:00::"],
-        ["river%1:17:00::"],
-    ]
-    assert run.stderr.count("spaCy has no English pipeline") == 1
 
 
 def test_a_pipeline_that_cannot_be_loaded_is_named(tmp_path, monkeypatch):

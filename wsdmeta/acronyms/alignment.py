@@ -12,6 +12,7 @@ from functools import cache
 from wsdmeta.acronyms.long_forms import LINKING_WORDS, plain_words
 
 SKIPPED_WORD_COST = 0.75  # where a character that starts a word gains 1
+STRICT_COST = 0.95
 LINKING_WORD_COST = 0.1
 
 
@@ -22,7 +23,7 @@ class Alignment:
     Attributes:
         initials: how many of them start a word.
         skipped: how many words have none of them, without "of" and the like.
-        linking: how many of those have none.
+        linking: how many words such as "of" there are, which are seldom meant.
     """
 
     initials: int = 0
@@ -32,6 +33,11 @@ class Alignment:
     @property
     def score(self) -> float:
         return self.initials - SKIPPED_WORD_COST * self.skipped - LINKING_WORD_COST * self.linking
+
+    @property
+    def strict_score(self) -> float:
+        """Here a skipped word costs nearly as much as an initial gains."""
+        return self.initials - STRICT_COST * self.skipped - LINKING_WORD_COST * self.linking
 
     def __add__(self, other: "Alignment") -> "Alignment":
         return Alignment(
@@ -65,7 +71,7 @@ def align(characters: str, words: Sequence[str]) -> Alignment | None:
             if not _is_subsequence(characters[done:end], word):
                 break
             if (starts_word or word not in LINKING_WORDS) and (rest := best(end, index + 1)):
-                options.append(rest + Alignment(initials=int(starts_word)))
+                options.append(rest + Alignment(int(starts_word), 0, int(word in LINKING_WORDS)))
         return max(options, key=lambda option: option.score, default=None)
 
     return best(0, 0)

@@ -1,6 +1,6 @@
 """Find "long form (SF)" and "SF (long form)" in a text, after Schwartz and Hearst (2003)."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 import regex
@@ -10,17 +10,25 @@ from wsdmeta.acronyms.long_forms import LINKING_WORDS, NUMBERS, WORD, plain_word
 from wsdmeta.example import Span
 from wsdmeta.matching.capitals import capitals_in, is_ordinary_word
 from wsdmeta.matching.finder import Match
+from wsdmeta.matching.inflections import fold
 
+SUBSCRIPT = r"(?<=[\p{L}\d]) \( [\p{L}\d+-]{1,6} \)"  # as PubMed writes one: PGD(2)
+ITEM = rf"(?: [^()\[\]\uff08\uff09;] | {SUBSCRIPT} ){{2,150}}?"
 # The groups are the first item in the brackets, and what starts any further ones.
 BRACKETS = regex.compile(
-    r"""(?x) \s* [(\[\uff08] \s* (?P<inside> [^()\[\]\uff08\uff09;]{2,150}? )
+    rf"""(?x) \s* [(\[\uff08] \s* (?P<inside> {ITEM} )
     \s* (?: [)\]\uff09] | (?P<more> ;\s* | ,\s+ ) )"""
 )
+LAST_ITEM = regex.compile(rf"(?x) ({ITEM}) \s* [)\]\uff09]")
 INTRODUCTION = regex.compile(
     r"(?i)(?:(?:or|the|here(?:in)?after|abbreviated|also|known|referred to|as|called),? )*"
 )
 QUOTES = "\"'\u2018\u2019\u201c\u201d"
-SHORT_FORM = regex.compile(r"(?=.*\p{L})[\p{L}\d][\p{L}\d&./+\u2010\u2011\u2013-]{1,11}")
+QUOTED = regex.compile(r"[\"\u2018\u201c]([^\"\u2018\u2019\u201c\u201d]+)[\"\u2019\u201d]")
+SHORT_FORM = regex.compile(
+    rf"(?x)(?=.*\p{{L}})[\p{{L}}\d] (?: [\p{{L}}\d&./+\u2010\u2011\u2013-] | {SUBSCRIPT} ){{1,11}}"
+)
+NOT_IN_A_BARE_FORM = regex.compile(r"[\W_]+|(?<=[\p{Lu}\d.])['\u2019]?s$")
 LAST_SHORT_FORM = regex.compile(
     r"(?r)(?<![^\s(\[/\"\u201c])[\p{L}\d][\p{L}\d&./+\u2010\u2011-]{1,11}"
 )
@@ -68,19 +76,53 @@ class Candidate:
     alignment: Alignment
 
 
-def find_definitions(text: str, language: str = "en") -> Iterator[Definition]:
+def bare(short: str) -> str:
+    """What "U.S." and "US" have in common, or "MRIs" and "MRI"."""
+    return fold(NOT_IN_A_BARE_FORM.sub("", short))
+
+
+def find_definitions(
+    text: str, language: str = "en", wanted: Container[str] | None = None
+) -> Iterator[Definition]:
+    """In order. `wanted` are the `bare` forms of the only short forms to look for."""
     previous_end = 0
+    if not any(opening in text for opening in "([\uff08"):  # far quicker than the pattern
+        return
     for brackets in BRACKETS.finditer(text):
         first = max(previous_end, brackets.start() - REACH)
-        found = _long_then_short(text, first, brackets, language)
-        if found := found or _short_then_long(text, first, brackets, language):
+        readings = _readings(text, first, brackets, language, wanted)
+        if found := next(filter(None, readings), None):
             previous_end = found.span[1]
             yield found
 
 
-def _long_then_short(text: str, first: int, brackets: Match, language: str) -> Definition | None:
+def _readings(
+    text: str, first: int, brackets: Match, language: str, wanted: Container[str] | None
+) -> Iterator[Definition | None]:
+    """Each way in which the brackets may define something, the likeliest first."""
+
+    def is_wanted(written: str) -> bool:
+        return wanted is None or bare(written) in wanted
+
     inside = brackets["inside"]
-    written = inside[INTRODUCTION.match(inside).end() :].strip(QUOTES)
+    # A legal text may give two names: ("HSB" or the "Board").
+    for written in QUOTED.findall(inside) or [inside[INTRODUCTION.match(inside).end() :]]:
+        if is_wanted(written):
+            yield _long_then_short(text, first, brackets, written.strip(QUOTES), language)
+    before = LAST_SHORT_FORM.match(text, first, brackets.start())
+    if before and is_wanted(before[0]):
+        span = before.start(), brackets.end()
+        yield _as_whole(before[0], inside, span, language, _left_open(brackets))
+    last = LAST_ITEM.match(text, brackets.end()) if brackets["more"] else None
+    if last and is_wanted(last[1]):  # "(acute kidney injury, AKI)", but not "(Mayo Clinic, MN)"
+        candidate = _best_candidate(last[1], inside, language)
+        if candidate and 2 * candidate.alignment.initials > len(characters_of(candidate.short)):
+            yield _as_whole(last[1], inside, (brackets.start("inside"), last.end(1)), language)
+
+
+def _long_then_short(
+    text: str, first: int, brackets: Match, written: str, language: str
+) -> Definition | None:
     end = brackets.start()
     first = max((found.end() for found in BOUNDARY.finditer(text, first, end)), default=first)
     candidate = _best_candidate(written, text[first:end], language)
@@ -99,24 +141,26 @@ def _long_then_short(text: str, first: int, brackets: Match, language: str) -> D
     return Definition(candidate.short, written, long, (start, brackets.end()), _left_open(brackets))
 
 
-def _short_then_long(text: str, first: int, brackets: Match, language: str) -> Definition | None:
+def _as_whole(
+    written: str, long: str, span: Span, language: str, leaves_open: str = ""
+) -> Definition | None:
     """Here no brackets single the short form out, so an ordinary word is not taken for one."""
-    before = LAST_SHORT_FORM.match(text, first, brackets.start())
-    if not before or is_ordinary_word(before[0], language):
+    if is_ordinary_word(written, language) or BOUNDARY.search(long):
         return None
-    inside = brackets["inside"]
-    candidate = _best_candidate(before[0], inside, language)
-    if not candidate or BOUNDARY.search(inside):
+    candidate = _best_candidate(written, long, language)
+    if not candidate:
         return None
-    if not LINKING_WORDS.issuperset(
-        x for x in plain_words(inside[: candidate.start]) if x.isalpha()
-    ):
+    if not LINKING_WORDS.issuperset(x for x in plain_words(long[: candidate.start]) if x.isalpha()):
         return None
-    if len(capitals_in(before[0])) < 2 and not _is_all_initials(candidate):
+    if len(capitals_in(written)) < 2 and not _is_all_initials(candidate):
         return None
-    long = inside[candidate.start :].strip(QUOTES)
-    span = before.start(), brackets.end()
-    return Definition(candidate.short, before[0], long, span, _left_open(brackets))
+    long = long[candidate.start :].strip(QUOTES)
+    return Definition(candidate.short, written, long, span, leaves_open)
+
+
+def is_long_form(name: str, short: str, language: str) -> bool:
+    """Whether the short form may stand for it."""
+    return _best_candidate(bare(short).upper(), name, language) is not None
 
 
 def _left_open(brackets: Match) -> str:
@@ -156,7 +200,8 @@ def _candidate(short: str, text: str, language: str) -> Candidate | None:
             candidate = Candidate(short, found[index].start(), alignment)
             if _is_plausible(candidate, text[candidate.start :], language):
                 readings.append(candidate)
-    return max(readings, key=lambda candidate: candidate.alignment.score, default=None)
+    # An earlier word may have a fitting initial by chance.
+    return max(readings, key=lambda candidate: candidate.alignment.strict_score, default=None)
 
 
 def _is_plausible(candidate: Candidate, long: str, language: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from wsdmeta.acronyms.definitions import Definition, find_definitions
-from wsdmeta.acronyms.long_forms import are_one, key_of, short_key
+from wsdmeta.acronyms.long_forms import ByLongForm, short_key
 from wsdmeta.example import Example, Span
 from wsdmeta.matching.capitals import is_ordinary_word, is_shouted
 from wsdmeta.matching.excerpts import sentences_around
@@ -40,7 +40,7 @@ class DocumentReader:
     def __init__(self, language: str, most: int) -> None:
         self._language = language
         self._most = most
-        self._meanings: dict[str, list[Meaning]] = defaultdict(list)
+        self._meanings: dict[str, ByLongForm[Meaning]] = defaultdict(ByLongForm)
         # The latest meaning of each short form, by the short form's first letters and digits.
         self._latest: dict[str, dict[str, Meaning]] = defaultdict(dict)
 
@@ -90,12 +90,9 @@ class DocumentReader:
 
     def _meaning_of(self, definition: Definition) -> Meaning:
         meanings = self._meanings[short_key(definition.short)]
-        for meaning in meanings:
-            if are_one(key_of(meaning.definitions[0].long), key_of(definition.long)):
-                meaning.definitions.append(definition)
-                return meaning
-        meanings.append(Meaning([definition]))
-        return meanings[-1]
+        meaning = meanings.setdefault(definition.long, Meaning([]))
+        meaning.definitions.append(definition)
+        return meaning
 
     def meanings(self) -> Iterator[tuple[list[Definition], list[Example]]]:
         """Each meaning's definitions and uses.
@@ -103,7 +100,7 @@ class DocumentReader:
         A file that gives a short form two meanings may be a collection of abstracts, in which a
         definition says nothing of the paragraphs after it.
         """
-        for meanings in self._meanings.values():
+        for meanings in (own.values for own in self._meanings.values()):
             for meaning in meanings:
                 uses = meaning.near + meaning.later if len(meanings) == 1 else meaning.near
                 yield meaning.definitions, uses

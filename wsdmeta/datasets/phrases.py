@@ -2,9 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+from wsdmeta.datasets.tagged_sentences import Uses, by_sense
+from wsdmeta.example import Example
 
 TOKEN = re.compile(r"\w+(?:[-'\u2019]\w+)*|\S")
+MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )[A-Za-z]{3,}\b")
 LONGEST_PHRASE = 4
 SHORTEST_LONE_WORD = 5
 """Shorter words have too many senses of their own to stand for one."""
@@ -75,3 +79,22 @@ def _parts(run: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     for size in range(2, min(len(run) - 1, LONGEST_PHRASE) + 1):
         for first in range(len(run) - size + 1):
             yield run[first : first + size]
+
+
+def words_and_names(passages: Iterable[str], each: int) -> Uses:
+    """Words that are also names, with `each` uses as a "word" and as many as a "name".
+
+    A use in the middle of a sentence is labelled by how its author wrote it.
+    """
+    found: Uses = defaultdict(list)
+    for passage in passages:
+        for match in MID_SENTENCE_WORD.finditer(passage):
+            sense = "word" if match[0].islower() else "name"
+            found[match[0].lower()].append(Example(passage, match.span(), sense))
+    uses = {}
+    for word, examples in found.items():
+        senses = [sense for sense in by_sense(examples) if len(sense) >= each]
+        if len(senses) == 2 and word not in FUNCTION_WORDS:
+            # Taken at even steps, the uses come from many articles.
+            uses[word] = [use for sense in senses for use in sense[:: len(sense) // each][:each]]
+    return uses

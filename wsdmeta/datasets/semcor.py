@@ -16,12 +16,16 @@ from wsdmeta.datasets.tagged_sentences import DAMAGED, Sentence, Tag, parse_xml
 from wsdmeta.datasets.wordnet import standard_key
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Example, Span
-from wsdmeta.tokens import joined
+from wsdmeta.tokens import Token, joined
 
 TAG_FILE = re.compile(r"/br-[^/]*\.xml$")
 LEMMA = re.compile(rb' lemma="([^"]+)"')
 TOKEN = re.compile(rb"<wf([^>]*)>([^<]*)")
 ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+AUXILIARY = re.compile(r"(?i)be|been|being|am|is|are|was|were|ha(?:ve|ving|s|d)|do|does|did")
+FUNCTION_WORD = "X"
+WORD_CLASSES = {"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
+"""Universal Dependencies' tags, by the starts of the Penn Treebank's."""
 
 
 class Document(NamedTuple):
@@ -35,6 +39,18 @@ class Document(NamedTuple):
         senses, and senses that WordNet 3.0 no longer has.
         """
         return map(_sentence, parse_xml(BytesIO(self.xml), self.name).iter("s"))
+
+    @property
+    def tags_all_words(self) -> bool:
+        """In the other documents, only the verbs have senses."""
+        return "brownv" not in self.name
+
+    def words(self) -> Iterator[tuple[str, list[Token]]]:
+        """Each sentence's text, and its words with their classes. A phrase is one word."""
+        for sentence in parse_xml(BytesIO(self.xml), self.name).iter("s"):
+            text, spans = _text(sentence)
+            words = ((x, span) for x, span in zip(sentence, spans, strict=True) if x.tag == "wf")
+            yield text, [Token(span, x.get("lemma", ""), _word_class(x)) for x, span in words]
 
 
 def read_semcor(data: Path | None = None) -> Iterator[Sentence]:
@@ -117,6 +133,17 @@ def _sentence(element: ET.Element) -> Sentence:
 
 def _text(sentence: ET.Element) -> tuple[str, list[Span]]:
     return joined((token.text or "").replace("_", " ") for token in sentence)
+
+
+def _word_class(word: ET.Element) -> str:
+    """Empty for a word that was left without a sense, as those of an idiom are."""
+    tag = word.get("pos", "")
+    if word.get("cmd") == "ignore":
+        return FUNCTION_WORD
+    if word.get("ot"):
+        is_auxiliary = tag.startswith("VB") and AUXILIARY.fullmatch(word.text or "")
+        return FUNCTION_WORD if is_auxiliary else ""
+    return WORD_CLASSES.get(tag[:3]) or WORD_CLASSES.get(tag[:2], "")
 
 
 def _sense_key(attributes: Mapping[str, str]) -> str | None:

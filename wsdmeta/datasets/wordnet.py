@@ -4,7 +4,6 @@ import hashlib
 import re
 import zipfile
 import zlib
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,17 +31,15 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
 
     Attributes:
         row: its place in the sorted sense index.
-        offset: of its synset, in the data file of its part of speech.
+        synset: its synset's number.
         number: its place among the lemma's senses of that part of speech, commonest first.
-        tagged: how often WordNet's makers met it.
         synonyms: the synset's words, with spaces.
     """
 
     key: str
     row: int
-    offset: int
+    synset: int
     number: int
-    tagged: int
     synonyms: list[str]
     gloss: str
 
@@ -61,8 +58,9 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
         return LETTERS[self.kind].replace("s", "a")
 
     @property
-    def synset(self) -> int:
-        return _synset_number(self.offset, self.pos)
+    def offset(self) -> int:
+        """Of its synset, in the data file of its part of speech."""
+        return self.synset // 4
 
     @property
     def definition(self) -> str:
@@ -119,7 +117,7 @@ def noun_definitions(data: Path | None = None) -> Uses:
 
 
 class Database:
-    """WordNet's folder, or NLTK's zip of it, in memory. A lookup bisects the sorted sense index."""
+    """WordNet's folder, or NLTK's zip of it, in memory."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -129,32 +127,13 @@ class Database:
             self._synsets = {name: (root / f"data.{name}").read_bytes() for name in names}
             self._senses = sorted((root / "index.sense").read_text(encoding="utf-8").splitlines())
 
-    def __len__(self) -> int:
-        return len(self._senses)
-
     def __iter__(self) -> Iterator[Entry]:
-        return map(self._entry, range(len(self)))
-
-    def __contains__(self, lemma: str) -> bool:
-        return bool(self._rows(lemma))
+        return map(self._entry, range(len(self._senses)))
 
     @cached_property
     def checksum(self) -> str:
         """Of the sense index, which tells one version of WordNet from another."""
         return hashlib.sha256("\n".join(self._senses).encode()).hexdigest()
-
-    def entries(self, lemma: str) -> list[Entry]:
-        """A lemma's senses by part of speech, commonest first. It is lower case, with spaces."""
-        entries = map(self._entry, self._rows(lemma))
-        return sorted(entries, key=lambda entry: ("nvar".index(entry.pos), entry.number))
-
-    def synset_name(self, entry: Entry) -> str:
-        """NLTK's name for the synset: its first word, with satellite adjectives numbered apart."""
-        head = entry.synonyms[0].lower()
-        letter = LETTERS[entry.kind]
-        kinds = "35" if letter == "a" else entry.kind
-        offsets = [other.offset for other in self.entries(head) if other.kind in kinds]
-        return f"{head.replace(' ', '_')}.{letter}.{offsets.index(entry.offset) + 1:02}"
 
     def related_synsets(self, entry: Entry) -> set[int]:
         """Those that its synset points to: broader, narrower, derived, opposite and so on."""
@@ -162,17 +141,13 @@ class Database:
             pointers = POINTER.findall(self._synset(entry.key, entry.offset)[0])
         return {_synset_number(int(offset), pos) for offset, pos in pointers} - {entry.synset}
 
-    def _rows(self, lemma: str) -> range:
-        """Those that start with the lemma and "%", which "&" follows in the alphabet."""
-        name = lemma.replace(" ", "_")
-        return range(bisect_left(self._senses, f"{name}%"), bisect_left(self._senses, f"{name}&"))
-
     def _entry(self, row: int) -> Entry:
         with self._reading():
             key, *numbers = self._senses[row].split()
-            offset, number, tagged = map(int, numbers)
+            offset, number, _ = map(int, numbers)
             head, gloss = self._synset(key, offset)
-            return Entry(key, row, offset, number, tagged, _synonyms(head), gloss.strip())
+            synset = _synset_number(offset, LETTERS[key.partition("%")[2][0]])
+            return Entry(key, row, synset, number, _synonyms(head), gloss.strip())
 
     def _synset(self, key: str, offset: int) -> list[str]:
         """Its line in a data file, cut in two where the gloss starts."""

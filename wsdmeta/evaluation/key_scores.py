@@ -12,7 +12,7 @@ from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.formats.annotated.all_words import read_keys
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
-from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
+from wsdmeta.wordnet.dictionary import Dictionary, Sense, open_dictionary
 from wsdmeta.wordnet.words import lemma_key
 
 Keys = Mapping[str, Set[str]]
@@ -50,12 +50,12 @@ def score_keys(gold: AnyPath, answers: AnyPath, *, report: Report = silent) -> l
         raise WsdmetaError(f"none of its ids is in {path}.", remedy, os.fspath(answers))
     if extra := len(given.keys() - wanted.keys()):
         warn(f"{os.fspath(answers)}: {extra:,} of its ids are not in {path}, and do not count.")
-    inventory = open_inventory(report)
-    _warn_of_unknown_keys(wanted, path, inventory)
-    _warn_of_unknown_keys(given, os.fspath(answers), inventory)
+    dictionary = open_dictionary()
+    _warn_of_unknown_keys(wanted, path, dictionary)
+    _warn_of_unknown_keys(given, os.fspath(answers), dictionary)
     parts = defaultdict(list)
     for name, keys in wanted.items():
-        for part in _parts(name, keys, inventory):
+        for part in _parts(name, keys, dictionary):
             parts[part].append(name)
     last = [*dict.fromkeys(PARTS_OF_SPEECH.values()), RARE, UNSEEN]
     order = [part for part in parts if part not in last] + [part for part in last if part in parts]
@@ -66,10 +66,10 @@ def _read_standard_keys(path: str) -> Keys:
     return {name: set(map(standard_key, keys)) for name, keys in read_keys(path).items()}
 
 
-def _warn_of_unknown_keys(keys: Keys, path: str, inventory: Inventory) -> None:
+def _warn_of_unknown_keys(keys: Keys, path: str, dictionary: Dictionary) -> None:
     """Most keys are the same in every version of WordNet, so only a few can show another."""
     sense_keys = filter(SENSE_KEY.fullmatch, set[str]().union(*keys.values()))
-    if unknown := sorted(key for key in sense_keys if not _sense(key, inventory)):
+    if unknown := sorted(key for key in sense_keys if not _sense(key, dictionary)):
         warn(
             f"{path}: WordNet 3.0 lacks {len(unknown):,} of its sense keys, such as "
             f"{quoted(unknown[0])}. They match only the same key in the other file.\n"
@@ -77,12 +77,12 @@ def _warn_of_unknown_keys(keys: Keys, path: str, inventory: Inventory) -> None:
         )
 
 
-def _sense(key: str, inventory: Inventory) -> Sense | None:
-    senses = inventory.senses(lemma_key(key.partition("%")[0]))
+def _sense(key: str, dictionary: Dictionary) -> Sense | None:
+    senses = dictionary.senses(lemma_key(key.partition("%")[0]))
     return next((sense for sense in senses if sense.entry.key == key), None)
 
 
-def _parts(name: str, keys: Set[str], inventory: Inventory) -> Iterator[str]:
+def _parts(name: str, keys: Set[str], dictionary: Dictionary) -> Iterator[str]:
     """The parts that an instance counts in. It is rare or unseen if all its right senses are."""
     yield "all"
     if name.count(".") > 2:  # as in senseval2.d000.s000.t000
@@ -90,7 +90,7 @@ def _parts(name: str, keys: Set[str], inventory: Inventory) -> Iterator[str]:
     digit = min(keys).partition("%")[2][:1]  # as in bank%1:17:01::
     if digit in PARTS_OF_SPEECH:
         yield PARTS_OF_SPEECH[digit]
-    senses = [sense for key in keys if (sense := _sense(key, inventory))]
+    senses = [sense for key in keys if (sense := _sense(key, dictionary))]
     if senses and all(sense.entry.number > 1 for sense in senses):
         yield RARE
     if senses and all(sense.count == 0 for sense in senses):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wsdmeta.inference.labels import Label
 from wsdmeta.inference.model import BATCH_USES
 from wsdmeta.lexicon.examples import TaughtExample
-from wsdmeta.lexicon.sources import Target, predict
+from wsdmeta.lexicon.sources import predict_each
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.prediction import Flag, Prediction
 from wsdmeta.progress import Report
@@ -32,9 +32,8 @@ class Outcome:
 
     @classmethod
     def of_use(cls, gold: TaughtExample, found: Prediction, is_taught: bool = True) -> "Outcome":
-        return cls(
-            found.word, gold, found.sense, found.confidence, found.fit, found.flag, is_taught
-        )
+        confidence = found.probabilities[found.closest]
+        return cls(found.word, gold, found.closest, confidence, found.fit, found.flag, is_taught)
 
     @classmethod
     def of_text(cls, gold: TaughtExample, label: Label, is_taught: bool = True) -> "Outcome":
@@ -52,8 +51,8 @@ def against_gold(
     """Judge the uses of the words that have been taught, whether or not their senses have."""
     senses = {word.name: set(word.senses) for word in words}
     for batch in in_batches([use for use in gold if use.word in words], report):
-        targets = [Target(words, words[x.word].name, x.example.text, x.span) for x in batch]
-        for use, found in zip(batch, predict(targets, words.model), strict=True):
+        targets = [words.unlabelled(x.word, x.example.text, x.span) for x in batch]
+        for use, (_, found) in zip(batch, predict_each(targets, words.model), strict=True):
             yield Outcome.of_use(use, found, use.sense in senses[found.word])
 
 

@@ -252,7 +252,9 @@ def _features_without(withheld: int, evidence: Evidence, order: list[int]) -> li
     return evidence.fit_features(best, others[0] if others else None)
 
 
-def with_even_alarms(weights: Tensor, taught: Tensor, columns: list[int]) -> Tensor:
+def with_even_alarms(
+    weights: Tensor, taught: Tensor, columns: list[int], false_none: float = FALSE_NONE
+) -> Tensor:
     """Move the threshold so that false alarms are as rare with one example as with many.
 
     This is quantile regression, with a smooth loss, on the `columns` that describe the teaching.
@@ -262,7 +264,7 @@ def with_even_alarms(weights: Tensor, taught: Tensor, columns: list[int]) -> Ten
 
     def loss(line: Tensor) -> Tensor:
         above = odds - teaching @ line
-        return (FALSE_NONE * above + softplus(-above, beta=20)).mean()
+        return (false_none * above + softplus(-above, beta=20)).mean()
 
     weights[columns] -= minimise(loss, len(columns))
     return weights

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from wsdmeta.errors import WsdmetaError, quoted, where
-from wsdmeta.example import Span
+from wsdmeta.example import Example, Span
 from wsdmeta.formats.roles import Named, find_field, plain_name
 from wsdmeta.tokens import Token
 
@@ -55,6 +55,19 @@ class Markup:
 NO_MARKUP = Markup()
 
 
+@dataclass(frozen=True, slots=True)
+class Defined:
+    """A file's definition of a short form.
+
+    Attributes:
+        use: the one that is defined, labelled by its long form.
+        cohesion: from 0 to 1, how far the file's rows repeat each other's words.
+    """
+
+    use: Example
+    cohesion: float
+
+
 @dataclass
 class Row:
     """One record of a file, or one line, sentence or paragraph of it.
@@ -67,6 +80,7 @@ class Row:
         line_starts: if its text spans lines, where each starts in the text, and its number.
         line_label: what a reader is told before such a number: "page" in a PDF, for example.
         named: the columns to which the user gave a role.
+        defined: the short forms that its file's other rows define, as tagging has noted them.
     """
 
     stands_alone: ClassVar[bool] = False
@@ -79,6 +93,7 @@ class Row:
     line_starts: Sequence[tuple[int, int]] = ()
     line_label: str = "line"
     named: Named = ()
+    defined: Mapping[str, Defined] | None = None
 
     @property
     def place(self) -> str:

@@ -9,6 +9,7 @@ from wsdmeta.example import Example
 from wsdmeta.inference.model import Encoded, Model, Vectors, Workers
 from wsdmeta.inference.scoring import normalised
 from wsdmeta.spec.pieces import Pieces
+from wsdmeta.spec.settings import Scoring
 
 
 class JoinedModel(Model):
@@ -23,6 +24,9 @@ class JoinedModel(Model):
         self.engine = first.engine
         self._models = first, partner
         self._weight = weight
+
+    def scoring_of(self, weights: str) -> Scoring | None:
+        return self._models[1].scoring_of(weights) or super().scoring_of(weights)
 
     def _cut(self, example: Example) -> Pieces:
         return Pieces(tuple(model.cut(example) for model in self._models), 0, 0)

@@ -105,6 +105,10 @@ class Model(ABC):
     def encode(self, windows: Sequence[Pieces], workers: Workers) -> Encoded:
         """Run the encoder on every window."""
 
+    def scoring_of(self, weights: str) -> Scoring | None:
+        """That of the model with these `weights`, if each of our vectors ends in one of its."""
+        return self.scoring if weights == self.weights else None
+
     def own_logits(self, support: Sequence[Example], use: Example) -> Vectors | None:
         """If the model adapts, its logits for the support's labels, in alphabetical order."""
         return None

@@ -33,7 +33,7 @@ BASE_WEIGHTS = "model.safetensors"
 
 def prepare(folder: Path, manifest: Manifest, report: Report) -> tuple[Path, Manifest]:
     """Return the rebuilt model. It is cached under the difference's checksum, unless damaged."""
-    prepared = cache_folder() / "models" / sha256(folder / CONFIG)[:16]
+    prepared = prepared_folder(folder)
     if ready := _manifest_if_intact(prepared):
         return prepared, ready
     with writing(prepared.parent):
@@ -42,6 +42,10 @@ def prepare(folder: Path, manifest: Manifest, report: Report) -> tuple[Path, Man
             if not _manifest_if_intact(prepared):
                 _build(folder, manifest, prepared, report)
     return prepared, read_manifest(prepared)
+
+
+def prepared_folder(folder: Path) -> Path:
+    return cache_folder() / "models" / sha256(folder / CONFIG)[:16]
 
 
 def _manifest_if_intact(prepared: Path) -> Manifest | None:

@@ -1,7 +1,7 @@
 """From vectors to a sense, a confidence and a fit. docs/models.md gives the formulas."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wsdmeta.example import Example
 from wsdmeta.inference.letter_case import Case, case_of, is_term
 from wsdmeta.inference.model import Vectors
+from wsdmeta.prediction import NO_SENSE
 from wsdmeta.spec.settings import Scoring
 
 Floats = NDArray[np.float64]
@@ -17,7 +18,13 @@ TINY = 1e-12
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """The choice for one use. `nearest` is the index of the most similar example of `sense`."""
+    """The choice for one use.
+
+    Attributes:
+        nearest: the index of the most similar example of `sense`.
+        looks_like: a meaning that was not taught, and that the use may have.
+        by_definition: whether the text's own definition has decided.
+    """
 
     sense: str
     runner_up: str | None
@@ -25,6 +32,20 @@ class Verdict:
     fit: float
     nearest: int
     probabilities: Mapping[str, float]
+    looks_like: str | None = None
+    by_definition: bool = False
+
+    def settled(self, sense: str) -> "Verdict":
+        """With this sense certain. The runner-up is the model's best other one."""
+        return replace(
+            self,
+            sense=sense,
+            runner_up=self.runner_up if self.sense == sense else self.sense,
+            confidence=1.0,
+            fit=0.0 if sense == NO_SENSE else 1.0,
+            probabilities={sense: 1.0} | {x: 0.0 for x in self.probabilities if x != sense},
+            looks_like=self.looks_like if sense == NO_SENSE else None,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,7 +206,7 @@ class Senses:
             sense=self.labels[ranking.best],
             runner_up=None if ranking.runner_up is None else self.labels[ranking.runner_up],
             confidence=ranking.confidence,
-            fit=float((1 + np.tanh(odds / 2)) / 2),
+            fit=probability(odds),
             nearest=int(np.where(self._classes == ranking.best, cosines, -np.inf).argmax()),
             probabilities=ranking.by_label(self.labels),
         )
@@ -216,6 +237,14 @@ def learn_senses(
         for case, is_definition in zip(written, definitions, strict=True)
     ]
     return Senses(vectors, labels, definitions, scoring, cases)
+
+
+def probability(log_odds: float) -> float:
+    return float((1 + np.tanh(log_odds / 2)) / 2)
+
+
+def log_odds(probability: float) -> float:
+    return float(np.log(max(probability, TINY) / max(1 - probability, TINY)))
 
 
 def rank(logits: Vectors | Floats) -> Ranking:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from wsdmeta.example import Example
 from wsdmeta.inference.letter_case import case_of
@@ -11,6 +12,31 @@ from wsdmeta.prediction import NO_SENSE
 
 REJECTION_ODDS = 0.5
 """The prior odds of no sense against a taught one. Even odds reject too many good uses."""
+
+
+class UntaughtMeanings(Protocol):
+    """The meanings of a word that some examples of it do not have."""
+
+    def weigh(
+        self, use: Example, vector: Vectors, verdict: Verdict, left_out: int | None = None
+    ) -> Verdict:
+        """The verdict once they have been heard. `left_out` is an example that does not count."""
+
+
+class Rival(Protocol):
+    """A dictionary, which knows the ordinary meanings of words."""
+
+    def checksum(self) -> str: ...
+
+    def against(self, examples: Sequence[Example], vectors: Vectors) -> UntaughtMeanings: ...
+
+    def is_function_word(self, vector: Vectors) -> float:
+        """The probability that a use is a word such as "us" or "now", and so is no term."""
+
+    def is_common(self, word: str) -> bool:
+        """Whether it is an everyday word, as "company" is and "calcium" is not."""
+
+    def are_synonyms(self, first: str, second: str) -> bool: ...
 
 
 class Support:
@@ -28,23 +54,36 @@ class Support:
         examples: Sequence[Example],
         vectors: Vectors,
         definitions: Sequence[bool],
+        rival: Rival | None = None,
     ) -> None:
         self.examples = tuple(examples)
         self.definitions = tuple(definitions)
+        self.vectors = vectors
         self._model = model
         self._senses = learn_senses(examples, vectors, definitions, model.scoring)
+        self._untaught = rival.against(self.examples, vectors) if rival else None
 
     def judge(self, use: Example, vector: Vectors) -> Verdict:
         logits = self._model.own_logits(self.examples, use)
-        return self._senses.judge(vector, logits, case_of(use))
+        verdict = self._senses.judge(vector, logits, case_of(use))
+        return self._untaught.weigh(use, vector, verdict) if self._untaught else verdict
+
+    def nearest_of(self, sense: str, vector: Vectors) -> int:
+        """The index of the sense's example that is most like a use."""
+        _, cosines = self._senses.evidence(vector)
+        own = (index for index, example in enumerate(self.examples) if example.label == sense)
+        return max(own, key=cosines.__getitem__)
 
     def judge_left_out(self, index: int) -> Verdict | None:
         """Judge an example by all the others. None for a definition or a sense's only example."""
         if self.definitions[index] or not self._senses.has_other_examples(index):
             return None
+        use = self.examples[index]
         others = self.examples[:index] + self.examples[index + 1 :]
-        logits = self._model.own_logits(others, self.examples[index])
-        return self._senses.judge_left_out(index, logits)
+        verdict = self._senses.judge_left_out(index, self._model.own_logits(others, use))
+        if not self._untaught:
+            return verdict
+        return self._untaught.weigh(use, self.vectors[index], verdict, left_out=index)
 
 
 class RejectingSupport(Support):
@@ -56,9 +95,10 @@ class RejectingSupport(Support):
         examples: Sequence[Example],
         vectors: Vectors,
         definitions: Sequence[bool],
+        rival: Rival | None = None,
     ) -> None:
         taught = slice(sum(example.label != NO_SENSE for example in examples) or None)
-        super().__init__(model, examples[taught], vectors[taught], definitions[taught])
+        super().__init__(model, examples[taught], vectors[taught], definitions[taught], rival)
         self._with_rejected = learn_senses(examples, vectors, definitions, model.scoring)
 
     def judge(self, use: Example, vector: Vectors) -> Verdict:

@@ -12,9 +12,10 @@ from wsdmeta.matching.finder import Finder
 from wsdmeta.matching.inflections import english_lemmas
 from wsdmeta.prediction import Thresholds
 from wsdmeta.progress import silent
+from wsdmeta.system.extras import require
 from wsdmeta.tokens import joined
-from wsdmeta.wordnet.corpora import own_folder
-from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
+from wsdmeta.wordnet.dictionary import Dictionary, Sense, open_dictionary
+from wsdmeta.wordnet.semcor_uses import nltk_corpus
 from wsdmeta.wordnet.source import WordNet
 from wsdmeta.wordnet.words import lemma_key, pos_letter, readings
 
@@ -41,7 +42,7 @@ def lesk(
     senses = {}
     synset_by_key = {}
     for synset in synsets:
-        sense = _sense_of(synset, word, wordnet.inventory)
+        sense = _sense_of(synset, word, wordnet.dictionary)
         if sense and _has_pos(synset, pos):
             senses[sense.entry.key] = sense
             synset_by_key[sense.entry.key] = synset
@@ -76,11 +77,11 @@ def _has_pos(synset: Any, pos: str | None) -> bool:
     return pos != "s" and pos_letter(synset.pos()) == pos_letter(pos)
 
 
-def _sense_of(synset: Any, word: str, inventory: Inventory) -> Sense | None:
+def _sense_of(synset: Any, word: str, dictionary: Dictionary) -> Sense | None:
     """The word's own sense in the synset, or else that of the synset's first word."""
     names = [lemma_key(name) for name in synset.lemma_names()]
     lemma = next((reading for reading in readings(word) if reading in names), names[0])
-    senses = inventory.senses(lemma, pos_letter(synset.pos()))
+    senses = dictionary.senses(lemma, pos_letter(synset.pos()))
     return next((sense for sense in senses if sense.entry.offset == synset.offset()), None)
 
 
@@ -97,8 +98,14 @@ def _best_key(wordnet: WordNet, word: str, text: str, senses: list[Sense]) -> st
 
 @cache
 def _open_wordnet() -> WordNet:
-    inventory = open_inventory(silent)
-    import nltk  # only now, since `open_inventory` says how to install it
+    """Only the synsets that are returned need NLTK, and its own copy of WordNet."""
+    require("wordnet", "lesk")
+    import nltk
 
-    nltk.data.path.append(str(own_folder()))
-    return WordNet(inventory, open_model("default", None, silent).cached(True), Thresholds())
+    try:
+        nltk.corpus.wordnet.ensure_loaded()
+    except LookupError:
+        nltk.data.path.append(str(nltk_corpus("wordnet", silent).parent.parent))
+    return WordNet(
+        open_dictionary(), open_model("default", None, silent).cached(True), Thresholds()
+    )

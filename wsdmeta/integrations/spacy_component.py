@@ -138,7 +138,7 @@ Span.set_extension("wsd", getter=_answer, force=True)
     assigns=["doc.spans"],
     default_config={
         "examples": None,
-        "model": "default",
+        "model": None,
         "language": None,
         "spans_key": "senses",
         "doubtful_below": wsdmeta.DOUBTFUL_BELOW,
@@ -154,7 +154,7 @@ def make_tagger(
     nlp: Language,
     name: str,
     examples: str | list[str] | None,
-    model: str,
+    model: str | None,
     language: str | None,
     spans_key: str,
     doubtful_below: float,

@@ -20,7 +20,7 @@ from wsdmeta.lexicon.example_files import examples_in_file
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.matching.contexts import Context, KnownUses
 from wsdmeta.matching.finder import word_key
-from wsdmeta.prediction import NO_SENSE, counted_sense
+from wsdmeta.prediction import NO_SENSE
 from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tagging.tagger import Tagger
 
@@ -90,7 +90,7 @@ class Audit(Questions):
                 checked = earlier[word_key(use.word)].get(context)
                 own.checked.update(checked[:1])
                 own.groups.append(grouping.value_of(passage) if grouping else document_of(passage))
-                own.senses.append(counted_sense(use))
+                own.senses.append(use.sense)
                 own.lines.append(None if checked or use.decided_by == "label" else hash(context))
         if grouping:
             grouping.require_column()

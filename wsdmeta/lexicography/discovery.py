@@ -31,6 +31,9 @@ MOST_GROUPS = 100
 TYPICAL_LINES = 5
 SHOWN_CONTEXT = 80  # characters on each side of a target
 ROWS_TO_TELL_THE_WORD = 500
+AGREEING_SHARE = 1 / 3
+Sampled = tuple[Example, str | None]
+"""A use, and what it looks like."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,14 @@ class Group:
         name: stands for the sense until the user names it.
         size: how many of the sampled uses it has.
         lines: its most typical uses, with their targets in [brackets].
+        looks_like: what the uses that are flagged `none` look like, if a third of them agree.
     """
 
     word: str
     name: str
     size: int
     lines: list[str]
+    looks_like: str | None = None
 
 
 def open_starter_file(path: Path, force: bool) -> EditedExamples:
@@ -87,7 +92,7 @@ def discover(
 
 def _sampled_uses(
     words: TaughtWords, loop: CorpusLoop, wanted: Sequence[str], sample: int
-) -> dict[str, Reservoir[Example]]:
+) -> dict[str, Reservoir[Sampled]]:
     """Each word has a sample of its own, so that a common one does not crowd out a rare one.
 
     It is of all the uses of a word that is not taught, and of the others that are flagged `none`.
@@ -96,7 +101,7 @@ def _sampled_uses(
         wanted = [_word_of_concordance(loop.corpus, words.language)]
     names = [word.strip() for word in wanted]
     finder = _SomeWords(names, words) if names else words
-    samples: dict[str, Reservoir[Example]] = defaultdict(lambda: Reservoir(sample))
+    samples: dict[str, Reservoir[Sampled]] = defaultdict(lambda: Reservoir(sample))
     found = set()
 
     def to_judge() -> Iterator[Target]:
@@ -105,11 +110,11 @@ def _sampled_uses(
             if target.word in words:
                 yield replace(target, source=words)
             else:
-                samples[target.word].add(target.use)
+                samples[target.word].add((target.use, None))
 
     for target, prediction in predict_each(to_judge(), words.model):
         if prediction.flag == "none":
-            samples[target.word].add(target.use)
+            samples[target.word].add((target.use, prediction.looks_like))
     for name in names:
         if not found and name not in words:
             remedy = "Check its spelling, and --language."
@@ -125,7 +130,9 @@ class _SomeWords(TaughtWords):
     def __init__(self, names: Sequence[str], words: TaughtWords) -> None:
         named = {word_key(name): TaughtWord(name) for name in names}
         every = named | {word_key(word.name): word for word in words}
-        super().__init__(every, words.model, words.language, words.thresholds, words.match_case)
+        super().__init__(
+            every, words.model, words.language, words.thresholds, words.match_case, words.rival
+        )
         self._wanted = set(named)
 
     def find(
@@ -155,16 +162,24 @@ def _word_of_concordance(corpus: CorpusReader, language: str) -> str:
 
 
 def _groups(
-    word: str, uses: list[Example], count: int | None, words: TaughtWords, report: Report
+    word: str, sampled: list[Sampled], count: int | None, words: TaughtWords, report: Report
 ) -> Iterator[tuple[Group, list[Example]]]:
     """Each group, largest first, with its typical uses."""
+    uses = [use for use, _ in sampled]
     vectors = embed_sample(uses, words.model, report)
     numbers = clustering.group(vectors, count)
     names = _unused_names(word, words)
     for number in range(numbers.max() + 1):
         members = np.flatnonzero(numbers == number)
         typical = [uses[members[i]] for i in clustering.typical(vectors[members], TYPICAL_LINES)]
-        yield Group(word, next(names), len(members), list(map(_shown, typical))), typical
+        looks_like = _agreed([sampled[member][1] for member in members])
+        lines = list(map(_shown, typical))
+        yield Group(word, next(names), len(members), lines, looks_like), typical
+
+
+def _agreed(meanings: list[str | None]) -> str | None:
+    commonest = Counter(filter(None, meanings)).most_common(1)
+    return next((x for x, count in commonest if count >= AGREEING_SHARE * len(meanings)), None)
 
 
 def _shown(use: Example) -> str:

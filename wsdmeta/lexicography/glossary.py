@@ -11,7 +11,7 @@ from typing import Unpack
 from wsdmeta.acronyms.definitions import Definition
 from wsdmeta.acronyms.documents import DocumentReader
 from wsdmeta.acronyms.hiding import hidden
-from wsdmeta.acronyms.long_forms import Key, are_one, key_of, short_key
+from wsdmeta.acronyms.long_forms import ByLongForm, Key, key_of, short_key
 from wsdmeta.arguments import checked
 from wsdmeta.errors import OnError, WsdmetaError
 from wsdmeta.example import Example
@@ -164,17 +164,12 @@ def _document_of(passage: Passage[object]) -> object:
 
 def _merged(meanings: list[Evidence], most: int) -> list[Evidence]:
     """One short form's meanings, commonest first, each with its rarer spellings."""
-    merged: list[Evidence] = []
-    keys: list[Key] = []
+    merged = ByLongForm[Evidence]()
     for meaning in sorted(meanings, key=_commonest_first):
-        key = key_of(meaning.spellings[0])
-        index = next((i for i, other in enumerate(keys) if are_one(key, other)), None)
-        if index is None:
-            merged.append(meaning)
-            keys.append(key)
-        else:
-            merged[index].add(meaning, most)
-    return sorted(merged, key=_commonest_first)
+        commoner = merged.setdefault(meaning.spellings[0], meaning)
+        if commoner is not meaning:
+            commoner.add(meaning, most)
+    return sorted(merged.values, key=_commonest_first)
 
 
 def _commonest_first(meaning: Evidence) -> tuple[int, int, str]:

@@ -11,7 +11,7 @@ from wsdmeta.formats.options import Reading
 from wsdmeta.lexicography.sampling import SampledUse
 from wsdmeta.lexicography.surroundings import surroundings
 from wsdmeta.lexicon.lexicon import Lexicon
-from wsdmeta.lexicon.sources import predict
+from wsdmeta.lexicon.sources import predict_each
 from wsdmeta.prediction import Prediction
 
 
@@ -46,7 +46,7 @@ class Questions(ABC):
         if not use:
             return None
         words = self._lexicon.snapshot()
-        (prediction,) = predict([replace(use.target, source=words)], words.model)
+        ((_, prediction),) = predict_each([replace(use.target, source=words)], words.model)
         senses = self._senses(use.target.word)
         return Question(use.target.text, str(use.citation), prediction, senses)
 

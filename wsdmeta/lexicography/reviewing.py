@@ -22,7 +22,7 @@ from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import Target, predict_each
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.matching.contexts import Context
-from wsdmeta.prediction import NO_SENSE, Flag, Prediction, counted_sense
+from wsdmeta.prediction import NO_SENSE, Flag, Prediction
 from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tagging.passages import Passage
 
@@ -53,7 +53,7 @@ class Aim:
             raise WsdmetaError("a group needs both.", remedy)
 
     def is_at(self, found: Prediction) -> bool:
-        return self.sense in (None, counted_sense(found)) and self.flag in (None, found.flag)
+        return self.sense in (None, found.sense) and self.flag in (None, found.flag)
 
 
 class Review(Questions):

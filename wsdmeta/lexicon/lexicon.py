@@ -7,6 +7,7 @@ from threading import RLock
 from wsdmeta.errors import quoted, warn
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Model
+from wsdmeta.inference.support import Rival
 from wsdmeta.lexicon.examples import RawExample, TaughtExample
 from wsdmeta.lexicon.resolving import Resolved, resolve
 from wsdmeta.lexicon.taught_words import TaughtWords
@@ -24,12 +25,19 @@ class Lexicon:
 
     Args:
         match_case: for the words whose own rules do not say.
+        rival: the dictionary, if the model can be compared with it.
     """
 
     def __init__(
-        self, model: Model, language: str, thresholds: Thresholds, match_case: bool = False
+        self,
+        model: Model,
+        language: str,
+        thresholds: Thresholds,
+        match_case: bool = False,
+        rival: Rival | None = None,
     ) -> None:
         self.model = model
+        self.rival = rival
         self.language = language
         self.thresholds = thresholds
         self.match_case = match_case
@@ -38,13 +46,15 @@ class Lexicon:
         self._lock = RLock()
 
     def empty_copy(self) -> "Lexicon":
-        return Lexicon(self.model, self.language, self.thresholds, self.match_case)
+        return Lexicon(self.model, self.language, self.thresholds, self.match_case, self.rival)
 
-    def set_language_if_empty(self, language: str) -> bool:
-        """Returns whether it was. Taught words were found by the old language's inflections."""
+    def become_if_empty(self, other: "Lexicon") -> bool:
+        """Take another's model and language, unless words were taught in ours. Returns whether."""
         with self._lock:
             if not self._words:
-                self.language = language
+                self.model = other.model
+                self.rival = other.rival
+                self.language = other.language
                 self._snapshot = None
             return not self._words
 
@@ -52,7 +62,12 @@ class Lexicon:
         with self._lock:
             if self._snapshot is None:
                 self._snapshot = TaughtWords(
-                    self._words, self.model, self.language, self.thresholds, self.match_case
+                    self._words,
+                    self.model,
+                    self.language,
+                    self.thresholds,
+                    self.match_case,
+                    self.rival,
                 )
             return self._snapshot
 

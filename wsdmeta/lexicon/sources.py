@@ -9,7 +9,8 @@ from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Embedding, Model, Vectors, Workers, batched
 from wsdmeta.inference.scoring import Verdict
 from wsdmeta.lexicon.examples import marked
-from wsdmeta.prediction import DECIMALS, NO_SENSE, Prediction, Thresholds, rounded
+from wsdmeta.lexicon.spelled_out import SpelledOut
+from wsdmeta.prediction import DECIMALS, NO_SENSE, DecidedBy, Flag, Prediction, Thresholds, rounded
 from wsdmeta.progress import Report, silent
 from wsdmeta.tokens import Token
 
@@ -23,7 +24,9 @@ class Target:
         pos: n, v, a or r, if only the senses of that part of speech compete.
         gaps: the parts of its span that hold other words.
         rivals: other lemmas and parts of speech that it may have, whose senses compete too.
+        untagged: its vector is to tell its class, so it may turn out to need no sense.
         label: the sense that the user has given this very use, which settles it.
+        spelled_out: the long form that its text or its file gives it.
     """
 
     source: "SenseSource"
@@ -33,7 +36,9 @@ class Target:
     pos: str = ""
     gaps: tuple[Span, ...] = ()
     rivals: tuple[tuple[str, str], ...] = ()
+    untagged: bool = False
     label: str | None = None
+    spelled_out: SpelledOut | None = None
 
     @property
     def characters(self) -> set[int]:
@@ -56,11 +61,10 @@ class Target:
             nearest = marked(self.use)
             synset = definition = None
         if self.label:
-            verdict = _settled(verdict, self.label)
+            verdict = verdict.settled(self.label)
         confidence = round(verdict.confidence, DECIMALS)
         fit = round(verdict.fit, DECIMALS)
-        flag = self.source.thresholds.flag(confidence, fit)
-        return Prediction(
+        found = Prediction(
             word=self.word,
             start=self.span[0],
             end=self.span[1],
@@ -68,25 +72,28 @@ class Target:
             runner_up=verdict.runner_up,
             confidence=confidence,
             fit=fit,
-            flag="none" if self.label == NO_SENSE else flag,
+            flag=self.source.flag(confidence, fit),
             nearest=nearest,
             synset=synset,
             definition=definition,
             probabilities=rounded(verdict.probabilities),
-            decided_by="label" if self.label else "model",
+            decided_by="label" if self.label else _decider(verdict),
+        )
+        if found.flag != "none" and found.sense != NO_SENSE:
+            is_forced = verdict.by_definition and verdict.looks_like and not self.label
+            return replace(found, decided_by="model") if is_forced else found
+        return replace(
+            found,
+            sense=NO_SENSE,
+            runner_up=found.runner_up if found.sense == NO_SENSE else found.sense,
+            confidence=round(1 - fit, DECIMALS),
+            flag="none",
+            looks_like=verdict.looks_like,
         )
 
 
-def _settled(verdict: Verdict, label: str) -> Verdict:
-    """The label is certain. The runner-up is the model's best other sense."""
-    return replace(
-        verdict,
-        sense=label,
-        runner_up=verdict.runner_up if verdict.sense == label else verdict.sense,
-        confidence=1.0,
-        fit=0.0 if label == NO_SENSE else 1.0,
-        probabilities={label: 1.0} | {x: 0.0 for x in verdict.probabilities if x != label},
-    )
+def _decider(verdict: Verdict) -> DecidedBy:
+    return "definition" if verdict.by_definition else "model"
 
 
 class SenseSource(ABC):
@@ -112,6 +119,9 @@ class SenseSource(ABC):
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
         """Take exactly that span for a use of `word`. None if this source lacks the word."""
 
+    def flag(self, confidence: float, fit: float) -> Flag:
+        return self.thresholds.flag(confidence, fit)
+
     def senses_of(self, word: str) -> list[str]:
         """The senses that the user has named for one of its words."""
         return []
@@ -122,11 +132,11 @@ class SenseSource(ABC):
     @abstractmethod
     def judge(
         self, targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
-    ) -> list[Prediction]:
-        """Give a sense to each of its own targets. `vectors` are theirs."""
+    ) -> Sequence[Prediction | None]:
+        """Give a sense to each of its own targets, or None to an untagged one that needs none."""
 
 
-def predict(targets: Sequence[Target], model: Model) -> list[Prediction]:
+def predict(targets: Sequence[Target], model: Model) -> list[Prediction | None]:
     """Embed and judge targets of any sources."""
     with model.workers() as workers:
         vectors = start_embedding(targets, model, workers).result()
@@ -136,7 +146,8 @@ def predict(targets: Sequence[Target], model: Model) -> list[Prediction]:
 def predict_each(targets: Iterable[Target], model: Model) -> Iterator[tuple[Target, Prediction]]:
     """As `predict`, for any number of targets, of which only a batch is held at a time."""
     for batch in batched(targets):
-        yield from zip(batch, predict(batch, model), strict=True)
+        pairs = zip(batch, predict(batch, model), strict=True)
+        yield from ((target, found) for target, found in pairs if found)
 
 
 def start_embedding(targets: Sequence[Target], model: Model, workers: Workers) -> Embedding:
@@ -148,9 +159,9 @@ def start_embedding(targets: Sequence[Target], model: Model, workers: Workers) -
 
 def judge(
     targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
-) -> list[Prediction]:
+) -> list[Prediction | None]:
     """Have each target judged by its own source."""
-    predictions: dict[int, Prediction] = {}
+    predictions: dict[int, Prediction | None] = {}
     for source, indices in _by_source(targets).items():
         own = [targets[index] for index in indices]
         judged = source.judge(own, vectors[indices], workers, report)

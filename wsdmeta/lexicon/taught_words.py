@@ -3,18 +3,22 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
+from wsdmeta.acronyms.definitions import bare
 from wsdmeta.errors import WsdmetaError, quoted
-from wsdmeta.example import Span
+from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Model, Vectors, Workers
-from wsdmeta.inference.support import Support
+from wsdmeta.inference.scoring import Verdict
+from wsdmeta.inference.support import Rival, Support
 from wsdmeta.lexicon.examples import TaughtExample, marked
+from wsdmeta.lexicon.lookalikes import is_lookalike, is_shouted_word
 from wsdmeta.lexicon.sources import SenseSource, Target
+from wsdmeta.lexicon.spelled_out import LongForms, in_own_text
 from wsdmeta.lexicon.word import TaughtWord, learn_words
-from wsdmeta.matching.capitals import is_only_lookalike
-from wsdmeta.matching.finder import Finder, word_key
+from wsdmeta.matching.capitals import is_among_capitals
+from wsdmeta.matching.finder import Finder, Occurrence, word_key
 from wsdmeta.matching.inflections import lemmatizer
 from wsdmeta.matching.matcher import contradicts, outermost, spellings_of, spells, with_allowed_tags
 from wsdmeta.matching.rules import MatchRules
@@ -23,6 +27,7 @@ from wsdmeta.progress import Report
 from wsdmeta.tokens import Token
 
 WORDS_IN_A_MESSAGE = 5
+RECENT_WORDS = 256
 
 
 class TaughtWords(SenseSource):
@@ -31,6 +36,7 @@ class TaughtWords(SenseSource):
     Args:
         words: each under its `word_key`.
         match_case: for the words whose own rules do not say.
+        rival: the dictionary, if the model can be compared with it.
     """
 
     def __init__(
@@ -40,12 +46,15 @@ class TaughtWords(SenseSource):
         language: str,
         thresholds: Thresholds,
         match_case: bool = False,
+        rival: Rival | None = None,
     ) -> None:
         super().__init__(model, thresholds)
         self.language = language
         self.lemmas = lemmatizer(language)
         self.match_case = match_case
+        self.rival = rival
         self._words = dict(words)
+        self._long_forms = lru_cache(RECENT_WORDS)(self._new_long_forms)
 
     def __iter__(self) -> Iterator[TaughtWord]:
         return iter(self._words.values())
@@ -85,15 +94,18 @@ class TaughtWords(SenseSource):
         examples = sorted(ascii((word.name, x.example)) for word in self for x in word.examples)
         parts = self.model.identity, self.model.scoring, self.thresholds, examples
         aliases = sorted((word.name, word.rules.aliases) for word in self if word.rules.aliases)
-        return hashlib.sha256(ascii((*parts, *aliases)).encode()).hexdigest()
+        rival = [self.rival.checksum()] if self.rival else []
+        return hashlib.sha256(ascii((*parts, *aliases, *rival)).encode()).hexdigest()
+
+    @cached_property
+    def short_forms(self) -> Set[str]:
+        return {bare(spelling) for word in self for spelling in (word.name, *word.rules.aliases)}
 
     @cached_property
     def _finder(self) -> Finder:
         spellings = []
         for word in self:
-            rules = self.rules_of(word)
-            forms = set().union(*word.forms.values()) if rules.match_case else ()
-            spellings += spellings_of(word.name, rules, self.language, forms)
+            spellings += spellings_of(word.name, self.rules_of(word), self.language, word.all_forms)
         return Finder(spellings, self.lemmas)
 
     def find(
@@ -101,7 +113,7 @@ class TaughtWords(SenseSource):
     ) -> list[Target]:
         if not self._words:
             return []
-        found = self._finder.find(text)
+        found = [x for x in self._finder.find(text) if not self._is_other_word(x, text)]
         if self.need_tags:
             found = list(with_allowed_tags(found, self._allowed_tags, text, tokens, self.language))
         return [
@@ -109,6 +121,23 @@ class TaughtWords(SenseSource):
             for use in outermost(found)
             if taken.isdisjoint(range(*use.span))
         ]
+
+    def _is_other_word(self, found: Occurrence, text: str) -> bool:
+        """Whether it is an ordinary word, where the term is always taught in capitals.
+
+        Among other capitals, only the model can tell the "US" of "CONTACT US" from the country.
+        """
+        word = self[found.word]
+        use = Example(text, found.span)
+        if is_lookalike(use, word, word.all_forms, self.language):
+            return True
+        if not self.rival or not word.examples or not is_among_capitals(text, found.span):
+            return False
+        if not is_lookalike(use, word, word.all_forms, self.language, lowered=True):
+            return False
+        (support,) = self.learn([word])
+        (vector,) = self.model.start_embedding([use], map).result()
+        return is_shouted_word(use, vector, support, self.model, self.rival)
 
     def _allowed_tags(self, word: str) -> tuple[str, ...]:
         return self[word].rules.match_pos
@@ -119,7 +148,13 @@ class TaughtWords(SenseSource):
         return self._target(self[word].name, text, span)
 
     def _target(self, word: str, text: str, span: Span, gaps: tuple[Span, ...] = ()) -> Target:
-        return Target(self, word, text, span, gaps=gaps, label=self[word].label_at(text, span))
+        target = self.unlabelled(word, text, span)
+        return replace(target, gaps=gaps, label=self[word].label_at(text, span))
+
+    def unlabelled(self, word: str, text: str, span: Span) -> Target:
+        """A use that is to be judged even if the user has labelled it."""
+        spelled_out = in_own_text(Example(text, span), self.language)
+        return Target(self, self[word].name, text, span, spelled_out=spelled_out)
 
     def senses_of(self, word: str) -> list[str]:
         return self[word].senses
@@ -131,14 +166,14 @@ class TaughtWords(SenseSource):
     def learn(self, words: Sequence[TaughtWord]) -> list[Support]:
         """Encode whichever of these words' examples have not been, and return their supports."""
         with self.model.workers() as workers:
-            return learn_words(words, self.model, workers)
+            return learn_words(words, self.model, self.rival, workers)
 
     def prepare(self, targets: Sequence[Target], workers: Workers) -> None:
         self._supports(targets, workers)
 
     def _supports(self, targets: Sequence[Target], workers: Workers) -> dict[str, Support]:
         names = list(dict.fromkeys(target.word for target in targets))
-        supports = learn_words([self[name] for name in names], self.model, workers)
+        supports = learn_words([self[name] for name in names], self.model, self.rival, workers)
         return dict(zip(names, supports, strict=True))
 
     def judge(
@@ -149,18 +184,34 @@ class TaughtWords(SenseSource):
         # Word by word, since a model that adapts to each word can keep only so many.
         for index, target in sorted(enumerate(targets), key=lambda pair: pair[1].word):
             support = supports[target.word]
-            verdict = support.judge(target.use, vectors[index])
-            if self._is_only_lookalike(target, verdict.sense):
-                verdict = replace(verdict, fit=0.0)
+            verdict = self._verdict(target, vectors[index], support)
             nearest = marked(support.examples[verdict.nearest])
             predictions[index] = target.prediction(verdict, nearest)
         return [predictions[index] for index in range(len(targets))]
 
-    def _is_only_lookalike(self, target: Target, sense: str) -> bool:
-        """However well its context fits, the conjunction "or" is no odds ratio."""
+    def _verdict(self, target: Target, vector: Vectors, support: Support) -> Verdict:
+        use = target.use
         word = self[target.word]
-        spellings = word.name, *word.rules.aliases
-        return is_only_lookalike(target.use.target, word.forms[sense], spellings, self.language)
+        verdict = support.judge(use, vector)
+        if self._is_ordinary(target, vector, verdict.sense, support):
+            verdict = replace(verdict, fit=0.0)
+        if not target.spelled_out:
+            return verdict
+        defined = self._long_forms(word, support).judge(use, vector, target.spelled_out, verdict)
+        return replace(defined, nearest=support.nearest_of(defined.sense, vector))
+
+    def _is_ordinary(self, target: Target, vector: Vectors, sense: str, support: Support) -> bool:
+        """However well its context fits, the conjunction "or" or "OR" is no odds ratio."""
+        use = target.use
+        word = self[target.word]
+        if is_lookalike(use, word, word.forms[sense], self.language):
+            return True
+        if self.rival and is_lookalike(use, word, word.forms[sense], self.language, lowered=True):
+            return is_shouted_word(use, vector, support, self.model, self.rival)
+        return False
+
+    def _new_long_forms(self, word: TaughtWord, support: Support) -> LongForms:
+        return LongForms(word, support, self.model, self.rival, self.language)
 
     def judge_left_out(self, word: TaughtWord) -> Iterator[tuple[TaughtExample, Prediction]]:
         """Judge each of a word's examples by all the others, if its sense has any others."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Model, Vectors, Workers
-from wsdmeta.inference.support import RejectingSupport, Support
+from wsdmeta.inference.support import RejectingSupport, Rival, Support
 from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.matching.capitals import is_shouted
 from wsdmeta.matching.contexts import Context, KnownUses
@@ -87,6 +87,11 @@ class TaughtWord:
                 forms[taught.sense].add(taught.example.target)
         return forms
 
+    @cached_property
+    def all_forms(self) -> set[str]:
+        """Those of the senses. An example that is labelled `NO_SENSE` is no form of the word."""
+        return {form for sense in self.senses for form in self.forms[sense]}
+
     def with_rules(self, more: MatchRules) -> "TaughtWord":
         return TaughtWord(self.name, self.examples, self.vectors, self.rules.followed_by(more))
 
@@ -115,7 +120,7 @@ class TaughtWord:
             return []
         return [x.example for x in self.examples if x.example not in learned.vectors]
 
-    def learn(self, model: Model, new_vectors: KnownVectors) -> Support:
+    def learn(self, model: Model, rival: Rival | None, new_vectors: KnownVectors) -> Support:
         """Return the support, given the vectors of the examples that were `unencoded`."""
         learned = self._learned
         if learned.support:
@@ -125,17 +130,20 @@ class TaughtWord:
         examples = [taught.example for taught in ordered]
         stacked = np.stack([vectors[example] for example in examples])
         kind = RejectingSupport if ordered[-1].sense == NO_SENSE else Support
-        support = kind(model, examples, stacked, [taught.is_definition for taught in ordered])
+        definitions = [taught.is_definition for taught in ordered]
+        support = kind(model, examples, stacked, definitions, rival)
         self._learned = Learned(vectors, support)
         return support
 
 
-def learn_words(words: Sequence[TaughtWord], model: Model, workers: Workers) -> list[Support]:
+def learn_words(
+    words: Sequence[TaughtWord], model: Model, rival: Rival | None, workers: Workers
+) -> list[Support]:
     """Return each word's support. All the examples that have no vector are encoded together."""
     missing = [word.unencoded() for word in words]
     everything = [example for examples in missing for example in examples]
     vectors = iter(model.start_embedding(everything, workers).result())
     return [
-        word.learn(model, {example: next(vectors) for example in examples})
+        word.learn(model, rival, {example: next(vectors) for example in examples})
         for word, examples in zip(words, missing, strict=True)
     ]

@@ -19,6 +19,7 @@ UNSPACED_CHARACTER = regex.compile(rf"[{UNSPACED}]")
 INSIDE_A_WORD = regex.compile(
     r"""(?x)
     (?<= \b\p{L}\.\p{L}\. ) (?= \p{L}\b )       # "U.S." does not start "U.S.S.R."
+    | (?<= \b\p{L}\.\p{L} ) (?= \.\p{L}\b )     # nor does "U.S"
     | (?<= \b\p{L}\. ) (?= \p{L}\.\p{L}\b )     # or end "A.U.S."
     | (?<= [\p{Katakana}\u30fc] ) (?= [\p{Katakana}\u30fc] )    # a run of katakana is one word
     | (?<= [\u0e40-\u0e44] )                    # Thai vowels that precede their consonant

@@ -6,6 +6,9 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import chain
 
+import regex
+
+from wsdmeta.example import Span
 from wsdmeta.matching.inflections import (
     EAST_ASIAN,
     NO_INFLECTION,
@@ -31,6 +34,13 @@ FUNCTION_WORDS = frozenset(
 )
 LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 FEWEST_SHOUTED_WORDS = 3
+DOTTED = re.compile(r"(?:[^\W\d_]\. ?)+[^\W\d_]\.?")
+ORDINARY_ABBREVIATIONS = frozenset(
+    re.findall(r"\S+", "a.m p.m e.g i.e Mr Mrs Ms Dr Sr Jr St Mt Co Inc Ltd vs")
+)
+LONGEST_DOTTED = 5  # letters
+LAST_WORD = regex.compile(r"(?r)(\p{L}+)[\s,]+")
+NEXT_WORD = regex.compile(r"[\s,]+(\p{L}+)")
 
 
 def capitals_in(token: str) -> tuple[int, ...]:
@@ -49,9 +59,27 @@ def is_shouted(text: str) -> bool:
     return text.isupper() and len(LONG_WORD.findall(text)) >= FEWEST_SHOUTED_WORDS
 
 
+def is_among_capitals(text: str, span: Span) -> bool:
+    """Whether its neighbours are in capitals too, as in a headline or "CONTACT US"."""
+    found = LAST_WORD.match(text, 0, span[0]), NEXT_WORD.match(text, span[1])
+    neighbours = [word[1] for word in found if word]
+    return text[slice(*span)].isupper() and bool(neighbours) and all(map(str.isupper, neighbours))
+
+
+def dotted_spellings(word: str) -> list[str]:
+    """The other ways to write an acronym: "U.S." and "U. S." for "US", and the reverse."""
+    letters = re.sub(r"[. ]", "", word) if DOTTED.fullmatch(word) else word
+    if not (letters.isalpha() and letters.isupper() and 1 < len(letters) <= LONGEST_DOTTED):
+        return []
+    dotted = ".".join(letters)
+    return [letters, dotted, f"{dotted}.", ". ".join(letters) + "."]
+
+
 @lru_cache(maxsize=1 << 16)
 def is_ordinary_word(form: str, language: str) -> bool:
     """Whether it is in the dictionary, and written so: "or" and "Or", but not "OR" or "pcr"."""
+    if form.removesuffix(".") in ORDINARY_ABBREVIATIONS:
+        return True
     if capitals_in(form) not in ((), (0,)) or not form.isalpha():
         return False
     code = language_code(language)
@@ -74,8 +102,10 @@ def is_only_lookalike(
     if not any(map(is_in_capitals, chain(in_examples, spellings))):
         return False
     lemmas = lemmatizer(language)
-    words = readings(use, lemmas)
+    words = readings(use.replace(".", ""), lemmas)
     for forms in (in_examples, spellings):
-        if alike := [form for form in forms if not words.isdisjoint(readings(form, lemmas))]:
+        if alike := [
+            form for form in forms if not words.isdisjoint(readings(form.replace(".", ""), lemmas))
+        ]:
             return all(map(is_in_capitals, alike)) and is_ordinary_word(use, language)
     return False

@@ -14,6 +14,7 @@ Lemmatizer = Callable[[str], tuple[str, ...]]
 
 NO_INFLECTION = "none"
 EAST_ASIAN = ("ja", "ko", "th", "zh")  # simplemma has none of these
+RESPELLED = {"ru": str.maketrans("ёЁ", "еЕ"), "tr": str.maketrans("Iİ", "ıi")}
 SHORTEST_STEM = 3
 ACRONYM_PLURAL = regex.compile(r"(\p{Lu}[\p{Lu}\d]+)s")
 # One syllable that ends in one consonant doubles it: "jarred" is a form of "jar", "Jared" is not.
@@ -45,6 +46,12 @@ def language_code(language: str) -> str:
     return language.lower().replace("_", "-").partition("-")[0]
 
 
+def inflected_languages() -> list[str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return sorted([*SUPPORTED_LANGUAGES, *EAST_ASIAN])
+
+
 @cache
 def lemmatizer(language: str) -> Lemmatizer:
     code = language_code(language)
@@ -56,22 +63,30 @@ def lemmatizer(language: str) -> Lemmatizer:
         return lambda token: korean_lemmas(fold(token))
     if code == NO_INFLECTION or code in EAST_ASIAN:
         return lambda token: (fold(token),)
-    import simplemma
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    if code not in SUPPORTED_LANGUAGES:
-        known = " ".join(sorted([*SUPPORTED_LANGUAGES, *EAST_ASIAN]))
+    if code not in inflected_languages():
+        known = " ".join(inflected_languages())
         raise WsdmetaError(
             f"there are no inflection rules for the language {quoted(language)}.",
             f"Use {NO_INFLECTION} for exact forms, or one of: {known}.",
         )
 
+    from wsdmeta.matching.listed_lemmas import ListedLemmas
+
+    listed = ListedLemmas(code)
+
     @lru_cache(maxsize=1 << 16)
     def lemmas(token: str) -> tuple[str, ...]:
-        forms = token, token.lower(), token.capitalize()  # German nouns are listed with a capital
-        return tuple(dict.fromkeys(fold(simplemma.lemmatize(form, code)) for form in forms))
+        spellings = [token, *respellings(token, code)]
+        found = (lemma for spelling in spellings for lemma in listed.of(spelling))
+        return tuple(dict.fromkeys(map(fold, [*found, *spellings[1:]])))
 
     return lemmas
+
+
+def respellings(text: str, language: str) -> list[str]:
+    """The text as its language may also write it, where folding its case would not show that."""
+    respelled = text.translate(RESPELLED.get(language_code(language), {}))
+    return [respelled] if respelled != text else []
 
 
 def readings(token: str, lemmas: Lemmatizer) -> set[str]:

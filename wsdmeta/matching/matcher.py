@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from wsdmeta.formats.annotated.tagged_words import universal_tag
+from wsdmeta.matching.capitals import dotted_spellings
 from wsdmeta.matching.finder import Finder, Occurrence, Spelling
-from wsdmeta.matching.inflections import fold, language_code, lemmatizer
+from wsdmeta.matching.inflections import fold, language_code, lemmatizer, respellings
 from wsdmeta.matching.japanese import japanese_forms
 from wsdmeta.matching.rules import MatchRules
 from wsdmeta.matching.spacy_tokens import tagged
@@ -17,7 +18,7 @@ PARTICLE_TAGS = ("ADP", "ADV", "PART")  # what treebanks call a token that we ta
 
 
 def spellings_of(
-    word: str, rules: MatchRules, language: str, in_examples: Iterable[str] = ()
+    word: str, rules: MatchRules, language: str, in_examples: Collection[str] = ()
 ) -> list[Spelling]:
     """All the ways to write a word. `in_examples` are its examples' targets.
 
@@ -27,6 +28,10 @@ def spellings_of(
     if rules.match_case and word.islower():
         texts = [_with_capitals_of(form, word) for form in in_examples] or texts
     texts += rules.aliases
+    # A word that is named in lower case may still be an acronym, as its examples show.
+    written = [*texts, *(form for form in in_examples if fold(form) == fold(word))]
+    texts += [other for text in written for other in dotted_spellings(text)]
+    texts += [other for text in texts for other in respellings(text, language)]
     if language_code(language) == "ja":
         texts += [form for text in texts for form in japanese_forms(text)]
     return [Spelling(word, text, bool(rules.match_case)) for text in dict.fromkeys(texts)]

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from wsdmeta.errors import WsdmetaError, quoted, warn
+from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.matching.inflections import NO_INFLECTION, english_lemmas, language_code
 from wsdmeta.spec.pieces import SURROGATE
 from wsdmeta.tokens import Token
@@ -20,9 +20,10 @@ class NoPipelineError(WsdmetaError):
     """It is no one row's fault, so it ends a run."""
 
 
-def tokenised(text: str) -> list[Token]:
-    """An English text's tokens. Without a trained pipeline, they have no parts of speech."""
-    return _run(_pipeline(os.environ.get(VARIABLE), "en") or _blank_english(), text)
+def chosen_pipeline_tokens(text: str) -> list[Token] | None:
+    """An English text's tokens, if the user has named a pipeline."""
+    chosen = os.environ.get(VARIABLE)
+    return _run(_pipeline(chosen, "en"), text) if chosen else None
 
 
 def tagged(text: str, language: str) -> list[Token]:
@@ -53,15 +54,12 @@ def _run(nlp: Any, text: str) -> list[Token]:
 
 
 def tokens_of(doc: Any, offset: int = 0) -> list[Token]:
-    """A spaCy Doc's tokens. If it has no tags, all but stop words may be content words."""
-    tagged = doc.has_annotation("POS")
+    """A spaCy Doc's tokens."""
     tokens = []
     for token in doc:
         if token.is_space:
             continue
         pos = "PRT" if token.tag_ == "RP" else token.pos_
-        if not tagged:
-            pos = "" if token.is_alpha and not token.is_stop else "X"
         lemma = token.lemma_ or next(iter(english_lemmas(token.text[:100])), "")
         start = offset + token.idx
         tokens.append(Token((start, start + len(token)), lemma, pos, guessed=True))
@@ -83,23 +81,12 @@ def _pipeline(chosen: str | None, code: str) -> Any:
     name = chosen or next(filter(find_spec, _pipeline_names(code)), None)
     if not name:
         return None
-    import spacy
-
     try:
+        import spacy
+
         return spacy.load(name, exclude=["parser", "ner", "senter"])
     except Exception as error:  # spaCy's errors have no common base
         cause = f"cannot load the spaCy pipeline {quoted(name, 200)}: {quoted(str(error), 200)}"
         raise NoPipelineError(
             cause, f"Check {VARIABLE}, or run: {_download_command(code)}"
         ) from error
-
-
-@cache
-def _blank_english() -> Any:
-    import spacy
-
-    warn(
-        "spaCy has no English pipeline here, so parts of speech are left to the model, which is "
-        f"slower and less exact. To get one, run: {_download_command('en')}"
-    )
-    return spacy.blank("en")

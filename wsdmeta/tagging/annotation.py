@@ -19,6 +19,7 @@ from wsdmeta.formats.writing import plan_output
 from wsdmeta.inference.labels import Label
 from wsdmeta.prediction import Prediction
 from wsdmeta.system.files import is_stream
+from wsdmeta.tagging.file_definitions import FileDefinitions
 from wsdmeta.tagging.journal import journal_for
 from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tagging.options import Options
@@ -28,6 +29,7 @@ from wsdmeta.tagging.sense_job import SenseJob
 from wsdmeta.tagging.tagger import Tagger
 
 Answer = TypeVar("Answer", Prediction, Label)
+NO_DEFINITIONS = FileDefinitions(frozenset(), "en")
 
 
 @dataclass
@@ -97,14 +99,14 @@ class Engine(Protocol[Answer]):
 @dataclass(frozen=True)
 class LocalEngine(Generic[Answer]):
     job: Job[Any, Answer]
+    definitions: FileDefinitions = NO_DEFINITIONS
 
     @contextmanager
     def tag(self, corpus: CorpusReader) -> Iterator[tuple[Opened, Iterator[Batch[Answer]]]]:
-        with (
-            corpus.open() as opened,
-            closing(tag_rows(opened.document.rows, corpus, self.job)) as batches,
-        ):
-            yield opened, batches
+        with corpus.open() as opened:
+            rows = self.definitions.added_to(opened.document.rows, corpus)
+            with closing(tag_rows(rows, corpus, self.job)) as batches:
+                yield opened, batches
 
 
 @dataclass(frozen=True)
@@ -204,7 +206,8 @@ def annotate_here(annotation: Annotation[Prediction], tagger: Tagger, resume: bo
     probabilities = annotation.shape.with_probabilities
     with journal_for(annotation.output, tagger, resume, probabilities) as journal:
         job = SenseJob(tagger, loop.corpus.how, journal, loop.report)
-        annotation.write(LocalEngine(job), summary)
+        definitions = FileDefinitions(tagger.short_forms, tagger.language)
+        annotation.write(LocalEngine(job, definitions), summary)
     if journal:
         summary.resumed = journal.replayed
     return summary

@@ -8,19 +8,17 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from wsdmeta.errors import warn
-from wsdmeta.inference.scoring import Verdict
 from wsdmeta.lexicon.sources import Target
 from wsdmeta.prediction import PROBABILITIES, Prediction
 from wsdmeta.system.files import is_stream, writing
 from wsdmeta.tagging.tagger import Tagger
 
 FORMAT = "wsdmeta-journal"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Journal:
@@ -55,28 +53,29 @@ class Journal:
             self.close()
             warn("the examples, model or options have changed, so this starts afresh.")
 
-    def replay(self, target: Target) -> Prediction | None:
-        """Return the earlier answer, if the next line is this target's.
+    def replay(self, target: Target) -> Target | Prediction | None:
+        """Return the earlier answer if the next line is this target's, or else the target.
 
         The first line that is cut short, or is another target's, is dropped with all that follow.
         """
         if not self._file or not self._replaying:
-            return None
+            return target
         with writing(self.path):
             start = self._file.tell()
             line = self._file.readline()
             with suppress(ValueError, TypeError, KeyError):
                 key, answer = json.loads(line)
                 if key == self._key(target) and line.endswith(b"\n"):
-                    prediction = _prediction(target, answer)
-                    self.replayed += 1
+                    # No output has the nearest example, so the journal does not keep it.
+                    prediction = Prediction(nearest="", **answer) if answer else None
+                    self.replayed += bool(prediction)
                     return prediction
             self._file.seek(start)
             self._file.truncate()
         self._replaying = False
-        return None
+        return target
 
-    def record(self, targets: Sequence[Target], predictions: Sequence[Prediction]) -> None:
+    def record(self, targets: Sequence[Target], predictions: Sequence[Prediction | None]) -> None:
         if not targets:
             return
         with writing(self.path):
@@ -85,7 +84,7 @@ class Journal:
                 self._file = self.path.open("wb")
                 self._file.write(self._header)
             for target, prediction in zip(targets, predictions, strict=True):
-                answer = prediction.as_dict(probabilities=self._probabilities)
+                answer = prediction and prediction.as_dict(probabilities=self._probabilities)
                 line = json.dumps([self._key(target), answer])
                 self._file.write(f"{line}\n".encode())
             self._file.flush()
@@ -95,27 +94,14 @@ class Journal:
             self._last_text = target.text
             self._last_checksum = hashlib.sha256(target.text.encode(errors="surrogatepass"))
         checksum = self._last_checksum.copy()
-        checksum.update(ascii((target.word, target.span, target.pos, target.label)).encode())
+        known = target.word, target.span, target.pos, target.label, target.spelled_out
+        checksum.update(ascii(known).encode())
         return checksum.hexdigest()[:16]
 
     def close(self) -> None:
         if self._file:
             self._file.close()
         self._file = None
-
-
-def _prediction(target: Target, answer: dict[str, Any]) -> Prediction:
-    """No output file has the nearest example, so the journal does not keep it."""
-    verdict = Verdict(
-        sense=answer["sense"],
-        runner_up=answer["runner_up"],
-        confidence=answer["confidence"],
-        fit=answer["fit"],
-        nearest=0,
-        probabilities=answer.get(PROBABILITIES, {}),
-    )
-    target = replace(target, word=answer["word"])  # one of its rivals may have won
-    return target.prediction(verdict, "", answer.get("synset"), answer.get("definition"))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ For example:
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Never, TypeVar
@@ -20,6 +20,7 @@ from wsdmeta.lexicon.sources import Target
 from wsdmeta.matching.finder import Occurrence
 from wsdmeta.prediction import Prediction
 from wsdmeta.progress import Report, silent
+from wsdmeta.tagging.file_definitions import FileDefinitions
 from wsdmeta.tagging.passages import Passage
 from wsdmeta.tagging.pipeline import Batch, in_batches, tag_rows
 from wsdmeta.tagging.sense_job import SenseJob
@@ -45,20 +46,24 @@ class CorpusLoop:
 
     def texts(self) -> Iterator[Passage[Never]]:
         """The passages, with no uses looked for."""
-        return self._read(lambda row: passage_of(row, self.corpus.how))
+        return self._read(passage_of(row, self.corpus.how) for row in self.corpus.rows())
 
     def with_uses(self, finder: UseFinder[Found]) -> Iterator[Passage[Found]]:
         """The passages with their uses, none of which is judged."""
-        return self._read(lambda row: find_uses(row, self.corpus.how, finder))
+        return self._read(find_uses(row, self.corpus.how, finder) for row in self._rows(finder))
 
     def with_senses(self, tagger: Tagger) -> Iterator[Passage[Prediction]]:
         """The passages with a sense for each use."""
         job = SenseJob(tagger, self.corpus.how, report=self.report)
-        with closing(tag_rows(self.corpus.rows(), self.corpus, job)) as batches:
+        with closing(tag_rows(self._rows(tagger), self.corpus, job)) as batches:
             yield from self.over(batches, "Tagging")
 
-    def _read(self, find: Callable[[Row], Passage[T]]) -> Iterator[Passage[T]]:
-        batches = in_batches(map(find, self.corpus.rows()), self.corpus, UNJUDGED_ROWS)
+    def _rows(self, finder: UseFinder[Found]) -> Iterator[Row]:
+        definitions = FileDefinitions(finder.short_forms, finder.language)
+        return definitions.added_to(self.corpus.rows(), self.corpus)
+
+    def _read(self, passages: Iterable[Passage[T]]) -> Iterator[Passage[T]]:
+        batches = in_batches(passages, self.corpus, UNJUDGED_ROWS)
         return self.over(batches, "Reading")
 
     def over(

@@ -16,6 +16,7 @@ BATCH_ROWS = 4000
 BATCH_CHARACTERS = 2_000_000
 T = TypeVar("T")
 Answer = TypeVar("Answer")
+Answer_co = TypeVar("Answer_co", covariant=True)
 
 
 class ReadingState(Protocol):
@@ -43,7 +44,7 @@ class Batch(Generic[T]):
     waiting: bool
 
 
-class Job(Protocol[T, Answer]):
+class Job(Protocol[T, Answer_co]):
     """What to look for in a row, and how to answer it. `batch_rows` is the most in a batch."""
 
     model: Model
@@ -54,14 +55,17 @@ class Job(Protocol[T, Answer]):
 
     def embed(self, targets: Sequence[T], workers: Workers) -> Embedding: ...
 
-    def judge(self, targets: Sequence[T], vectors: Vectors, workers: Workers) -> list[Answer]: ...
+    def judge(
+        self, targets: Sequence[T], vectors: Vectors, workers: Workers
+    ) -> Sequence[Answer_co | None]:
+        """None is for a target that turns out to be no use."""
 
 
 def tag_rows(
     rows: Iterable[Row], state: ReadingState, job: Job[T, Answer]
 ) -> Generator[Batch[Answer], None, None]:
     """Yield the rows in order, with answers for their uses. Closing it stops the workers."""
-    unclaimed: deque[Answer] = deque()
+    unclaimed: deque[Answer | None] = deque()
     with job.model.workers() as workers:
         batches = in_batches(map(job.find, rows), state, job.batch_rows)
         started = ((batch, job.embed(batch.uses, workers)) for batch in batches)
@@ -69,10 +73,14 @@ def tag_rows(
             answers = job.judge(batch.uses, embedding.result(), workers)
             unclaimed += answers
             passages = [
-                Passage(x.row, x.text, [unclaimed.popleft() for _ in x.uses], x.has_text)
+                Passage(x.row, x.text, _given(unclaimed.popleft() for _ in x.uses), x.has_text)
                 for x in batch.passages
             ]
-            yield Batch(answers, passages, batch.position, batch.waiting)
+            yield Batch(_given(answers), passages, batch.position, batch.waiting)
+
+
+def _given(answers: Iterable[Answer | None]) -> list[Answer]:
+    return [answer for answer in answers if answer is not None]
 
 
 def in_batches(

@@ -22,6 +22,7 @@ from wsdmeta.lexicon.saving import SavedLexicon
 from wsdmeta.prediction import Prediction
 from wsdmeta.system.cluster import connected, workers
 from wsdmeta.system.files import STANDARD_INPUT
+from wsdmeta.tagging.file_definitions import FileDefinitions
 from wsdmeta.tagging.options import Options, open_tagger
 from wsdmeta.tagging.passages import Passage
 from wsdmeta.tagging.pipeline import Batch, in_batches, tag_rows
@@ -97,11 +98,12 @@ def open_ray_engine(
         for file in corpus.files
     ]
     taught = SavedLexicon.of(tagger.lexicon.snapshot(), tagger.lexicon.language)
+    definitions = FileDefinitions(tagger.short_forms, tagger.language)
     with connected(address, tagger.model.threads) as ray:
         count, claim = workers(ray, options.device)
         rows = _dataset(shards).flat_map(
             _read,
-            fn_args=(corpus.how, corpus.several and not mirrored),
+            fn_args=(corpus.how, corpus.several and not mirrored, definitions),
             compute=ray.data.TaskPoolStrategy(size=1 + count // WORKERS_A_READER),
             num_cpus=0,  # or the workers could leave it none
         )
@@ -141,12 +143,16 @@ def _unpack(block: Block) -> Any:
     return pickle.loads(block["data"])
 
 
-def _read(shard: Block, how: Reading, add_file_field: bool) -> Iterator[Block]:
+def _read(
+    shard: Block, how: Reading, add_file_field: bool, definitions: FileDefinitions
+) -> Iterator[Block]:
     """An error travels as data, so that the driver raises it in its place among the rows."""
     corpus = CorpusReader([shard["path"]], how)
     try:
         with corpus.open() as opened:
-            unsearched: Iterator[Passage[None]] = map(Passage, opened.document.rows)
+            # The definitions are found here, since a worker sees only some of the rows.
+            read = definitions.added_to(opened.document.rows, corpus)
+            unsearched: Iterator[Passage[None]] = map(Passage, read)
             for batch in in_batches(unsearched, corpus, BLOCK_ROWS):
                 rows = [passage.row for passage in batch.passages]
                 for row in rows:

@@ -34,8 +34,9 @@ class SenseJob:
     def find(self, row: Row) -> Passage[Item]:
         passage = find_uses(row, self._how, self._tagger)
         if self._journal and passage.uses:
-            items = [self._journal.replay(target) or target for target in passage.uses]
-            return Passage(row, passage.text, items)
+            return Passage(
+                row, passage.text, [*filter(None, map(self._journal.replay, passage.uses))]
+            )
         return passage
 
     def embed(self, targets: Sequence[Item], workers: Workers) -> Embedding:
@@ -43,7 +44,7 @@ class SenseJob:
 
     def judge(
         self, targets: Sequence[Item], vectors: Vectors, workers: Workers
-    ) -> list[Prediction]:
+    ) -> list[Prediction | None]:
         unanswered = _unanswered(targets)
         predictions = sources.judge(unanswered, vectors, workers, self._report)
         if self._journal:

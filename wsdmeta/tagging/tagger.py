@@ -1,6 +1,6 @@
 """The taught words, and WordNet for the rest if it was asked for, working as one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -34,6 +34,14 @@ class Tagger:
     def fields(self) -> tuple[str, ...]:
         """The fields of an answer."""
         return WORDNET_FIELDS if self.wordnet else OUTPUT_FIELDS
+
+    @property
+    def language(self) -> str:
+        return self.lexicon.language
+
+    @property
+    def short_forms(self) -> Set[str]:
+        return self.lexicon.snapshot().short_forms
 
     def restricted(self, words: Iterable[str]) -> "Tagger":
         """A tagger of just these words. One that is not taught may be a form or a pattern."""
@@ -96,10 +104,11 @@ class Tagger:
     def judge(self, found: Sequence[Sequence[Target]]) -> list[list[Prediction]]:
         """Judge the targets of several texts together."""
         predictions = iter(predict([target for own in found for target in own], self.model))
-        return [list(islice(predictions, len(own))) for own in found]
+        return [list(filter(None, islice(predictions, len(own)))) for own in found]
 
     def predict_span(self, text: str, word: str, span: Span) -> Prediction:
         target = self.at(word, text, span)
         if not target:
             raise self.lexicon.snapshot().not_taught(word)
-        return predict([target], self.model)[0]
+        ((found,),) = self.judge([[target]])
+        return found

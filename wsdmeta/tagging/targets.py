@@ -1,14 +1,17 @@
 """What a row asks to have tagged."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from typing import Never, Protocol, TypeVar
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.example import Span
 from wsdmeta.formats.options import Reading
-from wsdmeta.formats.rows import Row, lacks_text
+from wsdmeta.formats.rows import Defined, Row, lacks_text
 from wsdmeta.formats.tables.kwic import is_ours
 from wsdmeta.lexicon.sources import Target
+from wsdmeta.lexicon.spelled_out import in_other_rows
+from wsdmeta.matching.capitals import FUNCTION_WORDS, is_in_capitals
 from wsdmeta.matching.finder import Finder, Occurrence, word_key
 from wsdmeta.matching.inflections import lemmatizer
 from wsdmeta.matching.matcher import outermost, spellings_of, spells
@@ -36,6 +39,13 @@ class UseFinder(Protocol[T_co]):
     def require(self, word: str) -> None:
         """Raise an error if a row that asks for this word should fail."""
 
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def short_forms(self) -> Set[str]:
+        """The `bare` forms of the words whose definitions in a text would matter."""
+
 
 class WordFinder:
     """Finds words or patterns that have no senses, and so needs no model."""
@@ -45,7 +55,8 @@ class WordFinder:
         self._words = {word_key(word): " ".join(word.split()) for word in plain}
         if not words or "" in self._words:
             raise WsdmetaError("there is no word to look for.", "Name at least one.")
-        self._language = language
+        self.language = language
+        self.short_forms: Set[str] = frozenset()
         lemmas = lemmatizer(language)
         self._patterns = [Pattern(x, lemmas, match_case) for x in words if is_pattern(x)]
         rules = MatchRules(match_case=match_case)
@@ -55,11 +66,17 @@ class WordFinder:
         self._finder = Finder(spellings, lemmas, skim=True)
 
     def find(self, text: str, tokens: Sequence[Token] | None = None) -> list[Occurrence]:
-        found = self._finder.find(text)
+        found = [use for use in self._finder.find(text) if not self._is_function_word(use, text)]
         for pattern in self._patterns:
             taken = {use.span for use in found}
             found += [use for use in pattern.find(text) if use.span not in taken]
         return outermost(found)
+
+    def _is_function_word(self, use: Occurrence, text: str) -> bool:
+        """US does not find "us". Other capitals may only be how a linguist writes a lemma."""
+        form = text[slice(*use.span)]
+        is_lookalike = is_in_capitals(use.word) and not is_in_capitals(form)
+        return is_lookalike and form.lower() in FUNCTION_WORDS
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Occurrence | None:
         fits = any(pattern.fits(word) for pattern in self._patterns)
@@ -67,7 +84,7 @@ class WordFinder:
         return Occurrence(span, wanted) if wanted else None
 
     def spells(self, word: str, form: str) -> bool:
-        return word_key(word) in self._words and spells(word, (), form, self._language)
+        return word_key(word) in self._words and spells(word, (), form, self.language)
 
     def require(self, word: str) -> None:
         """A row that asks for another word is passed over."""
@@ -91,12 +108,21 @@ def find_uses(row: Row, how: Reading, finder: UseFinder[T]) -> Passage[T]:
     if row.error:
         return passage
     try:
-        return Passage(row, passage.text, with_labels(_targets(row, passage.text, finder), row))
+        uses = _targets(row, passage.text, finder)
+        if row.defined:
+            uses = [_with_definition(use, row.defined, finder.language) for use in uses]
+        return Passage(row, passage.text, with_labels(uses, row))
     except NoPipelineError:
         raise
     except WsdmetaError as error:
         row.error = error
         return passage
+
+
+def _with_definition(use: T, defined: Mapping[str, Defined], language: str) -> T:
+    if not isinstance(use, Target) or use.spelled_out:
+        return use
+    return replace(use, spelled_out=in_other_rows(use.use.target, defined, language))
 
 
 def _targets(row: Row, text: str, finder: UseFinder[T]) -> Sequence[T]:

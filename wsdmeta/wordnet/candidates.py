@@ -1,7 +1,7 @@
 """Choose among the senses that compete for a use. docs/wordnet.md explains the score."""
 
 from collections.abc import Mapping, Sequence
-from math import log1p, tanh
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from wsdmeta.example import Example
 from wsdmeta.inference.letter_case import Case, case_of
 from wsdmeta.inference.model import Vectors
-from wsdmeta.inference.scoring import Verdict, rank
-from wsdmeta.wordnet.inventory import Inventory, Sense
+from wsdmeta.inference.scoring import Verdict, probability, rank
+from wsdmeta.wordnet.dictionary import Dictionary, Sense
 from wsdmeta.wordnet.sense_table import Calibration, Prototype
 from wsdmeta.wordnet.space import Space
 from wsdmeta.wordnet.words import Match, lemma_key
@@ -40,11 +40,11 @@ class Features(NamedTuple):
     word_with_capital: bool
 
 
-def competing_senses(match: Match, inventory: Inventory) -> list[Sense]:
+def competing_senses(match: Match, dictionary: Dictionary) -> list[Sense]:
     """The senses of all its readings. Of two in one synset, the first stands for both."""
     senses: dict[int, Sense] = {}
     for lemma, pos in ((match.lemma, match.pos), *match.rivals):
-        for sense in inventory.senses(lemma, pos):
+        for sense in dictionary.senses(lemma, pos):
             senses.setdefault(sense.entry.synset, sense)
     return list(senses.values())
 
@@ -95,7 +95,7 @@ def choose(
         sense=keys[ranking.best],
         runner_up=None if ranking.runner_up is None else keys[ranking.runner_up],
         confidence=ranking.confidence,
-        fit=(1 + tanh(odds / 2)) / 2,
+        fit=probability(odds),
         nearest=0,
         probabilities=ranking.by_label(keys),
     )

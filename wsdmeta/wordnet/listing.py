@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from wsdmeta.arguments import checked
@@ -13,11 +12,9 @@ from wsdmeta.formats.examples.saving import save_glossary
 from wsdmeta.lexicon.examples import marked
 from wsdmeta.progress import Report, silent
 from wsdmeta.system.files import AnyPath
-from wsdmeta.wordnet.inventory import Inventory, Sense, open_inventory
+from wsdmeta.wordnet.dictionary import Dictionary, Sense, open_dictionary
+from wsdmeta.wordnet.example_sentences import example_sentences
 from wsdmeta.wordnet.words import pos_letter, readings
-
-EXAMPLES_A_SENSE = 5
-USES_TO_CHOOSE_FROM = 8  # one with a bracket of its own cannot be shown
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class WordNetSense:
     Attributes:
         pos: n, v, a or r.
         count: of its uses in SemCor.
-        examples: from WordNet and then SemCor, with the word in [brackets].
+        examples: from WordNet, with the word in [brackets].
     """
 
     word: str
@@ -52,31 +49,30 @@ def wordnet_senses(
     """List the senses by part of speech, commonest first. `output` gets them as examples."""
     if pos and not pos_letter(pos):
         raise WsdmetaError(f"there is no part of speech {quoted(pos)}.", "Use n, v, a or r.")
-    inventory = open_inventory(report)
+    dictionary = open_dictionary()
     letter = pos_letter(pos or "")
-    senses = next(filter(None, (inventory.senses(r, letter) for r in readings(word))), None)
+    senses = next(filter(None, (dictionary.senses(r, letter) for r in readings(word))), None)
     if not senses:
         suspects = "the spelling and --pos" if pos else "the spelling"
         remedy = f"Check {suspects}, or teach it with examples."
         raise WsdmetaError(f"WordNet has no sense of {quoted(word)}.", remedy)
-    listed = [_listed(sense, inventory) for sense in senses]
+    listed = [_listed(sense, dictionary) for sense in senses]
     if output is not None:
         save_glossary(Path(output), list(_glossary_rows(listed)), force=force)
     return listed
 
 
-def _listed(sense: Sense, inventory: Inventory) -> WordNetSense:
+def _listed(sense: Sense, dictionary: Dictionary) -> WordNetSense:
     entry = sense.entry
-    uses = (x for x in inventory.examples(sense, USES_TO_CHOOSE_FROM) if "[" not in x.text)
     return WordNetSense(
         word=entry.lemma,
         sense=entry.key,
-        synset=inventory.wordnet.synset_name(entry),
+        synset=dictionary.synset_name(entry),
         pos=sense.pos,
         definition=entry.definition,
         synonyms=[word for word in entry.synonyms if word.lower() != entry.lemma],
         count=sense.count,
-        examples=list(map(marked, islice(uses, EXAMPLES_A_SENSE))),
+        examples=[marked(x) for x in example_sentences(entry) if "[" not in x.text],
     )
 
 

@@ -5,43 +5,50 @@ from itertools import islice, repeat
 
 import numpy as np
 
+from wsdmeta.datasets.semcor import SemcorIndex
 from wsdmeta.errors import warn
 from wsdmeta.example import Example
 from wsdmeta.inference.model import Model, Workers
 from wsdmeta.inference.recent import Recent
-from wsdmeta.progress import Report
-from wsdmeta.wordnet.inventory import Inventory, Sense
+from wsdmeta.progress import Report, silent
+from wsdmeta.wordnet.dictionary import Dictionary, Sense
+from wsdmeta.wordnet.example_sentences import example_sentences
 from wsdmeta.wordnet.relatives import with_relatives
-from wsdmeta.wordnet.sense_table import REBUILD, Prototype, SenseTable, StoredSenses
+from wsdmeta.wordnet.semcor_uses import open_semcor, semcor_uses
+from wsdmeta.wordnet.sense_table import Prototype, SenseTable, StoredSenses
+from wsdmeta.wordnet.shipped import REBUILD
 from wsdmeta.wordnet.space import ReducedSpace, Space
 
-TABLE_USES = 32
 OTHER_USES = 8
 """How many of a sense's uses in SemCor teach a model that has no table, and so must encode them."""
 RECENT_SENSES = 10_000
 BATCH_SENSES = 256
 
 
-def support(sense: Sense, inventory: Inventory, most_uses: int) -> list[Example]:
-    """What teaches a sense. Its definition comes first."""
-    return [sense.entry.as_definition, *inventory.examples(sense, most_uses)]
+def support(sense: Sense, semcor: SemcorIndex | None, most_uses: int) -> list[Example]:
+    """What teaches a sense: its definition, WordNet's sentences, and some uses in SemCor."""
+    uses = semcor_uses(sense.entry, semcor, most_uses) if semcor else []
+    return [sense.entry.as_definition, *example_sentences(sense.entry), *uses]
 
 
 class Prototypes:
-    """The table's reduction holds only for its own model, and its rows only for its own WordNet."""
+    """The table's reduction holds only for its own model, and its rows only for its own WordNet.
 
-    def __init__(self, inventory: Inventory, model: Model, table: SenseTable) -> None:
-        self._inventory = inventory
+    Its own model needs no SemCor, since the table has every sense that SemCor has.
+    """
+
+    def __init__(
+        self, dictionary: Dictionary, model: Model, table: SenseTable, report: Report = silent
+    ) -> None:
+        self._dictionary = dictionary
         self._model = model
         self._recent = Recent[int, Prototype](RECENT_SENSES)
-        same_model = table.model == model.weights
-        same_wordnet = table.wordnet == inventory.wordnet.checksum
-        self._stored = table.senses if same_model and same_wordnet else StoredSenses.of([])
-        self._most_uses = TABLE_USES if same_model else OTHER_USES
-        self.space = Space(model.scoring)
-        if same_model:
-            self.space = ReducedSpace(model.scoring, table.reduction)
-        elif model.name == "default":
+        scoring = model.scoring_of(table.model)
+        is_stored = scoring and table.wordnet == dictionary.checksum
+        self._stored = table.senses if is_stored else StoredSenses.of([])
+        self._semcor = None if is_stored else open_semcor(report)
+        self.space = ReducedSpace(scoring, table.reduction) if scoring else Space(model.scoring)
+        if model.name == "default" and not scoring:
             warn(
                 "the vectors of WordNet's senses were made for other weights than those of "
                 f"default, so it encodes the senses itself, which is slow.\n  {REBUILD}"
@@ -66,12 +73,12 @@ class Prototypes:
         return found
 
     def _finish(self, sense: Sense, own: Prototype) -> Prototype:
-        prototype = with_relatives(sense.entry, own, self._stored, self._inventory.wordnet)
+        prototype = with_relatives(sense.entry, own, self._stored, self._dictionary)
         self._recent.put(sense.entry.row, prototype)
         return prototype
 
     def _encode(self, senses: Sequence[Sense], workers: Workers) -> Iterator[Prototype]:
-        supports = [support(sense, self._inventory, self._most_uses) for sense in senses]
+        supports = [support(sense, self._semcor, OTHER_USES) for sense in senses]
         everything = [example for examples in supports for example in examples]
         vectors = iter(self._model.start_embedding(everything, workers, repeat(True)).result())
         for examples in supports:

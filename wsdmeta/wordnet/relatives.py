@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from wsdmeta.datasets.wordnet import Database, Entry
+from wsdmeta.datasets.wordnet import Entry
 from wsdmeta.inference.scoring import normalised
+from wsdmeta.wordnet.dictionary import Dictionary
 from wsdmeta.wordnet.sense_table import Prototype, StoredSenses
 
 RELATIVES_WEIGHT = 0.5
@@ -15,12 +16,13 @@ DOUBT = 2.0
 
 
 def with_relatives(
-    entry: Entry, own: Prototype, stored: StoredSenses, wordnet: Database
+    entry: Entry, own: Prototype, stored: StoredSenses, dictionary: Dictionary
 ) -> Prototype:
     """Only stored senses count as relatives, so that no others need be encoded."""
     synonyms = stored.in_synsets([entry.synset])
     synonyms.pop(entry.row, None)
-    relatives = [*synonyms.values(), *stored.in_synsets(wordnet.related_synsets(entry)).values()]
+    related = stored.in_synsets(dictionary.related_synsets(entry))
+    relatives = [*synonyms.values(), *related.values()]
     points = normalised(np.array([x.coordinates for x in (own, *relatives)], np.float64))
     weights = np.sqrt([relative.size for relative in relatives])
     weights[: len(synonyms)] *= SYNONYM_WEIGHT

@@ -1,36 +1,19 @@
 """The file of WordNet's senses as `default` sees them. `make wordnet` builds it."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import zstandard
 
 import wsdmeta_models
 from wsdmeta.datasets.wordnet import Entry
-from wsdmeta.errors import WsdmetaError
-from wsdmeta.spec.manifest import check_version
-from wsdmeta.system.files import atomic_file
+from wsdmeta.wordnet.shipped import Array, read_shipped, write_shipped
 
 FORMAT_VERSION = 1
 SHIPPED = wsdmeta_models.FOLDER / "wordnet.msgpack.zst"
-REBUILD = "Install wsdmeta again, or run `make wordnet` in a clone."
-
-
-class Array(msgspec.Struct, frozen=True):
-    dtype: str
-    shape: tuple[int, ...]
-    content: bytes
-
-    @classmethod
-    def of(cls, values: np.ndarray, dtype: str) -> "Array":
-        return cls(dtype, values.shape, values.astype(dtype).tobytes())
-
-    @property
-    def values(self) -> np.ndarray:
-        return np.frombuffer(self.content, self.dtype).reshape(self.shape)
 
 
 class Reduction(msgspec.Struct, frozen=True):
@@ -117,15 +100,13 @@ class SenseTable(msgspec.Struct, frozen=True):
 
 
 def read_sense_table(path: Path) -> SenseTable:
-    try:
-        values = msgspec.msgpack.decode(zstandard.decompress(path.read_bytes()))
-        check_version(values, FORMAT_VERSION, path)
-        return msgspec.convert(values, SenseTable)
-    except (OSError, zstandard.ZstdError, msgspec.MsgspecError) as error:
-        raise WsdmetaError("this file is missing or damaged.", REBUILD, path) from error
+    return read_shipped(path, SenseTable, FORMAT_VERSION)
+
+
+@cache
+def open_sense_table() -> SenseTable:
+    return read_sense_table(SHIPPED)
 
 
 def write_sense_table(path: Path, table: SenseTable) -> None:
-    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)  # higher is no smaller
-    with atomic_file(path) as scratch:
-        scratch.write_bytes(compressor.compress(msgspec.msgpack.encode(table)))
+    write_shipped(path, table, level=1)  # higher is no smaller

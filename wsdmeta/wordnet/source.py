@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain
 
 from wsdmeta.datasets.tagged_sentences import WORD
@@ -11,17 +11,16 @@ from wsdmeta.inference.model import Model, Vectors, Workers
 from wsdmeta.inference.scoring import Verdict
 from wsdmeta.lexicon.examples import marked
 from wsdmeta.lexicon.sources import SenseSource, Target
-from wsdmeta.prediction import Prediction, Thresholds
-from wsdmeta.progress import Report
+from wsdmeta.prediction import Flag, Prediction, Thresholds
+from wsdmeta.progress import Report, silent
 from wsdmeta.tokens import Token
 from wsdmeta.wordnet.candidates import choose, competing_senses, describe
-from wsdmeta.wordnet.inventory import Inventory, Sense
+from wsdmeta.wordnet.dictionary import Dictionary, Sense
+from wsdmeta.wordnet.example_sentences import example_sentences
 from wsdmeta.wordnet.prototypes import RECENT_SENSES, Prototypes
-from wsdmeta.wordnet.sense_table import SHIPPED, SenseTable, read_sense_table
+from wsdmeta.wordnet.sense_table import SenseTable, open_sense_table
+from wsdmeta.wordnet.weights import open_weights
 from wsdmeta.wordnet.words import Match, WordNetFinder
-
-SHOWN_USES = 4
-"""How many of a sense's uses in SemCor may be given as an answer's `nearest`."""
 
 
 class WordNet(SenseSource):
@@ -31,40 +30,64 @@ class WordNet(SenseSource):
 
     def __init__(
         self,
-        inventory: Inventory,
+        dictionary: Dictionary,
         model: Model,
         thresholds: Thresholds,
         only: Iterable[str] | None = None,
         table: SenseTable | None = None,
+        report: Report = silent,
     ) -> None:
         super().__init__(model, thresholds)
-        table = table or read_sense_table(SHIPPED)
-        self.inventory = inventory
-        self._finder = WordNetFinder(inventory, only)
-        self._prototypes = Prototypes(inventory, model, table)
+        table = table or open_sense_table()
+        weights = open_weights()
+        self.dictionary = dictionary
+        self._finder = WordNetFinder(dictionary, only)
+        self._prototypes = Prototypes(dictionary, model, table, report)
         self._calibration = table.calibration
-        self._examples = lru_cache(RECENT_SENSES)(partial(inventory.examples, most_uses=SHOWN_USES))
+        is_fitted = model.scoring_of(weights.model) and weights.model == table.model
+        self._word_classes = weights.word_classes if is_fitted else None
+        self._sentences = lru_cache(RECENT_SENSES)(lambda sense: example_sentences(sense.entry))
 
     def checksum(self) -> str:
-        return f"{self.inventory.identity} {self._calibration}"
+        return f"{self.dictionary.checksum} {self._calibration}"
+
+    def flag(self, confidence: float, fit: float) -> Flag:
+        """The dictionary has no sense to add, so its nearest is still worth giving."""
+        flag = super().flag(confidence, fit)
+        return "doubtful" if flag == "none" else flag
 
     def find(
         self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
     ) -> list[Target]:
-        return [
-            Target(self, match.lemma, text, match.span, match.pos, rivals=match.rivals)
-            for match in self._finder.find(text, tokens, taken)
-        ]
+        return [self._target(text, match) for match in self._finder.find(text, tokens, taken)]
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:
         match = self._finder.at(text, Token(span, word, pos))
-        return Target(self, match.lemma, text, span, match.pos) if match else None
+        return self._target(text, match) if match else None
+
+    def _target(self, text: str, match: Match) -> Target:
+        lemma, span, pos, rivals, untagged = match
+        return Target(self, lemma, text, span, pos, rivals=rivals, untagged=untagged)
 
     def judge(
         self, targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
-    ) -> list[Prediction]:
-        groups = [competing_senses(_match(target), self.inventory) for target in targets]
-        return self.judge_among(groups, targets, vectors, workers, report)
+    ) -> list[Prediction | None]:
+        tagged = map(self._tagged, targets, vectors)
+        kept = {index: target for index, target in enumerate(tagged) if target}
+        groups = [competing_senses(_match(target), self.dictionary) for target in kept.values()]
+        judged = self.judge_among(groups, list(kept.values()), vectors[list(kept)], workers, report)
+        return list(map(dict(zip(kept, judged, strict=True)).get, range(len(targets))))
+
+    def _tagged(self, target: Target, vector: Vectors) -> Target | None:
+        """The target with the class that its vector shows. None if that class gets no sense."""
+        if not target.untagged:
+            return target
+        if not self._word_classes:
+            is_wanted = self._finder.only or not self.dictionary.is_function_word(target.use.target)
+            return target if is_wanted else None
+        chances = self._word_classes.chances(self._prototypes.space.unit(vector))
+        match = self._finder.tagged(target.text, target.span, chances)
+        return replace(self._target(target.text, match), label=target.label) if match else None
 
     def judge_among(
         self,
@@ -88,8 +111,8 @@ class WordNet(SenseSource):
         entry = sense.entry
         if self._finder.only is None:
             target = replace(target, word=entry.lemma)
-        nearest = _most_alike(target.use, self._examples(sense) or [entry.as_definition])
-        synset = self.inventory.wordnet.synset_name(entry)
+        nearest = _most_alike(target.use, self._sentences(sense) or [entry.as_definition])
+        synset = self.dictionary.synset_name(entry)
         return target.prediction(verdict, marked(nearest), synset, entry.definition)
 
 

@@ -19,9 +19,12 @@ class Space:
         self.scoring = scoring
         self.usual_cohesion = scoring.usual_cohesion
 
+    def unit(self, vectors: Vectors) -> Floats:
+        return unit_vectors(vectors, self.scoring)
+
     def point(self, vector: Vectors) -> Floats:
         """Where a use lies, at a length of 1."""
-        return unit_vectors(vector, self.scoring)
+        return self.unit(vector)
 
     def prototype(self, vectors: Vectors) -> Prototype:
         """Where a sense lies, given the vectors of its definition and then of its uses."""
@@ -30,7 +33,7 @@ class Space:
     def blend(self, vectors: Vectors) -> Floats:
         weights = np.ones(len(vectors))
         weights[0] = DEFINITION_WEIGHT + DEFINITION_SHARE * (len(vectors) - 1)
-        mean: Floats = np.average(unit_vectors(vectors, self.scoring), 0, weights)
+        mean: Floats = np.average(self.unit(vectors), 0, weights)
         return mean
 
     def closeness(self, point: Floats, prototypes: list[Prototype]) -> Floats:
@@ -50,8 +53,12 @@ class ReducedSpace(Space):
         self._axes = reduction.axes.values.astype(np.float64)
         self._step = reduction.step
 
+    def unit(self, vectors: Vectors) -> Floats:
+        """A model that has the table's as its partner puts its own numbers first."""
+        return super().unit(vectors[..., -len(self._centre) :])
+
     def point(self, vector: Vectors) -> Floats:
-        return self._reduced(super().point(vector))
+        return self._reduced(self.unit(vector))
 
     def prototype(self, vectors: Vectors) -> Prototype:
         steps = self._reduced(self.blend(vectors)) / self._step

@@ -57,7 +57,7 @@ def test_rates_count_the_words_of_passages_without_a_use(count):
             passage("The bank lends.", "money", "novels/1.txt"),
             passage("Nothing of the kind here at all.", file="novels/2.txt"),
             passage("A bank of reeds grows.", "river", "blog/1.txt"),
-            passage("A bank of fog rose.", "river", "blog/1.txt", flag="none"),
+            passage("A bank of fog rose.", "(none)", "blog/1.txt", flag="none"),
             passage("Empty.", file="notes/1.txt"),
         ],
         by="folder",

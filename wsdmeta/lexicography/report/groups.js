@@ -29,7 +29,7 @@ function countedColumn([name, tallies]) {
   const own = tallies.filter(([value, word]) => value && word === chosenWord());
   const counts = data.counts.filter(([word]) => word === chosenWord());
   const blanks = senses.map((sense) => {
-    const all = counts.filter(([, ownSense, flag]) => senseOf({ sense: ownSense, flag }) === sense);
+    const all = counts.filter(([, ownSense]) => ownSense === sense);
     return [BLANK, chosenWord(), sense, sum(all) - sum(own.filter((tally) => tally[2] === sense))];
   });
   const groups = [...Map.groupBy([...own, ...blanks], ([value]) => value)].map(([value, rows]) => {

@@ -21,7 +21,7 @@ from wsdmeta.lexicography.sampling import Reservoir
 from wsdmeta.lexicography.statistics.results import Statistics
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.matching.excerpts import excerpt, whole_words
-from wsdmeta.prediction import NO_SENSE, Prediction, counted_sense
+from wsdmeta.prediction import NO_SENSE, Prediction
 from wsdmeta.system.files import write_text
 from wsdmeta.tagging.passages import Passage
 
@@ -79,7 +79,7 @@ class HtmlReport:
         if value not in seen and len(seen) >= MOST_VALUES:
             value = "(all later values)"
         seen.add(value)
-        self._columns[name][value, found.word, counted_sense(found)] += 1
+        self._columns[name][value, found.word, found.sense] += 1
 
     def write(self, statistics: Statistics | None = None) -> None:
         taught = {word for word, _, _ in self._counts if word in self._words}

@@ -5,14 +5,13 @@ const BEST = 3; // examples shown for each sense
 let lines = [];
 let limit = PAGE;
 
-const senseOf = (line) => (line.flag === "none" ? data.noSense : line.sense);
 const sentence = (line) => `${line.left}[${line.hit}]${line.right}`;
 
 function lineRow(line) {
   const guess = line.flag === "none" ? `fit ${percent(line.fit)}` : percent(line.confidence);
   const verdict = line.decided_by === "label" ? "your label" : guess;
   const row = make("tr", "",
-    make("td", "sense", named(senseOf(line))),
+    make("td", "sense", named(line.sense)),
     make("td", "verdict", verdict + (line.flag === "doubtful" ? ", doubtful" : "")),
     make("td", "left", make("bdi", "", line.left)),
     make("td", "hit", line.hit),
@@ -22,7 +21,7 @@ function lineRow(line) {
 }
 
 function showCounts(counts) {
-  const countedAs = ([, sense, flag]) => senseOf({ sense, flag });
+  const countedAs = ([, sense]) => sense;
   const of = (sense) => counts.filter((count) => countedAs(count) === sense);
   const isLast = (sense) => sense === data.noSense;
   senses = [...new Set(counts.map(countedAs))];
@@ -70,8 +69,10 @@ function showDetails() {
     ]);
     const { definition } = own(statistics.shares)[0];
     const quotations = own(statistics.quotations).map(quoted);
-    if (!collocates.length && !quotations.length) return [];
-    return make("div", "", make("h3", "", named(sense)), make("p", "", definition ?? ""), make("p", "", ...collocates), ...quotations);
+    const lookalikes = ofChosenWord(sense === data.noSense ? statistics.lookalikes : [])
+      .map(({ uses, looks_like }) => make("p", "", `${number(uses)} like this: ${looks_like}`));
+    if (!collocates.length && !quotations.length && !lookalikes.length) return [];
+    return make("div", "", make("h3", "", named(sense)), make("p", "", definition ?? ""), make("p", "", ...collocates), ...quotations, ...lookalikes);
   }));
 }
 
@@ -86,7 +87,7 @@ function showMap(points) {
   const y = scale("y", 380);
   const map = $("map");
   map.replaceChildren(...points.map((point) => {
-    const sense = senseOf(point);
+    const sense = point.sense;
     const r = points.length > 300 ? 3 : 5;
     const mark = isSquare(sense)
       ? shape("rect", { x: x(point) - r, y: y(point) - r, width: 2 * r, height: 2 * r })
@@ -113,7 +114,7 @@ function showLines() {
   const sense = senses[$("sense").value - 1];
   const flag = $("flag").value;
   const found = lines.filter((line) =>
-    (sense === undefined || senseOf(line) === sense) && (!flag || line.flag === flag) &&
+    (sense === undefined || line.sense === sense) && (!flag || line.flag === flag) &&
     (line.left + line.hit + line.right).toLowerCase().includes(wanted));
   $("lines").replaceChildren(...found.slice(0, limit).map(lineRow));
   $("shown").textContent = `${number(found.length)} of ${number(lines.length)} lines, the doubtful first`;

@@ -102,6 +102,15 @@ class Quotation:
 
 
 @dataclass(frozen=True)
+class Lookalike:
+    """A meaning that was not taught, and how many of the uses flagged `none` look like it."""
+
+    word: str
+    looks_like: str
+    uses: int
+
+
+@dataclass(frozen=True)
 class Statistics:
     """The figures for one corpus.
 
@@ -121,4 +130,5 @@ class Statistics:
     comparisons: list[Comparison]
     collocates: list[Collocate]
     quotations: list[Quotation]
+    lookalikes: list[Lookalike]
     notes: list[str]

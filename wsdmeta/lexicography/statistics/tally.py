@@ -107,6 +107,7 @@ class Tally:
             shares=shares,
             comparisons=comparisons,
             collocates=sorted(collocates, key=lambda collocate: -collocate.score),
+            lookalikes=[meaning for tally in tallies for meaning in tally.lookalikes()],
             quotations=[quotation for tally in tallies for quotation in tally.quotations()],
             notes=list(notes_on(shares, comparisons, audited=self._audit is not None)),
         )

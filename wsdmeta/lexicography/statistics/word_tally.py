@@ -13,15 +13,16 @@ from wsdmeta.formats.roles import find_field
 from wsdmeta.lexicography.statistics.checked_lines import CheckedLine
 from wsdmeta.lexicography.statistics.collocates import Neighbours
 from wsdmeta.lexicography.statistics.quotations import Candidates
-from wsdmeta.lexicography.statistics.results import Collocate, Quotation
+from wsdmeta.lexicography.statistics.results import Collocate, Lookalike, Quotation
 from wsdmeta.lexicography.statistics.significance import Counts
 from wsdmeta.lexicon.word import TaughtWord
-from wsdmeta.prediction import NO_SENSE, Prediction, counted_sense
+from wsdmeta.prediction import NO_SENSE, Prediction
 from wsdmeta.tagging.passages import Passage
 
 SPACES = re.compile(r"\s+")
 AUTHOR_HEADINGS = ("author", "speaker", "writer", "creator")
 UNKNOWN = -1
+MOST_LOOKALIKES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,7 @@ class WordTally:
         self._numbers = {sense: number for number, sense in enumerate(self._taught)}
         self._uses = array("i")
         self._counts: Counter[str] = Counter()
+        self._lookalikes: Counter[str] = Counter()
         self._neighbours = Neighbours(word.name)
         examples = [taught for taught in word.examples if not taught.is_definition]
         self._candidates: dict[str, Candidates] = defaultdict(lambda: Candidates(examples))
@@ -80,15 +82,16 @@ class WordTally:
         origin: Origin,
         line: CheckedLine | None,
     ) -> None:
-        tagged = counted_sense(found)
         is_labelled = found.decided_by == "label"
-        sense = line.sense if line and not is_labelled else tagged
+        sense = line.sense if line and not is_labelled else found.sense
         if line:
             self.lines.setdefault(line, self._counts.total())
-        self._counts[tagged] += 1
+        self._counts[found.sense] += 1
         true = self._number(sense) if line or is_labelled else UNKNOWN
         self._uses.extend((origin.value, origin.document, origin.file))
-        self._uses.extend((self._number(tagged), is_labelled, true))
+        self._uses.extend((self._number(found.sense), is_labelled, true))
+        if found.looks_like and sense == NO_SENSE:
+            self._lookalikes[found.looks_like] += 1
         if found.definition:
             self.definitions[found.sense] = found.definition
         parts = _sentence_parts(passage.text, sentence, found.span)
@@ -117,6 +120,10 @@ class WordTally:
         for sense in self.senses:
             if sense != NO_SENSE:
                 yield from self._neighbours.collocates(sense, frequencies)
+
+    def lookalikes(self) -> Iterator[Lookalike]:
+        for meaning, uses in self._lookalikes.most_common(MOST_LOOKALIKES):
+            yield Lookalike(self.word, meaning, uses)
 
     def quotations(self) -> Iterator[Quotation]:
         for sense in self.senses:

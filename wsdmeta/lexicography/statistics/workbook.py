@@ -13,6 +13,7 @@ from wsdmeta.formats.excel import workbooks
 from wsdmeta.lexicography.statistics.results import (
     Collocate,
     Comparison,
+    Lookalike,
     Quotation,
     Share,
     Statistics,
@@ -38,6 +39,8 @@ def workbook_of(statistics: Statistics) -> bytes:
     by_sense = sorted(statistics.collocates, key=lambda found: (found.word, found.sense))
     _add_table(book, "collocates", Collocate, by_sense)
     _add_table(book, "quotations", Quotation, statistics.quotations)
+    if statistics.lookalikes:
+        _add_table(book, "lookalikes", Lookalike, statistics.lookalikes)
     size = f"The corpus has {statistics.words:,} words. {statistics.failed:,} rows were unreadable."
     _put_rows(book.create_sheet("notes"), 1, [[note] for note in (size, *statistics.notes)])
     return workbooks.to_bytes(book)
