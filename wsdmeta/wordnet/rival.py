@@ -3,7 +3,6 @@
 docs/models.md gives the formulas.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,20 +16,18 @@ from wsdmeta.inference.letter_case import Case, case_of
 from wsdmeta.inference.model import Model, Vectors
 from wsdmeta.inference.scoring import Floats, Verdict, log_odds, normalised, probability
 from wsdmeta.matching.capitals import is_in_capitals
-from wsdmeta.matching.finder import Finder
-from wsdmeta.matching.inflections import english_lemmas
 from wsdmeta.progress import silent
 from wsdmeta.wordnet.dictionary import Dictionary, Sense, open_dictionary
+from wsdmeta.wordnet.phrases import Phrases
 from wsdmeta.wordnet.prototypes import Prototypes
 from wsdmeta.wordnet.sense_table import open_sense_table
 from wsdmeta.wordnet.weights import Weights, open_weights
-from wsdmeta.wordnet.words import PARTICLES, lemma_key, readings_of_form
+from wsdmeta.wordnet.words import lemma_key, readings_of_form
 
 SHARPNESS = 15.0
 UNLISTED = 0.6
 """The cosine at which a sense is as likely as a meaning that the dictionary lacks."""
 FREQUENCY_WEIGHT = 0.1
-PHRASE_REACH = 40  # characters on each side of a use
 COMMON = 20  # uses in SemCor
 RECENT_WORDS = 1024
 
@@ -110,7 +107,7 @@ class DictionaryRival:
         self._model = model
         self.meanings = lru_cache(RECENT_WORDS)(self._meanings)
         self.lemmas = lru_cache(8 * RECENT_WORDS)(self._lemmas)
-        self._phrase_finder = lru_cache(RECENT_WORDS)(self._new_phrase_finder)
+        self._phrases = lru_cache(RECENT_WORDS)(lambda lemma: Phrases(lemma, self._dictionary))
         self.phrase = lru_cache(RECENT_WORDS)(self._encode_phrase)
 
     @cached_property
@@ -162,34 +159,15 @@ class DictionaryRival:
 
     def phrase_around(self, use: Example) -> tuple[str, str] | None:
         """The longest compound or phrase that the use is a word of, and that word."""
-        start, end = use.span or (0, 0)
-        first = max(0, start - PHRASE_REACH)
-        nearby = use.text[first : end + PHRASE_REACH]
         found = [
-            (len(phrase.word), phrase.word.replace("-", " "), lemma)
+            (len(phrase), phrase, lemma)
             for lemma in self.lemmas(use.target)
-            for phrase in self._phrase_finder(lemma).find(nearby)
-            if phrase.span[0] <= start - first and end - first <= phrase.span[1]
+            for phrase in self._phrases(lemma).around(use)
         ]
         return max(found)[1:] if found else None
 
-    def _new_phrase_finder(self, lemma: str) -> Finder:
-        phrases = filter(self._is_likely, self._dictionary.phrases_with(lemma))
-        return Finder(phrases, english_lemmas)
-
-    def _is_likely(self, phrase: str) -> bool:
-        """Whether its words are seldom mere neighbours, as those of "bank on" often are."""
-        first, *_, last = re.split("[ -]", phrase)
-        ends = [first] if last in PARTICLES else [first, last]
-        usual = not any(map(self._dictionary.is_function_word, ends))
-        return self._dictionary.phrase_shares.get(phrase, usual) >= 0.5
-
     def _encode_phrase(self, phrase: str, lemma: str) -> Phrase:
-        """With the senses of its other spellings, since a text's hyphens say little."""
-        spellings = (
-            x for x in self._dictionary.phrases_with(lemma) if x.replace("-", " ") == phrase
-        )
-        senses = [sense for spelling in spellings for sense in self._dictionary.senses(spelling)]
+        senses = self._phrases(lemma).senses(phrase)
         start = f" {phrase} ".index(f" {lemma.replace('-', ' ')} ")
         uses = [Example(x.entry.as_definition.text, (start, start + len(lemma))) for x in senses]
         vectors = self._model.start_embedding(uses, map).result()

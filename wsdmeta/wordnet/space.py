@@ -50,7 +50,7 @@ class ReducedSpace(Space):
         super().__init__(scoring)
         self.usual_cohesion = reduction.usual_cohesion
         self._centre = reduction.centre.values
-        self._axes = reduction.axes.values.astype(np.float64)
+        self._axes = reduction.axes.values.astype(np.float32)
         self._step = reduction.step
 
     def unit(self, vectors: Vectors) -> Floats:
@@ -66,4 +66,5 @@ class ReducedSpace(Space):
 
     def _reduced(self, vector: Floats) -> Floats:
         # Not a matrix product, since the sums of BLAS vary with its threads.
-        return normalised(np.einsum("ij,j->i", self._axes, vector - self._centre))
+        offset = (vector - self._centre).astype(np.float32)
+        return normalised(np.einsum("ij,j->i", self._axes, offset).astype(np.float64))
