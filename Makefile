@@ -39,9 +39,10 @@ calibration: .venv/dev.installed
 	$(if $(DATA),,$(BIN)/wsdmeta data fetch $(TRAINING_CORPORA))
 	$(BIN)/python models/recalibrate.py $(NAME) $(WITH_DATA)
 
-# Rebuilds the vectors of WordNet's senses, after default has changed: make wordnet [DATA=folder]
+# Rebuilds the built-in dictionary's files, after default has changed: make wordnet [DATA=folder]
 wordnet: .venv/dev.installed
-	$(if $(DATA),,$(BIN)/wsdmeta data fetch wordnet semcor gloss-corpus)
+	$(if $(DATA),,$(BIN)/wsdmeta data fetch wordnet semcor gloss-corpus twsi wiktionary \
+		wikipedia-leads)
 	$(BIN)/python models/build_wordnet.py $(WITH_DATA)
 
 # Measures the shipped models, and rewrites the tables in the docs:
@@ -53,7 +54,7 @@ accuracy: .venv/dev.installed
 		$(if $(MODELS),--models $(MODELS)) $(if $(SUITES),--suites $(SUITES))
 
 # Rewrites the manual's reference, the output that its examples show, and its picture.
-# DOWNLOADS=1 includes the examples that need WordNet, a spaCy pipeline or a model from the Hub.
+# DOWNLOADS=1 includes the examples that need a spaCy pipeline or a model from the Hub.
 docs: .venv/dev.installed
 	$(BIN)/python docs/scripts/reference.py
 	$(BIN)/python docs/scripts/shown_output.py $(if $(DOWNLOADS),--downloads)

@@ -32,6 +32,7 @@ def wheel(folder):
     (path,) = folder.glob("*.whl")
     tops = {name.partition("/")[0] for name in zipfile.ZipFile(path).namelist()}
     assert all(top.startswith("wsdmeta") for top in tops)
+    assert path.stat().st_size < 100_000_000
     return path
 
 
@@ -49,6 +50,8 @@ def test_an_installed_copy_does_the_main_job(environment, tmp_path, source):
     (tmp_path / "in.txt").write_text("We moored the boat by the muddy bank.\n")
     tagged = run(environment / "wsdmeta", "annotate", "in.txt", "--examples", BANK, cwd=tmp_path)
     assert json.loads(tagged.stdout)["senses"][0]["sense"] == "river"
+    first = run(environment / "wsdmeta", "disambiguate", "We moored by the [bank].", cwd=tmp_path)
+    assert "bank.n.01" in first.stdout
     training = run(environment / "wsdmeta", "train", "r.toml", cwd=tmp_path, check=False)
     assert training.returncode == 2
     assert 'pip install ".[train]"' in training.stderr
