@@ -102,5 +102,5 @@ def _trials(
         against = rival.against(support, stacked)
         for query in queries:
             use = replace(query, label=None)
-            features, _ = against.describe(use, vectors[query], alone.judge(use, vectors[query]))
-            yield features, query not in untaught
+            described = against.describe(use, vectors[query], alone.judge(use, vectors[query]))
+            yield described.features, query not in untaught

@@ -81,3 +81,14 @@ def test_the_commands_print_it(cli, write):
         assert "musical sound" in cli(*command, "-e", examples).out
     row = json.loads(cli("concordance", corpus, "-e", examples).out.splitlines()[0])
     assert "musical sound" in row["looks_like"]
+
+
+def test_a_capital_at_the_start_does_not_make_an_ordinary_word_a_name(wsd):
+    texts = [
+        "[Apple] sold more phones.",
+        "She bought shares in [Apple].",
+        "My [Apple] laptop died.",
+    ]
+    wsd.teach("Apple", {"company": texts})
+    found = [wsd.predict(x)[0] for x in ("Apple growers sold more.", "Apple hired a designer.")]
+    assert [x.sense for x in found] == ["(none)", "company"]

@@ -28,6 +28,9 @@ SHARPNESS = 15.0
 UNLISTED = 0.6
 """The cosine at which a sense is as likely as a meaning that the dictionary lacks."""
 FREQUENCY_WEIGHT = 0.1
+SURELY_UNLISTED = 0.9
+LEAST_UNLISTED = 0.2
+"""A name that the dictionary lacks needs a capital to show it, or this chance of being unlisted."""
 COMMON = 20  # uses in SemCor
 RECENT_WORDS = 1024
 
@@ -53,6 +56,14 @@ class RivalFeatures(NamedTuple):
     overlap: float
     gain: float
     nearest: float
+
+
+class Description(NamedTuple):
+    """The evidence on a use, the definition that fits it if one does, and its highest fit."""
+
+    features: RivalFeatures
+    looks_like: str | None
+    highest: float
 
 
 @dataclass(frozen=True)
@@ -82,10 +93,12 @@ class Coverage(NamedTuple):
     Attributes:
         nearest: each meaning's cosine to the nearest example, (meanings,).
         roots: the square roots of each taught sense's mean chances, (senses, meanings + 1).
+        unlisted: the taught senses that the dictionary lacks.
     """
 
     nearest: Floats
     roots: Floats
+    unlisted: set[str]
 
     def overlap(self, chances: Floats) -> float:
         """The Bhattacharyya coefficient, with the taught sense that has the highest."""
@@ -218,14 +231,13 @@ class WordRival:
         """
         if not self._lemmas:
             return verdict
-        features, looks_like = self.describe(use, vector, verdict, left_out)
-        fit = probability(float(np.dot(features, self._rival.weights.rival)))
+        features, looks_like, highest = self.describe(use, vector, verdict, left_out)
+        fit = min(highest, probability(float(np.dot(features, self._rival.weights.rival))))
         return replace(verdict, fit=verdict.fit if self._is_acronym else fit, looks_like=looks_like)
 
     def describe(
         self, use: Example, vector: Vectors, verdict: Verdict, left_out: int | None = None
-    ) -> tuple[RivalFeatures, str | None]:
-        """The evidence, and the definition that fits the use, if one does."""
+    ) -> Description:
         lemmas = self._lemmas | self._rival.lemmas(use.target)
         meanings = self._rival.meanings(lemmas)
         coverage = self._coverage(lemmas, left_out)
@@ -253,7 +265,10 @@ class WordRival:
             gain=float((chances[:-1] * (cosines - coverage.nearest)).sum()),
             nearest=float(cosines.max()),
         )
-        return features, looks_like.entry.definition if looks_like else None
+        highest = 1.0
+        if verdict.sense in self._names & coverage.unlisted and Case.LOWER in case_of(use):
+            highest = float(chances[-1] / (chances[-1] + LEAST_UNLISTED))
+        return Description(features, looks_like.entry.definition if looks_like else None, highest)
 
     def _has_case_of(self, use: Example, sense: str) -> bool:
         if not self._names:
@@ -267,8 +282,9 @@ class WordRival:
         labels = self._labels[kept]
         cosines = meanings.cosines(self._points[kept])
         chances = meanings.chances(cosines)
-        means = [chances[labels == label].mean(0) for label in dict.fromkeys(labels)]
-        return Coverage(cosines.max(0), np.sqrt(means))
+        means = {label: chances[labels == label].mean(0) for label in dict.fromkeys(labels)}
+        unlisted = {label for label, own in means.items() if own[-1] >= SURELY_UNLISTED}
+        return Coverage(cosines.max(0), np.sqrt(list(means.values())), unlisted)
 
 
 def open_rival(model: Model) -> DictionaryRival | None:
