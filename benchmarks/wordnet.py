@@ -168,7 +168,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
     source = locate(options.data, "raganato", f"raganato/{options.set}/{options.set}.data.xml")
-    rows = list(read_unified(str(source)).rows)
+    rows = list(read_unified(str(source)))
     gold = read_keys(str(source).replace(".data.xml", ".gold.key.txt"))
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(source, rows, gold, options.model, Path(folder))

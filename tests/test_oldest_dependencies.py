@@ -9,6 +9,8 @@ import venv
 
 import pytest
 
+from document_files import docx, pdf
+from document_files import run as word_run
 from standins import BANK, ROOT
 
 pytestmark = pytest.mark.slow
@@ -27,6 +29,7 @@ COMMANDS = [
     "annotate --help",
     "teach bank.txt --output bank.wsd",
     "concordance notes.md windows.txt --word bank --output lines.xlsx",
+    "concordance a.docx a.pdf --word bank",
     "annotate lines.xlsx --examples bank.wsd --output tagged.csv --report page.html",
     "concordance german.txt --word Schloss --language de",
     "stats lines.xlsx --examples bank.wsd --by file --output figure.pdf",
@@ -59,7 +62,11 @@ def test_the_main_job_runs_on_the_lower_bounds(tmp_path, write):
     write("notes.md", "We moored the boat by the muddy *bank*. It was late.\n")
     write("windows.txt", "The café’s bank charges high fees.\n", "cp1252")
     write("german.txt", "Die Schlösser sind alt.\n")
+    write("a.docx", docx(word_run("A bank in Word.")))
+    write("a.pdf", pdf([(700, 12, "A bank in print.")]))
     printed = run(python, "-c", PROGRAM, *COMMANDS)
+    assert "A bank in Word." in printed
+    assert "A bank in print." in printed
     assert '"hit": "Schlösser"' in printed
     assert '"sense": "river"' in printed.splitlines()[-1]
     _, river, money = (tmp_path / "tagged.csv").read_text("utf-8").splitlines()

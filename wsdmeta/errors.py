@@ -17,7 +17,7 @@ COLUMN = r'--column "?(\w+)=([^"]+(?=")|[^\s,"]*[^\s,."])"?'
 FLAG = rf"""(?x)
     `[^`]*` | "[^"]*"                          # a whole command, or a user's text, stays as it is
   | (?P<columns>{COLUMN.replace(" ", "[ ]")}(?:[ ]{COLUMN.replace(" ", "[ ]")})*)
-  | (?<!\S)--(?P<flag>[a-z][a-z-]*)(?:[ ](?P<value>cpu|cp\d+|text|line)\b)?
+  | (?<!\S)--(?P<flag>[a-z][a-z-]*)(?:[ ](?P<value>cpu|cp\d+|text|tei|line)\b)?
 """
 
 

@@ -116,7 +116,8 @@ class CorpusFlags(FileFlags):
         flag(
             READING,
             "The corpus's format: text, jsonl, json, csv, tsv, xlsx, parquet, conllu, brat, "
-            "webanno, xml, markdown, html, tei, subtitles, vertical, tagged, docx, epub or pdf.",
+            "webanno, xml, markdown, html, tei, jats, pubmed, subtitles, chat, kwic, vertical, "
+            "tagged, docx, epub or pdf.",
             "FORMAT",
             "--from",
         ),

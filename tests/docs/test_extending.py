@@ -18,7 +18,7 @@ def test_the_example_format_is_read_by_annotate(cli, write, monkeypatch):
     module = {}
     exec(FORMAT_CODE, module)
     monkeypatch.setattr(catalog, "INPUTS", (*catalog.INPUTS, module["INPUT"]))
-    run = cli("annotate", write("a.chat", "guide> We moored by the bank.\n"), "--examples", BANK)
+    run = cli("annotate", write("a.talk", "guide> We moored by the bank.\n"), "--examples", BANK)
     row = json.loads(run.out)
     assert (row["speaker"], row["text"]) == ("guide", "We moored by the bank.")
     assert [found["sense"] for found in row["senses"]] == ["river"]

@@ -1,8 +1,5 @@
 """DOCX, EPUB and PDF."""
 
-import shutil
-import subprocess
-
 import pytest
 
 import wsdmeta
@@ -76,19 +73,92 @@ def test_too_much_text_is_refused_before_it_is_unpacked(rows_of, monkeypatch):
         rows_of("a.docx", docx(run(" " * 2**21)))
 
 
-def test_a_missing_extra_gets_its_install_command(rows_of, monkeypatch):
-    monkeypatch.setattr("wsdmeta.system.extras.find_spec", lambda name: None)
-    with pytest.raises(wsdmeta.WsdmetaError, match=r"\.\[documents\]"):
-        rows_of("a.pdf", pdf([]))
+def test_too_many_pages_are_refused(rows_of, monkeypatch):
+    monkeypatch.setattr("wsdmeta.formats.prose.pdf_lines.MAX_PAGES", 2)
+    with pytest.raises(wsdmeta.WsdmetaError, match="limit of 2 pages"):
+        rows_of("a.pdf", pdf([], [], []))
 
 
-@pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
-@pytest.mark.parametrize("name", ["a.html", "a.docx", "a.epub", "a.tei"])
-def test_what_pandoc_makes_of_markdown_has_the_same_uses(write, tmp_path, name):
-    source = write(
-        "a.md", "# One\n\nThe *bank*[^1] shut. Two [banks](a.html)\nopened.\n\n[^1]: A bank.\n"
+def styled(properties, text):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "texts"),
+    [
+        ([run("A") + '<w:r><w:br w:type="page"/></w:r>' + run("bank")], ["A bank"]),
+        (["<w:r><w:t>A</w:t><w:tab/><w:t>B</w:t><w:noBreakHyphen/><w:t>C</w:t></w:r>"], ["A B-C"]),
+        ([f'<w:fldSimple w:instr="REF x">{run("bank")}</w:fldSimple>'], ["bank"]),
+        (["<w:r><w:instrText>REF x</w:instrText></w:r>" + run("bank")], ["bank"]),
+        (
+            [f"<w:ruby><w:rt>{run('きし')}</w:rt><w:rubyBase>{run('岸')}</w:rubyBase></w:ruby>"],
+            ["岸"],
+        ),
+        (['<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>' + run("B"), run("anks")], ["Banks"]),
+        ([styled("<w:vanish/>", "No") + styled('<w:vanish w:val="0"/>', "Yes")], ["Yes"]),
+        ([run("bank") + styled('<w:vertAlign w:val="superscript"/>', "2")], ["bank 2"]),
+        ([run("Call ") + styled('<w:rStyle w:val="VerbatimChar"/>', "f")], ["Call"]),
+        (['<w:pPr><w:pStyle w:val="PreformattedText"/></w:pPr>' + run("A bank.")], ["A bank."]),
+        (
+            [
+                run("The ")
+                + f"<w:AlternateContent><w:Choice>{BOX}</w:Choice><w:Fallback>{BOX}</w:Fallback>"
+                + f"</w:AlternateContent>{run('bank.')}"
+            ],
+            ["The bank.", "Boxed."],
+        ),
+    ],
+)
+def test_words_of_a_word_document_are_neither_lost_nor_run_together(texts_of, paragraphs, texts):
+    assert texts_of("a.docx", docx(*paragraphs)) == texts
+
+
+def test_an_embedded_page_is_read_and_another_embedded_file_is_named(texts_of):
+    parts = {
+        "a.html": "<p>One.",
+        "b.mht": "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\nTw=\no.",
+        "c.rtf": "{\\rtf1 Three.}",
+    }
+    with pytest.warns(wsdmeta.WsdmetaWarning, match="a.docx, word/c.rtf: this embedded file"):
+        assert texts_of("a.docx", docx(embedded=parts)) == ["One.", "Two."]
+
+
+def test_a_chapter_in_xhtml_keeps_its_words_whole(texts_of):
+    page = (
+        '<html xmlns:epub="http://www.idpf.org/2007/ops" xmlns:m="m"><script/><p>A ban'
+        '<span epub:type="pagebreak">7</span>k<m:math><m:mi>x</m:mi></m:math>of <![CDATA[fog]]>.'
+        "</p></html>"
     )
-    command = ["pandoc", "-s", "-M", "title=T", source, "-o", tmp_path / name]
-    subprocess.run(command, check=True, timeout=60)
-    sentences = [row["sentence"] for row in wsdmeta.concordance(tmp_path / name, "bank")]
-    assert sentences == ["The bank shut.", "Two banks opened.", "A bank."]
+    assert texts_of("a.epub", epub({"one": page}, ["one"])) == ["A bank of fog."]
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_turned_page_is_read_in_order(texts_of, turn):
+    page = [(700, 12, "We sat on the"), (686, 12, "bank all day.")]
+    assert texts_of("a.pdf", pdf(page, turn=turn)) == ["We sat on the bank all day."]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        (r"A bank) Tj /F 8 Tf 4 Ts (12) Tj /F 12 Tf 0 Ts (, shut.", "A bank, shut."),
+        (r"A r) Tj [(\302) 444 (e)] TJ (gime.", "A régime."),
+        ("12Banks shut.", "12 Banks shut."),
+        ("A bank.) Tj -700 0 Td (Off the page.", "A bank."),
+    ],
+)
+def test_what_typesetting_does_to_a_word_is_undone(texts_of, drawn, text):
+    assert texts_of("a.pdf", pdf([(700, 12, drawn)])) == [text]
+
+
+def test_text_that_is_printed_over_itself_is_read_once(texts_of):
+    page = [(700 - 40 * n, 12, f"Line {n} ends.") for n in range(9)]
+    assert texts_of("a.pdf", pdf(page + page)) == [text for _, _, text in page]
+
+
+def test_the_titles_of_slides_are_no_running_heads(texts_of):
+    slides = [[(740, 24, f"Risk {n} to the bank"), (500, 14, "A point.")] for n in (1, 2)]
+    assert texts_of("a.pdf", pdf(*slides))[::2] == ["Risk 1 to the bank", "Risk 2 to the bank"]

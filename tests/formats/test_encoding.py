@@ -11,7 +11,7 @@ import pytest
 
 from standins import BANK
 from wsdmeta import WsdmetaError, WsdmetaWarning
-from wsdmeta.formats.streams.encoding import BLOCK_BYTES, SAMPLE_BYTES
+from wsdmeta.formats.streams.encoding import BLOCK_BYTES
 from wsdmeta.formats.streams.opening import open_text
 from wsdmeta.formats.streams.pipe import Pipe
 
@@ -43,39 +43,34 @@ def test_utf8_is_read_with_no_notice(write, text, encoding):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
 @pytest.mark.parametrize(
-    ("encoding", "name"),
-    [
-        ("utf-16", "UTF-16"),
-        ("utf-16-le", "UTF-16LE"),
-        ("utf-16-be", "UTF-16BE"),
-        ("utf-32", "UTF-32"),
-        ("utf-32-le", "UTF-32LE"),
-        ("utf-32-be", "UTF-32BE"),
-        ("cp1252", "Windows-1252"),
-    ],
+    "encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
 )
-def test_any_other_encoding_is_named_in_a_notice(write, encoding, name, pack):
+def test_any_other_encoding_is_named_in_a_notice(write, encoding, pack):
     path = write("a.txt", pack(TEXT.encode(encoding)))
-    with pytest.warns(WsdmetaWarning, match=f"a.txt: not UTF-8, so read as {name}. `encoding="):
+    with pytest.warns(WsdmetaWarning, match=f"a.txt: not UTF-8, so read as {encoding}. `encoding="):
         assert text_of(path) == TEXT
 
 
 @pytest.mark.parametrize("text", ["Voilà", "città è più", "café’s", "INFLUENÇÂT", "“£5”", ITALIAN])
 def test_a_few_western_letters_are_not_taken_for_another_script(write, text):
-    with pytest.warns(WsdmetaWarning, match="Windows-1252"):
+    with pytest.warns(WsdmetaWarning, match="cp1252"):
         assert text_of(write("a.txt", text, "cp1252")) == text
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding", "name"),
+    ("text", "encoding"),
     [
-        ("Старый замок стоит на холме.", "cp1251", "Windows-1251"),
-        ("我们把船停在河岸边，然后去银行取钱。", "gbk", "GB 18030"),
-        ("川の土手に座って、銀行の話をしました。", "shift_jis", "Shift JIS"),
+        ("Старый замок стоит на холме.", "cp1251"),
+        ("Старый замок стоит на холме.", "koi8-r"),
+        ("Ten bank ma dużą ilość pieniędzy, a zamek stoi nad rzeką. Żółw śpi.", "cp1250"),
+        ("我们把船停在河岸边，然后去银行取钱。", "gbk"),
+        ("川の土手に座って、銀行の話をしました。", "shift_jis"),
+        ("川の土手に座って、銀行の話をしました。", "iso2022_jp"),
+        ("이 은행은 강 근처에 있습니다. 나는 매일 거기에 갑니다.", "euc-kr"),
     ],
 )
-def test_the_code_pages_of_other_scripts_are_recognised(write, text, encoding, name):
-    with pytest.warns(WsdmetaWarning, match=f"read as {name}"):
+def test_the_code_pages_of_other_scripts_are_recognised(write, text, encoding):
+    with pytest.warns(WsdmetaWarning, match="not UTF-8"):
         assert text_of(write("a.txt", text, encoding)) == text
 
 
@@ -99,13 +94,13 @@ def test_a_name_that_is_no_encoding_of_text_is_refused(write, name):
 def test_the_first_byte_beyond_ascii_may_come_very_late(write):
     text = ASCII_LINE * 200_000 + TEXT
     assert text_of(write("a.txt", text)).endswith(TEXT)
-    with pytest.warns(WsdmetaWarning, match="Windows-1252"):
+    with pytest.warns(WsdmetaWarning, match="cp1252"):
         assert text_of(write("b.txt", text, "cp1252")).endswith(TEXT)
 
 
 @pytest.mark.parametrize("shift", range(4))
 def test_a_character_may_lie_across_the_end_of_a_block_or_of_the_sample(write, shift):
-    text = "x" * (BLOCK_BYTES - shift) + "🏦" * SAMPLE_BYTES
+    text = "x" * (BLOCK_BYTES - shift) + "🏦" * BLOCK_BYTES
     assert text_of(write("a.txt", text)) == text
 
 
@@ -126,7 +121,7 @@ def test_with_utf8_named_a_row_with_bad_bytes_is_reported_by_line_and_carried_ov
 
 def test_a_table_in_utf16_teaches_with_a_notice(wsd, write):
     path = write("a.csv", "word,sense,text\nbank,café,my bank\nbank,side,a muddy bank\n", "utf-16")
-    with pytest.warns(WsdmetaWarning, match="read as UTF-16"):
+    with pytest.warns(WsdmetaWarning, match="read as utf-16"):
         wsd.teach_file(path)
     assert wsd.senses == {"bank": ["café", "side"]}
 

@@ -181,3 +181,25 @@ def test_a_span_that_lacks_a_part_says_which(write, row, message):
 def test_spaces_at_the_end_of_a_line_of_conllu_are_not_in_its_sense(write):
     path = write("a.conllu", "1\tbank\tbank\tNOUN\t_\t_\t0\troot\t_\tSense=river  \n")
     assert taught_by(path) == [("bank", "river")]
+
+
+def test_prodigy_gets_a_task_only_where_there_is_a_use(tag, write):
+    texts = [{"text": "A muddy bank."}, {"text": "No use."}, {"text": "Mine.", "spans": []}]
+    source = write("a.jsonl", "\n".join(map(json.dumps, texts)))
+    assert [task["text"] for task in tag(source, output_format="prodigy")] == [
+        "A muddy bank.",
+        "Mine.",
+    ]
+
+
+def test_label_studio_gets_its_projects_tag_names_and_no_bare_ids(tag, write):
+    value = {"start": 2, "end": 6, "text": "bank", "labels": ["money"]}
+    region = {"from_name": "sense", "to_name": "body", "type": "labels", "value": value}
+    tasks = [
+        {"data": {"text": "A muddy bank."}, "annotations": [], "predictions": [7]},
+        {"data": {"text": "A bank."}, "annotations": [{"result": [region]}], "predictions": [8]},
+    ]
+    output = tag(write("a.json", json.dumps(tasks)), "out.json", output_format="labelstudio")
+    (prediction,) = json.loads(output.read_text())[0]["predictions"]
+    (ours,) = prediction["result"]
+    assert (ours["from_name"], ours["to_name"], ours["id"]) == ("sense", "body", "wsd-8-12")

@@ -44,3 +44,10 @@ def test_a_token_that_is_not_at_its_offsets_is_refused(wsd, write):
     path = write("a.tsv", EXPORT.replace("11-15", "4-8"))
     with pytest.raises(WsdmetaError, match=r'a.tsv, line 11: the text has .* not "bank"'):
         wsd.teach_file(path, columns={"sense": "Meaning"})
+
+
+def test_a_form_feed_is_unescaped_and_a_tokens_backslash_may_be_bare(wsd, write):
+    head, _, _ = EXPORT.partition("#Text")
+    tokens = "1-1\t0-4\tC:\\t\t_\t_\t_\n1-2\t5-9\tbank\t_\t_\tfirm\n"
+    wsd.teach_file(write("a.tsv", f"{head}#Text=C:\\\\t\\fbank\n{tokens}"))
+    assert wsd.senses == {"bank": ["firm"]}

@@ -18,10 +18,13 @@ def run(text):
     return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
-def docx(*paragraphs):
+def docx(*paragraphs, embedded=None):
     body = "".join(f"<w:p>{runs}</w:p>" for runs in paragraphs)
     document = f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>'
-    return zipped({"word/document.xml": document})
+    parts = {f"word/{name}": content for name, content in (embedded or {}).items()}
+    links = "".join(f'<Relationship Type="/aFChunk" Target="/{name}"/>' for name in parts)
+    parts["word/_rels/document.xml.rels"] = f"<Relationships>{links}</Relationships>"
+    return zipped({"word/document.xml": document} | parts)
 
 
 def epub(chapters, spine, more=None):
@@ -40,7 +43,7 @@ def epub(chapters, spine, more=None):
     return zipped(parts | pages | (more or {}))
 
 
-def pdf(*pages):
+def pdf(*pages, turn=0):
     """Each page is a list of lines: the height on a page of 792 points, the size, and the text."""
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
@@ -51,16 +54,17 @@ def pdf(*pages):
     for lines in pages:
         stream = "\n".join(f"BT /F {size} Tf 72 {y} Td ({text}) Tj ET" for y, size, text in lines)
         objects.append(
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] "
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate {turn} "
             f"/Resources << /Font << /F 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>"
         )
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
-    body = "%PDF-1.4\n"
+    body = io.StringIO()
+    body.write("%PDF-1.4\n")
     table = f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
-        table += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{content}\nendobj\n"
+        table += f"{body.tell():010} 00000 n \n"
+        body.write(f"{number} 0 obj\n{content}\nendobj\n")
     trailer = (
-        f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+        f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{body.tell()}\n%%EOF\n"
     )
-    return (body + table + trailer).encode()
+    return (body.getvalue() + table + trailer).encode()

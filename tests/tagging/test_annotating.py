@@ -150,7 +150,7 @@ def test_standard_input_and_another_text_column(cli):
 def test_windows_text_is_read_with_a_warning_and_another_script_is_asked_about(annotate):
     run = annotate("a.txt", "The café’s bank.".encode("cp1252"))
     assert rows(run)[0]["text"] == "The café’s bank."
-    assert "Windows-1252" in run.err
+    assert "cp1252" in run.err
     russian = "Старый bank".encode("cp1251")
     assert "--encoding" in annotate("a.txt", russian).err
     assert rows(annotate("a.txt", russian, "--encoding", "cp1251"))[0]["text"] == "Старый bank"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar
 
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.formats.annotated import (
@@ -19,10 +19,20 @@ from wsdmeta.formats.annotated import (
 from wsdmeta.formats.excel import xlsx
 from wsdmeta.formats.format import InputFormat, OutputFormat
 from wsdmeta.formats.json import json_file, jsonl
-from wsdmeta.formats.prose import docx, epub, markdown, pdf, plain_text, subtitles, tei, web_pages
+from wsdmeta.formats.prose import (
+    chat,
+    docx,
+    epub,
+    markdown,
+    pdf,
+    plain_text,
+    subtitles,
+    web_pages,
+    xml_documents,
+)
+from wsdmeta.formats.prose.parsing import root_element
 from wsdmeta.formats.streams.opening import extension
-from wsdmeta.formats.tables import delimited, parquet
-from wsdmeta.formats.xml_parsing import root_element
+from wsdmeta.formats.tables import delimited, parquet, printed_kwic
 
 # Both are in the order in which messages name them.
 INPUTS = (
@@ -39,8 +49,12 @@ INPUTS = (
     all_words.INPUT,
     markdown.INPUT,
     web_pages.INPUT,
-    tei.INPUT,
+    xml_documents.TEI_INPUT,
+    xml_documents.JATS_INPUT,
+    xml_documents.PUBMED_INPUT,
     subtitles.INPUT,
+    chat.INPUT,
+    printed_kwic.INPUT,
     vertical.INPUT,
     word_tag.INPUT,
     docx.INPUT,
@@ -82,8 +96,9 @@ def by_extension(path: str | Path, formats: Sequence[Format]) -> Format | None:
     return next((format for format in formats if ending in format.extensions), None)
 
 
-def by_xml_root(file: IO[bytes]) -> InputFormat | None:
-    root = root_element(file)
+def by_xml_root(start: bytes | str) -> InputFormat | None:
+    """The format of a file that starts so, if it is XML of a kind that we know."""
+    root = root_element(start)
     return next((format for format in INPUTS if root in format.xml_roots), None)
 
 

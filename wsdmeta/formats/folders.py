@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats import catalog
+from wsdmeta.formats.prose.parsing import CHUNK_BYTES
 from wsdmeta.formats.streams.opening import extension, open_bytes
 from wsdmeta.system.files import STANDARD_INPUT, identity
 
@@ -133,5 +134,5 @@ def _is_document(file: str) -> bool:
     format = catalog.by_extension(file, catalog.INPUTS)
     if format and format.xml_roots:
         with suppress(WsdmetaError), open_bytes(file) as content:
-            format = catalog.by_xml_root(content)
+            format = catalog.by_xml_root(content.read(CHUNK_BYTES))
     return format is not None and format.is_document

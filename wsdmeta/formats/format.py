@@ -11,7 +11,7 @@ from wsdmeta.formats.results import AnswerShape, FlatRow, Result
 from wsdmeta.formats.roles import Named
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.streams.opening import Streams, open_bytes, open_text
-from wsdmeta.formats.streams.text import TextStream
+from wsdmeta.formats.streams.text import TextFile, TextStream
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,9 @@ class InputFile:
         return self.stream
 
     def binary(self) -> IO[bytes]:
-        """A new seekable handle on the file's bytes, out of any gzip."""
+        """The file's bytes from the top, out of any gzip."""
+        if isinstance(self.stream, TextFile):  # a pipe cannot be opened twice
+            return self.stream.binary()
         return self.stack.enter_context(open_bytes(self.path))
 
 

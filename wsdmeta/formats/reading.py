@@ -6,16 +6,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from wsdmeta.errors import WsdmetaError, where
-from wsdmeta.formats import catalog
+from wsdmeta.errors import where
+from wsdmeta.formats import catalog, foreign
+from wsdmeta.formats.annotated import all_words, vertical
 from wsdmeta.formats.format import Document, InputFile, InputFormat
 from wsdmeta.formats.frames import FrameInput
 from wsdmeta.formats.json import jsonl
 from wsdmeta.formats.options import Reading
 from wsdmeta.formats.prose import plain_text
+from wsdmeta.formats.prose.parsing import CHUNK_BYTES
 from wsdmeta.formats.roles import find_field, warn_of_guesses
 from wsdmeta.formats.rows import Row
-from wsdmeta.formats.streams.opening import extension, open_text
+from wsdmeta.formats.streams.opening import open_text
 from wsdmeta.formats.streams.pipe import Pipe
 from wsdmeta.formats.streams.protection import ProtectedFiles
 from wsdmeta.formats.streams.text import TextStream
@@ -26,8 +28,6 @@ from wsdmeta.system.files import STANDARD_INPUT
 Input = str | FrameInput
 """A path as the user wrote it, "-" for standard input, or a DataFrame."""
 
-# Unless a format has one of these, it is refused: as plain text it would give misleading results.
-NOT_TEXT = (".xls", ".xlsm", ".ods", ".zip", ".doc", ".odt", ".bz2", ".xz")
 SHAPES_KEPT = 64
 
 
@@ -57,8 +57,8 @@ def open_document(given: Input, how: Reading) -> Iterator[Opened]:
     with ExitStack() as stack:
         may_stream = how.purpose.writes_back and named.row_a_line
         file = InputFile(given, how, stack, streams if may_stream else None)
-        if named.xml_roots and os.path.isfile(given):
-            format = catalog.by_xml_root(file.binary()) or named
+        if named is all_words.INPUT and os.path.isfile(given):
+            format = _format_of_xml(file)
         else:
             format = _format_by_content(file.text, named, how)
         yield Opened(format, _placed(format.read(file), file.name, how), file.stream)
@@ -69,10 +69,16 @@ def _format_by_name(path: str, how: Reading) -> InputFormat:
         return catalog.by_name(how.input_format, catalog.INPUTS)
     if format := catalog.by_extension(path, catalog.INPUTS):
         return format if _is_wanted(format, how) else plain_text.INPUT
-    if extension(path) in NOT_TEXT:
-        remedy = "Save it as plain text, .docx, .xlsx, .csv, .tsv, .json, .jsonl or .conllu."
-        raise WsdmetaError(f"{extension(path)} files cannot be read.", remedy, path)
+    foreign.refuse_by_name(path)
     return plain_text.INPUT
+
+
+def _format_of_xml(file: InputFile) -> InputFormat:
+    """A vertical file is XML too, with any root. The all-words reader refuses all other kinds."""
+    format = catalog.by_xml_root(file.binary().read(CHUNK_BYTES))
+    if format and format.is_document:
+        return format
+    return vertical.INPUT if vertical.is_vertical(file.text()) else all_words.INPUT
 
 
 def _format_by_content(
@@ -81,11 +87,20 @@ def _format_by_content(
     """`text` is called only if the named format may be mistaken, since some are not text."""
     if how.input_format and named is plain_text.INPUT:
         return named  # any file is also plain text, so a user who asks for that gets it
+    may_have_markup = named is plain_text.INPUT and not how.by_line
+    opening = text().opening() if may_have_markup else ""
+    xml = catalog.by_xml_root(opening) if opening.lstrip().startswith("<") else None
+    if xml and xml.is_document:
+        return xml
     for format in catalog.INPUTS:
         if format.recognises and format.mistaken_for == named.name and _is_wanted(format, how):
             can_read = format.row_a_line or not isinstance(text(), Pipe)
             if can_read and format.recognises(text()):
                 return format
+    if opening.lstrip().startswith("<?xml"):
+        return all_words.INPUT
+    if opening:
+        foreign.refuse_by_content(opening, text().name)
     return named
 
 

@@ -14,6 +14,7 @@ from wsdmeta.spec.pieces import SURROGATE
 KEPT_CONTEXT = 800  # characters on each side of a target, which is more than any model reads
 SPACE = re.compile(r"\s")
 WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")
+CITATION = re.compile(r"\bet al\.,?\s*[\[(][^\[\]()]*[\])]\s*\Z")
 LAST_SPACE = re.compile(r"\s\S*\Z")
 MOST_CONTEXT = 1000
 """The characters on each side of a use. Only a text with no punctuation has more in a sentence."""
@@ -49,10 +50,16 @@ def sentences_around(text: str, spans: Sequence[Span], language: str) -> list[Sp
     # sentencex takes no surrogate, and may panic at a space of more than one byte.
     plain = WIDE_SPACE.sub(" ", SURROGATE.sub("\ufffd", text))
     sentences = sentencex.get_sentence_boundaries(language_code(language), plain)
-    bounds = [0, *(sentence["start_index"] for sentence in sentences[1:]), len(text)]
+    starts = (sentence["start_index"] for sentence in sentences[1:])
+    bounds = [0, *(start for start in starts if not _follows_citation(text, start)), len(text)]
     around = []
     for start, end in spans:
         first = max(bounds[bisect_right(bounds, start) - 1], start - MOST_CONTEXT)
         last = min(bounds[bisect_left(bounds, end)], end + MOST_CONTEXT)
         around.append((start - len(text[first:start].lstrip()), end + len(text[end:last].rstrip())))
     return around
+
+
+def _follows_citation(text: str, start: int) -> bool:
+    """sentencex takes the [2011] of "et al. [2011]" for a note after a sentence's end."""
+    return not text[start : start + 1].isupper() and bool(CITATION.search(text, start - 40, start))

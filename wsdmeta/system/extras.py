@@ -8,7 +8,6 @@ MODULES = {
     "train": ("torch", "transformers", "onnx", "onnxscript", "h5py", "matplotlib"),
     "spacy": ("spacy",),
     "wordnet": ("nltk", "spacy"),
-    "documents": ("mammoth", "pdfminer"),
     "parquet": ("pyarrow",),
     "ray": ("ray", "pyarrow", "pandas"),
 }

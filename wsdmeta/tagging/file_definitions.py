@@ -37,7 +37,7 @@ class FileDefinitions:
         if not self.shorts:
             yield from rows
             return
-        for _, of_file in groupby(rows, key=lambda row: row.file):
+        for _, of_file in groupby(rows, key=lambda row: (row.file, row.fields.get("doc_id"))):
             file = FileSoFar(self)
             for section in _sections(of_file, SECTION if corpus.size else 0):
                 if not section[0].stands_alone:

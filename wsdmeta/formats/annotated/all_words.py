@@ -13,29 +13,30 @@ from wsdmeta.formats.results import Result
 from wsdmeta.formats.rows import Markup, Row
 from wsdmeta.formats.streams.opening import open_bytes, open_text
 from wsdmeta.formats.streams.text import MAX_ROW_CHARACTERS, too_long
-from wsdmeta.formats.xml_parsing import CHUNK_BYTES, parse_chunk
 from wsdmeta.tokens import Token, joined
 
+CHUNK_BYTES = 1 << 16
 # Most of a sentence's bytes are markup.
 MAX_SENTENCE_BYTES = 20 * MAX_ROW_CHARACTERS
 WORD_ELEMENTS = ("wf", "instance")
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 REMEDY = (
-    "XML must be TEI, or the unified WSD format: a <corpus> of <sentence>, <wf> and <instance>."
+    "XML must be TEI, JATS, PubMed's, or a <corpus> of <sentence>, <wf> and <instance>. To read "
+    "all the text of any other, by TEI's rules, add --from tei."
 )
 
 
-def read_unified(path: str) -> Document:
-    return Document(_rows(path))
+def read_unified(path: str) -> Iterator[Row]:
+    with open_bytes(path) as content:
+        yield from _rows(content, path)
 
 
-def _rows(path: str) -> Iterator[Row]:
+def _rows(content: IO[bytes], path: str) -> Iterator[Row]:
     parser = _Parser(path)
-    with open_bytes(path) as file:
-        while chunk := file.read(CHUNK_BYTES):
-            yield from parser.feed(chunk)
-            if file.tell() - parser.last_sentence_end > MAX_SENTENCE_BYTES:
-                raise too_long(parser.place)
+    while chunk := content.read(CHUNK_BYTES):
+        yield from parser.feed(chunk)
+        if content.tell() - parser.last_sentence_end > MAX_SENTENCE_BYTES:
+            raise too_long(parser.place)
     yield from parser.feed(b"")
 
 
@@ -81,7 +82,14 @@ class _Parser:
     def feed(self, chunk: bytes) -> list[Row]:
         """The sentences that end in this chunk. An empty chunk ends the file."""
         self._finished = []
-        parse_chunk(self._expat, chunk, self._path, REMEDY)
+        try:
+            self._expat.Parse(chunk, not chunk)
+        except expat.ExpatError as error:
+            cause = f"this is not well-formed XML: {expat.ErrorString(error.code)}."
+            raise WsdmetaError(cause, REMEDY, where(self._path, error.lineno)) from error
+        except (LookupError, ValueError) as error:
+            cause = f"its encoding cannot be read: {error}."
+            raise WsdmetaError(cause, "Save it as UTF-8.", where(self._path, 1)) from error
         return self._finished
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
@@ -150,7 +158,7 @@ def _instance_fields(token: Token) -> dict[str, object]:
 INPUT = InputFormat(
     name="xml",
     extensions=(".xml",),
-    read=lambda file: read_unified(file.path),
+    read=lambda file: Document(_rows(file.binary(), file.name)),
     xml_roots=("corpus",),
 )
 

@@ -1,4 +1,4 @@
-"""CoNLL-U. A sentence is a row, and keeps its lines as they were written: only MISC changes."""
+"""CoNLL-U, perhaps with further columns. A sentence is a row, and only its MISC ever changes."""
 
 import io
 import re
@@ -28,9 +28,11 @@ FORM = 1
 LEMMA = 2
 UPOS = 3
 XPOS = 4
+HEAD = 6
 DEPREL = 7
 MISC = 9
 EMPTY = "_"
+FIRST_TOKENS = 20
 # A word (3), a token of several words (3-4) or an empty node (3.1).
 TOKEN_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?")
 WORD_COUNT = re.compile(r"[1-9]\d?")
@@ -70,7 +72,7 @@ def _row(first: int, lines: list[str], source: TextStream) -> Row:
     row = Row(first, _comments(lines) | {"conllu": written}, source.fault(written))
     for number, line in enumerate(lines, first):
         cells = _cells(line)
-        if cells and (len(cells) != COLUMNS or not TOKEN_ID.fullmatch(cells[ID])):
+        if cells and (len(cells) < COLUMNS or not TOKEN_ID.fullmatch(cells[ID])):
             remedy = "Give it an ID and nine more columns, separated by tabs."
             row.error = WsdmetaError("this is not a line of CoNLL-U.", remedy)
             row.line = number
@@ -204,7 +206,18 @@ def _percent_encoded(value: str) -> str:
     return RESERVED.sub(lambda match: quote(match[0]), value)
 
 
-INPUT = InputFormat(name="conllu", extensions=(".conllu",), read=read)
+def _is_conllu(source: TextStream) -> bool:
+    """Whether the first tokens are numbered from 1, and have all the columns."""
+    tokens = list(filter(None, map(_cells, source.opening().split("\n"))))[:FIRST_TOKENS]
+    are_whole = all(len(cells) >= COLUMNS and TOKEN_ID.fullmatch(cells[ID]) for cells in tokens)
+    words = [cells[ID] for cells in tokens if cells[ID].isdigit()]
+    has_heads = are_whole and all(cells[HEAD].isdigit() or cells[HEAD] == EMPTY for cells in tokens)
+    return words[:1] == ["1"] and has_heads
+
+
+INPUT = InputFormat(
+    name="conllu", extensions=(".conllu", ".conllulex", ".cupt"), read=read, recognises=_is_conllu
+)
 OUTPUT = OutputFormat(
     name="conllu",
     extensions=(".conllu",),

@@ -10,7 +10,12 @@ from wsdmeta.formats.results import Result
 
 
 def write(file: IO[str], results: Iterable[Result], how: Writing) -> None:
-    write_lines(file, map(_task, results))
+    write_lines(file, map(_task, filter(_needs_a_task, results)))
+
+
+def _needs_a_task(result: Result) -> bool:
+    """An annotator has nothing to do where there is no use. Tasks and bad rows are never lost."""
+    return bool(result.predictions or result.row.error or "spans" in result.row.fields)
 
 
 def _task(result: Result) -> Result:

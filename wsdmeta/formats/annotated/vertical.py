@@ -7,11 +7,12 @@ from itertools import islice
 
 from wsdmeta.formats.annotated.tagged_words import TaggedWord, tagged_row, universal_tag
 from wsdmeta.formats.format import Document, InputFile, InputFormat
+from wsdmeta.formats.prose.paragraphs import unescaped
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.streams.text import TextStream
 
 STRUCTURE = re.compile(
-    r"""<(?P<closing>/?)(?P<name>[A-Za-z?!][\w.:-]*)(?P<rest>(?:"[^"]*"|[^"<>])*)>"""
+    r"""<(?P<closing>/?)(?P<name>[A-Za-z?!][\w.:-]*)(?P<rest>(?!>\t).*)>(?<!\t<unknown>)"""
 )
 ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 LEMMA_SUFFIX = re.compile(r"(?<=.)-[a-z]$")  # Sketch Engine's "bank-n"
@@ -69,7 +70,7 @@ def _sentences(
             if line and not words:
                 fields = {k: v for named in structures.values() for k, v in named.items()}
             if line:
-                words.append(columns.word(number, _unescaped(line).split("\t"), glued))
+                words.append(columns.word(number, unescaped(line).split("\t"), glued))
             glued = False
             is_marked = any(name in structures for name in SENTENCES)
             ends_here = not is_marked and (not line or words[-1].form in STOPS)
@@ -86,15 +87,7 @@ def _open_or_close(structure: re.Match[str], structures: dict[str, dict[str, str
         structures.pop(name, None)
     elif name[0].isalpha() and not rest.endswith("/"):
         attributes = ATTRIBUTE.findall(rest)
-        structures[name] = {f"{name}_{key}": _unescaped("".join(v)) for key, *v in attributes}
-
-
-def _unescaped(text: str) -> str:
-    if "&" not in text:
-        return text
-    import html
-
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+        structures[name] = {f"{name}_{key}": unescaped("".join(v)) for key, *v in attributes}
 
 
 def _cell(cells: Sequence[str], column: int | None) -> str:
@@ -124,7 +117,7 @@ def _known_tags(tokens: Sequence[Sequence[str]], column: int | None) -> int:
     return sum(universal_tag(tag) not in ("", "X") and tag != "_" for tag in tags)
 
 
-def _is_vertical(source: TextStream) -> bool:
+def is_vertical(source: TextStream) -> bool:
     """Whether lines are single tokens, either in <s> elements or with tags and lemmas."""
     tokens = _token_lines(source)
     if not tokens or sum(" " in cells[0] for cells in tokens) > len(tokens) / 10:
@@ -140,6 +133,6 @@ INPUT = InputFormat(
     name="vertical",
     extensions=(".vrt", ".vert"),
     read=read,
-    recognises=_is_vertical,
+    recognises=is_vertical,
     is_document=True,
 )

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from wsdmeta.errors import WsdmetaError, quoted, where
 from wsdmeta.example import Span
+from wsdmeta.formats.annotated.offsets import in_utf16
 from wsdmeta.formats.annotated.spans import locate
 from wsdmeta.formats.format import Document, InputFile, InputFormat
 from wsdmeta.formats.options import Reading
@@ -24,8 +25,8 @@ GRAMMAR_LAYERS = ("POS", "Lemma", "Stem", "MorphologicalFeatures", "SurfaceForm"
 # One of the values that a cell stacks with bars, and the number that joins it to other tokens.
 VALUE = re.compile(r"((?:\\.|[^\\|\[])+)(?:\[(\d+)\])?")
 NO_VALUE = ("_", "*")
-ESCAPE = re.compile(r"\\([\\\[\]|_;*tnr]|->)")
-CONTROLS = {"t": "\t", "n": "\n", "r": "\r"}
+ESCAPE = re.compile(r"\\([\\\[\]|_;*tnrfb]|->)")
+CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
 
 
 @dataclass(frozen=True)
@@ -132,8 +133,10 @@ def _placed(text: str, tokens: list[Line], file: str) -> Iterator[tuple[int, str
                 raise WsdmetaError("this is not a token of WebAnno TSV.", remedy)
             if origin is None:
                 origin = int(token[1]) - (len(text) - len(text.lstrip()))
-            if form := _unescaped(token[3]).strip():
-                start, end = int(token[1]) - origin, int(token[2]) - origin
+            start, end = int(token[1]) - origin, int(token[2]) - origin
+            # Some versions leave a token's backslashes as they are, which its length shows.
+            is_raw = in_utf16(token[3], len(token[3])) == end - start
+            if form := (token[3] if is_raw else _unescaped(token[3])).strip():
                 yield number, line, locate(text, start, end, form, utf16=True)
         except WsdmetaError as error:
             raise error.at(where(file, number)) from None

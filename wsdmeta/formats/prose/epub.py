@@ -2,14 +2,16 @@
 
 import posixpath
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 from urllib.parse import unquote
-from zipfile import ZipFile
 
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.errors import WsdmetaError, warn
 from wsdmeta.formats.format import Document, InputFile, InputFormat
-from wsdmeta.formats.prose.archives import explaining, open_archive
-from wsdmeta.formats.prose.web_pages import page_rows
+from wsdmeta.formats.prose import archives
+from wsdmeta.formats.prose.archives import Archive, explaining
+from wsdmeta.formats.prose.markup import Coverage
+from wsdmeta.formats.prose.parsing import MalformedXml, xml_rows
+from wsdmeta.formats.prose.web_pages import HTML, page_rows
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.streams.text import TextFile
 
@@ -22,42 +24,47 @@ def read(file: InputFile) -> Document:
 
 
 def _rows(file: InputFile) -> Iterator[Row]:
+    coverage = Coverage()
     with explaining(file.path, "EPUB"):
-        archive = open_archive(file)
-        chapters = _chapters(archive)
-        if not _encrypted(archive).isdisjoint(chapters):
+        archive = Archive(file)
+        chapters = _chapters(archive, file.path)
+        archive.check_size(chapters, archives.MAX_UNPACKED_MB)
+        locked = archive.elements(ENCRYPTION, "CipherReference")  # in a free book, only fonts
+        if any(unquote(part.get("URI")) in chapters for part in locked):
             raise WsdmetaError("this book is encrypted.", "Use a copy without DRM.", file.path)
         for chapter in chapters:
-            with archive.open(chapter) as page:
-                for row in page_rows(TextFile(page, f"{file.path}, {chapter}", None)):
-                    row.fields["chapter"] = posixpath.basename(chapter)
-                    row.line_label = f"{posixpath.basename(chapter)}, line"
-                    yield row
+            for row in _chapter(archive, chapter, f"{file.path}, {chapter}", coverage):
+                row.fields["chapter"] = posixpath.basename(chapter)
+                row.line_label = f"{posixpath.basename(chapter)}, line"
+                yield row
+    coverage.report(file.path)
 
 
-def _chapters(archive: ZipFile) -> list[str]:
+def _chapter(archive: Archive, part: str, name: str, coverage: Coverage) -> list[Row]:
+    """A chapter should be XML, but some are only HTML, which e-readers show all the same."""
+    before = replace(coverage)
+    with archive.open(part) as page:
+        try:
+            return list(xml_rows(page, HTML, name, coverage))
+        except MalformedXml:
+            coverage.kept, coverage.left_out = before.kept, before.left_out
+            return list(page_rows(TextFile(page, name, None), coverage))
+
+
+def _chapters(archive: Archive, path: str) -> list[str]:
     """The pages in reading order, without the table of contents."""
-    package = _elements(archive, CONTAINER, "rootfile")[0].get("full-path")
-    items = {item.get("id"): item for item in _elements(archive, package, "item")}
-    spine = [items[reference.get("idref")] for reference in _elements(archive, package, "itemref")]
-    return [
-        posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(item.get("href"))))
-        for item in spine
-        if "html" in item.get("media-type") and "nav" not in item.get("properties", "").split()
-    ]
-
-
-def _encrypted(archive: ZipFile) -> set[str]:
-    """The parts that are encrypted. In a free book, only fonts are."""
-    if ENCRYPTION not in archive.namelist():
-        return set()
-    return {unquote(part.get("URI")) for part in _elements(archive, ENCRYPTION, "CipherReference")}
-
-
-def _elements(archive: ZipFile, part: str, name: str) -> list[Any]:
-    from defusedxml.ElementTree import fromstring
-
-    return list(fromstring(archive.read(part)).iterfind(f".//{{*}}{name}"))
+    package = archive.elements(CONTAINER, "rootfile")[0].get("full-path")
+    items = {item.get("id"): item for item in archive.elements(package, "item")}
+    chapters = []
+    for reference in archive.elements(package, "itemref"):
+        item = items[reference.get("idref")]
+        address = posixpath.join(posixpath.dirname(package), unquote(item.get("href")))
+        part = posixpath.normpath(address)
+        if part not in archive.NameToInfo or "html" not in item.get("media-type"):
+            warn(f"{path}: its part {part} is missing or is no web page, and is left out.")
+        elif "nav" not in item.get("properties", "").split():
+            chapters.append(part)
+    return chapters
 
 
 INPUT = InputFormat(name="epub", extensions=(".epub",), read=read, is_document=True)

@@ -9,7 +9,9 @@ from typing import Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.format import Document, InputFile, InputFormat
-from wsdmeta.formats.prose.web_pages import html_rows
+from wsdmeta.formats.prose.markup import Coverage
+from wsdmeta.formats.prose.parsing import html_rows
+from wsdmeta.formats.prose.web_pages import HTML
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.streams.text import NAME_THE_ENCODING, TextStream
 from wsdmeta.spelling import SOFT_HYPHEN
@@ -17,7 +19,6 @@ from wsdmeta.spelling import SOFT_HYPHEN
 MAX_CHARACTERS = 50_000_000
 EXTENSIONS = ("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", "DEFINITION_LIST", "GFM")
 INLINE = ("Emphasis", "Strong", "Strikethrough", "Link")
-NOT_PROSE = ("CodeBlock", "Image")
 # These patterns are compiled when they are first used, since most runs read no Markdown.
 FRONT_MATTER = (
     r"\A(?:---|\+\+\+) *\n(?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n){0,200}?(?:---|\.\.\.|\+\+\+) *\n"
@@ -41,7 +42,9 @@ def _rows(source: TextStream) -> Iterator[Row]:
         raise WsdmetaError(
             f"this file is not {source.encoding} throughout.", NAME_THE_ENCODING, source.name
         )
-    return html_rows(_as_html(_as_commonmark(written)), source.name)
+    coverage = Coverage()
+    yield from html_rows(_as_html(_as_commonmark(written)), HTML, source.name, coverage)
+    coverage.report(source.name)
 
 
 def _as_commonmark(written: str) -> str:
@@ -58,43 +61,56 @@ def _as_html(text: str) -> Iterator[str]:
     lines = text.encode().split(b"\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     lines_written = 0
-    for kind, value, offset in _prose_events(text):
+    in_code = False
+    for kind, value, offset in _events(text):
         if kind in ("Start", "End"):
-            yield "" if value in INLINE else "<p>"
+            name, details = _variant(value)
+            in_code = kind == "Start" and name == "CodeBlock"
+            yield _tag(name, details, is_start=kind == "Start")
             continue
         index = bisect_right(starts, offset) - 1
         if index > lines_written:
             yield "<!--" + "\n" * (index - lines_written) + "-->"
             lines_written = index
-        piece = _piece(kind, value, in_table=lines[index].startswith(b"|"))
+        if in_code:
+            piece = html.escape(value)
+        else:
+            piece = _piece(kind, value, in_table=lines[index].startswith(b"|"))
         lines_written += piece.count("\n")
         yield piece
+
+
+def _tag(name: str, details: Any, *, is_start: bool) -> str:
+    if name == "Image":  # whose description is left out, as the text of a drawing is
+        return "<svg>" if is_start else "</svg>"
+    if name == "CodeBlock" and is_start:
+        _, language = _variant(details)
+        marks = html.escape(f"language-{language.strip('{ .')}") if language else ""
+        return f'<pre class="{marks}">'
+    if name == "CodeBlock":
+        return "</pre>"
+    return "" if name in INLINE else "<hr>"
 
 
 def _piece(kind: str, value: Any, *, in_table: bool) -> str:
     if kind == "Text":
         text = html.escape(value.replace("\n", " "), quote=False)
         # Bars are left in a table that only another dialect takes for one.
-        return text.replace("|", "<td>") if in_table else text
+        return text.replace("|", "<hr>") if in_table else text
     if kind in ("Html", "InlineHtml"):
         return str(value)
+    if kind in ("Code", "FootnoteReference"):
+        return "<img>"
     return "\n" if kind in ("SoftBreak", "HardBreak") else ""
 
 
-def _prose_events(text: str) -> Iterator[tuple[str, Any, int]]:
-    """Each event outside code and pictures: its kind, its text or tag, and its offset in bytes."""
+def _events(text: str) -> Iterator[tuple[str, Any, int]]:
+    """Each event's kind, its text or tag, and its offset in bytes."""
     import pyromark
 
     options = pyromark.Options(sum(pyromark.Options[f"ENABLE_{name}"] for name in EXTENSIONS))
-    hidden = 0
     for event, span in pyromark.events_with_range(text, options=options):
-        kind, value = _variant(event)
-        if kind in ("Start", "End"):
-            value, _ = _variant(value)
-        if kind in ("Start", "End") and value in NOT_PROSE:
-            hidden += 1 if kind == "Start" else -1
-        elif not hidden:
-            yield kind, value, span["start"]
+        yield *_variant(event), span["start"]
 
 
 def _variant(value: Any) -> tuple[str, Any]:

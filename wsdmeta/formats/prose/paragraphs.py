@@ -40,6 +40,15 @@ def paragraph(lines: Iterable[Line]) -> Row | None:
     return Row(numbers[0], {"line": numbers[0], "text": text}, line_starts=starts)
 
 
+def unescaped(text: str) -> str:
+    """The text with characters for its entities. Outside HTML, each has its semicolon."""
+    if "&" not in text:
+        return text
+    import html
+
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+
+
 def _single_spaced(line: str) -> str:
     text = line.strip()
     if text.isprintable() and "  " not in text:  # no other kind of space is printable
@@ -76,10 +85,16 @@ class Draft:
     """A paragraph that a parser of markup gives a piece at a time."""
 
     def __init__(self) -> None:
+        self.characters = 0
         self._lines: list[tuple[int, list[str]]] = []
+        self._is_word_ended = False
 
     def add(self, text: str, line: int) -> None:
         """Add text that starts on this line of the file."""
+        self.characters += len(text)
+        if self._is_word_ended and self._needs_space_before(text):
+            text = f" {text}"
+        self._is_word_ended = False
         for index, piece in enumerate(text.split("\n")):
             if index or not self._lines:
                 self._lines.append((line + index, []))
@@ -87,9 +102,20 @@ class Draft:
                 self._continue_on(line, piece)
             self._lines[-1][1].append(piece)
 
+    def end_word(self) -> None:
+        """Whatever comes next is another word, though the markup has no space between them."""
+        self._is_word_ended = True
+
+    def _needs_space_before(self, text: str) -> bool:
+        pieces = self._lines[-1][1] if self._lines else []
+        last = pieces[-1][-1:] if pieces else ""
+        if not last or not text[:1].isalnum() or _is_wide(last):
+            return False
+        return last.isalnum() or last in ".,;:!?)]" or unicodedata.category(last)[0] == "M"
+
     def _continue_on(self, line: int, piece: str) -> None:
         pieces = self._lines[-1][1]
-        if "".join(pieces)[-1:].strip() and piece[:1].strip():
+        if pieces and pieces[-1][-1:].strip() and piece[:1].strip():
             pieces.append(SOFT_HYPHEN)
         self._lines.append((line, []))
 
@@ -105,9 +131,11 @@ class Draft:
             pieces = self._lines[-1][1]
             pieces[:] = ["".join(pieces).rstrip().rstrip(HYPHENS), SOFT_HYPHEN]
         self.break_line(line)
+        self._is_word_ended = False
 
     def take(self) -> list[Line]:
         """The lines so far. The draft is then empty again."""
         lines = [(number, "".join(pieces)) for number, pieces in self._lines]
         self._lines = []
+        self.characters = 0
         return lines

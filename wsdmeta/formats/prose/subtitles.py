@@ -6,14 +6,15 @@ from itertools import islice
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.format import Document, InputFile, InputFormat
-from wsdmeta.formats.prose.paragraphs import Line, paragraph
+from wsdmeta.formats.prose.paragraphs import Line, paragraph, unescaped
 from wsdmeta.formats.prose.wrapping import runs_into
 from wsdmeta.formats.rows import Row
 from wsdmeta.formats.streams.text import TextStream
 
-TIMING = re.compile(r"\s*((?:\d+:)?\d+:\d+(?:[.,]\d+)?)\s*-->")
-# Tags such as <i>, <v Anna> and <00:01.500>, and positions such as {\an8}.
-STYLING = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")
+TIMING = re.compile(r"\s*((?:\d+:)?\d+:\d+(?:[.,:]\d+)?)\s*-+ ?>\s*\d+:\d")
+# Readings above a word, tags such as <v Anna> and <00:01.500>, and styles such as {\an8} and {i}.
+STYLING = re.compile(r"<rt>[^<]*|</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}|\{/?[biu]\}")
+SPACES = re.compile(r"\\[hNn]|<br ?/?>")
 WORD_TIME = re.compile(r"<[\d:]+\.\d+>")
 MOST_LINES = 12  # of one row, since automatic captions have no full stops at all
 SAMPLE_LINES = 200
@@ -29,27 +30,27 @@ def read(file: InputFile) -> Document:
 
 def _cues(source: TextStream) -> Iterator[Cue]:
     """The cues that have text. Libraries for subtitles do not say on which line a cue is."""
-    import html
-
+    is_webvtt = source.first_line().startswith("WEBVTT")
     time = None
     lines: list[Line] = []
     in_cue = False
     for number, line in source.lines():
         if timing := TIMING.match(line):
             if in_cue and lines and lines[-1][1].strip().isdigit():
-                lines.pop()  # this cue's number, with no blank line before it
+                lines.pop()  # this cue's number
             if time and lines:
                 yield time, lines
             time = timing[1]
             lines = []
             in_cue = True
         elif not line.strip():
-            in_cue = in_cue and not lines
-        elif in_cue and (text := html.unescape(STYLING.sub("", line))).strip():
+            # Only in WebVTT does an empty line always end a cue.
+            in_cue = in_cue and not (is_webvtt and not line.strip("\r\n"))
+        elif in_cue and (text := unescaped(STYLING.sub("", SPACES.sub(" ", line)))).strip():
             lines.append((number, text))
     if time and lines:
         yield time, lines
-    if not time and source.first_line() and not source.first_line().startswith("WEBVTT"):
+    if not time and source.first_line() and not is_webvtt:
         remedy = "If it is plain text, add --from text."
         raise WsdmetaError("this file has no subtitles with times.", remedy, source.name)
 
@@ -92,4 +93,15 @@ def _rows(cues: Iterator[Cue], source: TextStream) -> Iterator[Row]:
             yield row
 
 
-INPUT = InputFormat(name="subtitles", extensions=(".srt", ".vtt"), read=read, is_document=True)
+def _is_subtitles(source: TextStream) -> bool:
+    first, second, *_ = [*source.opening().strip().splitlines(), "", ""]
+    return first.startswith("WEBVTT") or (first.strip().isdigit() and bool(TIMING.match(second)))
+
+
+INPUT = InputFormat(
+    name="subtitles",
+    extensions=(".srt", ".vtt"),
+    read=read,
+    recognises=_is_subtitles,
+    is_document=True,
+)

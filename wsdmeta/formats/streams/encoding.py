@@ -5,32 +5,10 @@ from typing import IO
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 
-# The encodings that chardet may choose from, and what messages call them.
-USUAL = {
-    "ascii": "UTF-8",
-    "utf-8": "UTF-8",
-    "utf-8-sig": "UTF-8",
-    "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16LE",
-    "utf-16-be": "UTF-16BE",
-    "utf-32": "UTF-32",
-    "utf-32-le": "UTF-32LE",
-    "utf-32-be": "UTF-32BE",
-    "cp1252": "Windows-1252",
-}
-OTHER_SCRIPTS = {
-    "cp1251": "Windows-1251",
-    "gb18030": "GB 18030",
-    "cp932": "Shift JIS",
-}
-BYTES_FOR_OTHER_SCRIPTS = 16
-"""With fewer bytes beyond ASCII to go by, chardet takes "città è più" for Russian."""
-BLOCK_BYTES = 2048
 SEARCHED_BYTES = 64 << 20
 CHECKED_BYTES = 1 << 20
+BLOCK_BYTES = 2048
 ASCII = b"Any text.\n"
-SAMPLE_BYTES = 2 * BLOCK_BYTES
-"""chardet rules out UTF-8 for one damaged byte, so it is shown only a little of a file."""
 
 
 def named_encoding(name: str) -> str:
@@ -66,29 +44,40 @@ def is_utf8_despite(encoding: str, file: IO[bytes]) -> bool:
 
 
 def detect_encoding(file: IO[bytes], name: str) -> str:
-    """The encoding of a seekable file. Any but UTF-8 is named in a warning."""
-    sample = _sample(file)
-    if not sample:
+    """The encoding of a seekable file. A guess at any but UTF-8 is named in a warning."""
+    start = _start_beyond_ascii(file)
+    if not start:
         return "utf-8"
     import chardet  # only now, so that a file of ASCII does not wait for it
 
-    enough = sum(byte > 127 for byte in sample) >= BYTES_FOR_OTHER_SCRIPTS
-    candidates = USUAL | OTHER_SCRIPTS if enough else USUAL
-    encoding = chardet.detect(
-        sample, max_bytes=SAMPLE_BYTES, include_encodings=candidates, compat_names=False
-    )["encoding"]
-    if encoding is None:
+    guesses = chardet.detect_all(
+        start + file.read(1),  # which shows that the last character may be cut
+        max_bytes=len(start),
+        encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,
+        ignore_threshold=True,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    best = max(guesses, key=lambda guess: _weighed(guess["encoding"], guess["confidence"]))
+    if best["encoding"] is None:
         remedy = "Give it its proper extension, or save it as plain text."
         raise WsdmetaError("this is not a text file.", remedy, name)
-    if candidates[encoding] != "UTF-8":
-        warn(f"{name}: not UTF-8, so read as {candidates[encoding]}. --encoding overrides that.")
-    return "utf-8" if encoding == "ascii" else encoding
+    if not best["encoding"].startswith("utf-8") and best["mime_type"] == "text/plain":
+        warn(f"{name}: not UTF-8, so read as {best['encoding']}. --encoding overrides that.")
+    return best["encoding"]
 
 
-def _sample(file: IO[bytes]) -> bytes:
-    """The file from where it stops being plain ASCII, which says nothing about its encoding."""
+def _weighed(encoding: str | None, confidence: float) -> float:
+    """With a few accents to go by, many code pages are about as likely, and one is commonest."""
+    return 2.5 * confidence + 0.01 if encoding == "cp1252" else confidence
+
+
+def _start_beyond_ascii(file: IO[bytes]) -> bytes:
+    """The file until just after it stops being ASCII, so a bad byte further on spoils one row."""
     file.seek(0)
+    blocks: list[bytes] = []
     while file.tell() < SEARCHED_BYTES and (block := file.read(BLOCK_BYTES)):
-        if not block.isascii() or b"\0" in block:
-            return block + file.read(SAMPLE_BYTES)
+        blocks.append(block)
+        if not block.isascii() or b"\0" in blocks[0][:4] or b"\x1b$" in block:  # UTF-16, ISO 2022
+            return b"".join(blocks) + file.read(BLOCK_BYTES)
     return b""

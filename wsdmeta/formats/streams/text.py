@@ -7,6 +7,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, cast
 
 from wsdmeta.errors import WsdmetaError, where
@@ -14,6 +15,8 @@ from wsdmeta.formats.streams.encoding import detect_encoding, is_utf8_despite, n
 
 MAX_ROW_CHARACTERS = 10_000_000
 MAX_WHOLE_CHARACTERS = 500_000_000
+PIECE_CHARACTERS = 1 << 16
+OPENING_LINES = 300
 BYTE_ORDER_MARK = "\ufeff"
 # What the error handler "surrogateescape" makes of the bytes that it cannot decode.
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -43,8 +46,17 @@ class TextStream(ABC):
         """The first line that is not blank. It is not used up."""
         return next((line for _, line in self.lines() if line.strip()), "")
 
+    def opening(self) -> str:
+        """Enough of its start to tell its format by. It is not used up."""
+        lines = islice(self.first_lines(), OPENING_LINES)
+        return "".join(line[:PIECE_CHARACTERS] for _, line in lines)[:PIECE_CHARACTERS]
+
+    def pieces(self) -> Iterator[str]:
+        """The text in pieces, for a format whose lines may be of any length."""
+        return (line for _, line in self.lines())
+
     def whole(self) -> str:
-        return "".join(line for _, line in self.lines())
+        return "".join(self.pieces())
 
     def fault(self, text: str) -> WsdmetaError | None:
         """The error for a part of the text, if it has bytes that could not be decoded."""
@@ -92,6 +104,16 @@ class TextFile(TextStream):
                 if number == 1:
                     line = line.removeprefix(BYTE_ORDER_MARK)
                 yield number, line
+
+    def pieces(self) -> Iterator[str]:
+        with self._decoded() as text:
+            while piece := text.read(PIECE_CHARACTERS) + text.readline(PIECE_CHARACTERS):
+                yield piece.removeprefix(BYTE_ORDER_MARK)
+
+    def binary(self) -> IO[bytes]:
+        """Its bytes from the top, for a format that decodes them by itself."""
+        self._file.seek(0)
+        return self._file
 
     def whole(self) -> str:
         with self._decoded() as file:

@@ -36,9 +36,20 @@ def headings_for(sample: Sequence[Cells]) -> list[str] | None:
         wide = [cells for cells in rows if len(cells) >= len(headings)]  # so not the titles
         lines = [cells for cells in wide if _fits(cells, headings)]
         are_most = lines and len(lines) >= len(wide) / 2 and len(lines) >= len(rows) / 3
+        if are_most and _is_header_of(wide[0], lines, headings):
+            return None
         if are_most and (headings in ANTCONC_3 or _run_on(lines, headings)):
             return _with_further_columns(headings, lines)
     return None
+
+
+def _is_header_of(first: Cells, lines: Sequence[Cells], headings: list[str]) -> bool:
+    """Whether the first row has short headings, and the hits below it do not share their stems."""
+    if first is lines[0] or not all(0 < len(cell.split()) <= 3 for cell in first[: len(headings)]):
+        return False
+    stems = {_stem(cells[_hit_column(headings)]) for cells in lines}
+    has_left = any(" " in cells[headings.index("Left")] for cells in lines)
+    return len(stems) > len(lines) / 2 or not has_left
 
 
 def _trimmed(cells: Cells) -> list[str]:

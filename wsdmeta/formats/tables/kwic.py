@@ -29,7 +29,9 @@ class Kwic:
         """Give the row a text, which the model reads, and leave its cells as they are."""
         if is_ours(row.fields):
             return _join_ours(row)
-        left, hit, right = (_plain(_cell(row, name)) for name in (self.left, self.hit, self.right))
+        left, hit, right = (
+            without_tags(_cell(row, name)) for name in (self.left, self.hit, self.right)
+        )
         if self.right is None and (word := FIRST_WORD.match(hit)):
             _set_text(row, left, word[0], hit[word.end() :], gap="")
         else:
@@ -69,7 +71,7 @@ def _is_unspaced(first: str, second: str, sentence: str) -> bool:
     return first + second in sentence and f"{first} {second}" not in sentence
 
 
-def _plain(cell: str) -> str:
+def without_tags(cell: str) -> str:
     return " ".join(STRUCTURE_TAG.sub(" ", MARKED_HIT.sub(r"\1", cell)).split())
 
 
@@ -100,5 +102,5 @@ def with_marked_hit(row: Row) -> Row:
     """Give a line of CQPweb's that is not cut into columns its text, if it marks the hit."""
     line = _cell(row, WHOLE_LINE)
     if hit := MARKED_HIT.search(line):
-        _set_text(row, *map(_plain, (line[: hit.start()], hit[1], line[hit.end() :])))
+        _set_text(row, *map(without_tags, (line[: hit.start()], hit[1], line[hit.end() :])))
     return row
