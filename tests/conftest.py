@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import signal
 import sys
 from dataclasses import dataclass
@@ -78,6 +79,32 @@ def public_data(request):
     if folder := os.environ.get("WSDMETA_TEST_DATA"):
         return Path(folder)
     return request.getfixturevalue("shared") / "data"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("chromium is not on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A tab, in which no script may fail, and nothing may break the page's security policy."""
+    context = browser.new_context(viewport={"width": 1400, "height": 800})
+    page = context.new_page()
+    errors = []
+    page.on("pageerror", errors.append)
+    page.on("console", lambda x: "Security Policy" in x.text and errors.append(x.text))
+    yield page
+    context.close()
+    assert not errors
 
 
 @pytest.fixture

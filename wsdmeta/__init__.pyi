@@ -41,6 +41,7 @@ from .lexicography.statistics.results import Quotation as Quotation
 from .lexicography.statistics.results import Share as Share
 from .lexicography.statistics.results import Statistics as Statistics
 from .lexicography.statistics.results import Subcorpus as Subcorpus
+from .lexicography.workbench.workbench import Workbench as Workbench
 from .prediction import DOUBTFUL_BELOW as DOUBTFUL_BELOW
 from .prediction import NO_SENSE as NO_SENSE
 from .prediction import NONE_BELOW as NONE_BELOW
@@ -51,6 +52,7 @@ from .reproduction import reproduce_wsd as reproduce_wsd
 from .reproduction.outcomes import CellOutcome as CellOutcome
 from .reproduction.outcomes import Reproduction as Reproduction
 from .reproduction.outcomes import TaskOutcome as TaskOutcome
+from .server.serving import serve as serve
 from .tagging.annotation import Classified as Classified
 from .tagging.annotation import Summary as Summary
 from .training import train as train

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -23,7 +24,7 @@ from wsdmeta.formats.results import AnswerShape
 from wsdmeta.formats.rows import check_span
 from wsdmeta.inference.model import Vectors
 from wsdmeta.lexicography import DEFAULT_CONTEXT, DEFAULT_SAMPLE
-from wsdmeta.lexicon.example_files import parse_lines, read_examples
+from wsdmeta.lexicon.example_files import examples_in_rows, parse_lines, read_examples
 from wsdmeta.lexicon.examples import FORM, RawExample, examples_of
 from wsdmeta.lexicon.saving import is_saved, read_saved, write_saved
 from wsdmeta.matching.rules import MatchRules
@@ -45,6 +46,7 @@ if TYPE_CHECKING:  # a first answer does not wait for these
     from wsdmeta.lexicography.discovery import Group
     from wsdmeta.lexicography.reviewing import Review
     from wsdmeta.lexicography.statistics.results import Statistics
+    from wsdmeta.lexicography.workbench.workbench import Workbench
 
 
 class Disambiguator:
@@ -173,6 +175,16 @@ class Disambiguator:
             self._teach(read_examples(files))
         self._example_files += files.stored_files
 
+    @checked
+    def with_examples(self, rows: Iterable[Mapping[str, object] | str]) -> "Disambiguator":
+        """A copy with the same model, in which these rows replace the examples of their words."""
+        examples = examples_in_rows(rows)
+        named = {taught.word for taught in self._lexicon.resolve(examples)}
+        tagger = replace(self._tagger, lexicon=self._lexicon.copy_without(named))
+        copy = Disambiguator(tagger, self._options)
+        copy._teach(examples)
+        return copy
+
     def _teach(self, examples: Sequence[RawExample]) -> None:
         follow_language(examples, self._lexicon, self._options)
         self._lexicon.teach_raw(examples)
@@ -262,9 +274,9 @@ class Disambiguator:
         protected = corpus.protected(force=force)
         page = None
         if html is not None:
-            from wsdmeta.lexicography.report.html_report import HtmlReport
+            from wsdmeta.lexicography.page.report import HtmlReport
 
-            page = HtmlReport(Path(html), corpus, self._lexicon.snapshot())
+            page = HtmlReport(corpus, self._lexicon.snapshot(), Path(html), counts=True)
             protected.check(html)
         annotation = Annotation(
             loop=CorpusLoop(corpus, on_error, report),
@@ -426,6 +438,29 @@ class Disambiguator:
             force=force,
         )
         return count_senses(self._tagger, loop, request)
+
+    @checked
+    def workbench(
+        self,
+        source: AnyCorpus | None,
+        examples: AnyPath,
+        *,
+        report: Report = silent,
+        **reading: Unpack[ReadingOptions],
+    ) -> "Workbench":
+        """Open a corpus for `serve`. `examples` is taught, may be new, and gets every label."""
+        from wsdmeta.lexicography.workbench.workbench import Workbench, audit_beside
+
+        path = Path(examples)
+        if is_saved(path):
+            self.teach_file(path)
+        loop = None
+        if source is not None:
+            own_files = [*self._example_files, str(path), str(audit_beside(path))]
+            loop = CorpusLoop(read_corpus(source, reading, taught=own_files), report=report)
+        how = (loop.corpus.how if loop else Reading.of(reading)).for_examples()
+        follow = partial(follow_language, lexicon=self._lexicon, options=self._options)
+        return Workbench(self._lexicon, loop, path, how, follow)
 
     @checked
     def check(self, *, report: Report = silent) -> "list[WordCheck]":

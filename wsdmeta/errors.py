@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 ARGUMENTS = {"from": "input_format", "report": "html"}
@@ -86,6 +87,10 @@ class WsdmetaError(Exception):
         return type(self)(cause, remedy, self.place or place)
 
 
+class ConflictError(WsdmetaError):
+    """A change was refused, because somebody else had made one first."""
+
+
 OnError = Callable[[WsdmetaError], None]
 """Is given the error of each row or file that fails while the work goes on."""
 
@@ -110,10 +115,26 @@ class WsdmetaWarning(UserWarning):
         return for_python(self.with_flags)
 
 
+_gathered: ContextVar[list[str] | None] = ContextVar("gathered", default=None)
+
+
 def warn(message: str) -> None:
-    warnings.warn(WsdmetaWarning(message), stacklevel=2)
+    if (gathered := _gathered.get()) is None:
+        warnings.warn(WsdmetaWarning(message), stacklevel=2)
+    else:
+        gathered.append(message)
+
+
+@contextmanager
+def gathering_warnings(messages: list[str]) -> Iterator[None]:
+    """Put this thread's warnings in a list, and show none. Other threads are not affected."""
+    token = _gathered.set(messages)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
 
 
 def without_warnings() -> AbstractContextManager[object]:
     """For reading a file a second time, when its warnings have been or will be given."""
-    return warnings.catch_warnings(action="ignore", category=WsdmetaWarning)
+    return gathering_warnings([])

@@ -28,6 +28,7 @@ from wsdmeta_cli import (
     reproduce,
     review,
     senses,
+    serve,
     stats,
     teach,
     train,
@@ -49,7 +50,7 @@ app = typer.Typer(
 )
 COMMANDS = {
     "Tag texts": (disambiguate, annotate, classify),
-    "Study a corpus": (concordance, discover, review, stats),
+    "Study a corpus": (serve, concordance, discover, review, stats),
     "Make and test examples": (senses, abbreviations, teach, check, evaluate, agree),
     RESEARCH: (episodes, train, export),
 }

@@ -22,6 +22,7 @@ from wsdmeta.datasets.twsi import read_twsi
 from wsdmeta.example import Example
 from wsdmeta.exporting.calibration import minimise, with_even_alarms
 from wsdmeta.inference.model import Model
+from wsdmeta.inference.scoring import Queries
 from wsdmeta.inference.support import Support
 from wsdmeta.progress import Report
 from wsdmeta.training.corpora import TrainingCorpora, is_held_out
@@ -100,7 +101,8 @@ def _trials(
         stacked = np.stack([vectors[example] for example in support])
         alone = Support(model, support, stacked, [False] * len(support))
         against = rival.against(support, stacked)
-        for query in queries:
-            use = replace(query, label=None)
-            described = against.describe(use, vectors[query], alone.judge(use, vectors[query]))
-            yield described.features, query not in untaught
+        uses_to_judge = [replace(query, label=None) for query in queries]
+        asked = Queries(uses_to_judge, np.stack([vectors[query] for query in queries]))
+        features = against.describe(asked, alone.judge_all(asked)).features
+        for query, row in zip(queries, features.tolist(), strict=True):
+            yield RivalFeatures(*row), query not in untaught

@@ -42,7 +42,7 @@ def test_leaving_one_out_equals_teaching_without_it(counts, seed, distance):
             assert not senses.has_other_examples(i)
             continue
         rest = Senses(np.delete(vectors, i, 0), labels[:i] + labels[i + 1 :], defined[1:], scoring)
-        assert astuple(senses.judge_left_out(i))[:4] == pytest.approx(
+        assert astuple(senses.judge_left_out(i)[0])[:4] == pytest.approx(
             astuple(rest.judge(vectors[i]))[:4]
         )
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-import shutil
 from itertools import combinations
 from math import dist
 
 import pytest
+from playwright.sync_api import expect
 
 import wsdmeta
 from standins import BANK
@@ -18,27 +18,10 @@ TEXTS = {
 KINDS = ["blood", "data", "fog", "food", "memory", "power", "river", "sand", "savings", "seed"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("chromium is not on the PATH")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def page(browser):
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
-    errors = []
-    page.on("pageerror", errors.append)
-    yield page
-    page.close()
-    assert not errors
+def open_statistics(page, report):
+    page.goto(report.as_uri())
+    page.click("nav >> text=Statistics")
+    page.wait_for_selector("#shares")
 
 
 def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_path):
@@ -50,21 +33,26 @@ def test_the_report_counts_filters_and_keeps_text_as_text(cli, page, write, tmp_
     answers = [json.loads(line)["senses"][0] for line in run.out.splitlines()]
     for event in ("request", "dialog", "pageerror"):
         page.on(event, events.append)
-    page.goto(report.as_uri())
+    open_statistics(page, report)
     money = sum(a["sense"] == "money" and a["flag"] != "none" for a in answers)
-    assert f"money\t{money}\t" in page.inner_text("#counts")
-    assert "river\t" in page.inner_text("#breakdown")
+    assert re.search(rf"money\s+{money}\s", page.inner_text("#shares"))
     assert markup in page.inner_text("#breakdown")
-    assert (page.locator("#map circle").count(), page.locator("img").count()) == (5, 0)
+    page.click("nav >> text=Lines")
+    expect(page.locator("#map")).to_contain_text("5 uses")
+    assert page.locator("img").count() == 0
     assert [answer["flag"] for answer in answers] == ["ok"] * 4 + ["doubtful"]
-    listed = page.locator("#lines tr").all_inner_texts()
-    assert ["doubtful" in line for line in listed] == [True] + [False] * 4
-    assert page.locator("#best tr").count() >= 2
+    assert [line.endswith("?") for line in page.locator(".verdict").all_inner_texts()] == [True] + [
+        False
+    ] * 4
     page.fill("#search", "HERONS")
-    assert page.locator("#lines tr").count() == 1
-    page.select_option("#sense", label="money")
-    assert page.locator("#lines tr").count() == 0
-    assert [event.url for event in events] == [report.as_uri()]
+    expect(page.locator(".line")).to_have_count(1)
+    page.click(".line")
+    page.keyboard.press("1")  # which labels nothing here
+    expect(page.locator("#context")).to_contain_text("of the stream")
+    assert page.locator("text=/Undo|Audit|Edit|labelled$/").count() == 0
+    page.click(".sense >> text=money")
+    expect(page.locator(".line")).to_have_count(0)
+    assert [x.url for x in events if not x.url.startswith("data:")] == [report.as_uri()]
 
 
 @pytest.fixture
@@ -84,16 +72,18 @@ def ten_senses(write):
 def test_ten_senses_fit_the_table_in_ten_colours_by_a_useful_column(page, ten_senses, tmp_path):
     wsd, corpus = ten_senses
     wsd.annotate(corpus, tmp_path / "out.jsonl", html=tmp_path / "r.html")
-    page.goto((tmp_path / "r.html").as_uri())
+    open_statistics(page, tmp_path / "r.html")
     assert page.locator("#breakdown th").first.inner_text() == "year"
-    assert page.evaluate("$('breakdown').offsetWidth <= $('by-column').offsetWidth")
+    assert page.locator("#breakdown").evaluate("x => x.offsetWidth <= x.parentNode.offsetWidth")
     dots = page.locator("#breakdown th .dot")
     colours = dots.evaluate_all("dots => dots.map(dot => getComputedStyle(dot).backgroundColor)")
     points = [list(map(int, re.findall(r"\d+", colour))) for colour in colours]
     assert len(points) == 10
     assert min(dist(*pair) for pair in combinations(points, 2)) > 75
-    page.select_option("#column", label="remark")
-    assert "(blank)\t18\t" in page.inner_text("#breakdown")
+    page.get_by_label("Compare by").select_option("remark")
+    expect(page.locator("#breakdown tr", has_text="(blank)").locator("td").nth(1)).to_have_text(
+        "18"
+    )
 
 
 def test_the_report_of_stats_has_its_figures_and_fits_a_phone(page, ten_senses, tmp_path):
@@ -103,18 +93,17 @@ def test_the_report_of_stats_has_its_figures_and_fits_a_phone(page, ten_senses, 
     corpus.write_text(json.dumps([x | {"sense": f"{x['text'].split()[-2]} bank"} for x in rows]))
     found = wsd.stats(corpus, by="year", html=tmp_path / "r.html")
     page.set_viewport_size({"width": 375, "height": 700})
-    page.goto((tmp_path / "r.html").as_uri())
+    open_statistics(page, tmp_path / "r.html")
     first = found.shares[0]
-    assert f"{100 * first.low:.1f}–{first.high:.1%}" in page.inner_text("#counts")
+    assert f"{100 * first.low:.1f}–{first.high:.1%}" in page.inner_text("#shares")
     assert "sampling alone" in page.inner_text("#notes")
     assert f"{found.comparisons[0].chi_squared:.1f}" in page.inner_text("#comparisons")
     assert page.locator("#plots svg").count() == 10
-    assert page.locator("#details b").all_inner_texts() == ["bank"]
+    assert page.locator("#details mark").all_inner_texts() == ["bank"]
     assert page.evaluate("document.documentElement.scrollWidth") == 375
-    assert page.evaluate("$('breakdown').offsetWidth") <= 375
-    assert page.locator("#breakdown tr").last.locator(".dot:visible").count() == 10
-    page.select_option("#measure", label="per million")
-    assert f"{found.shares[-1].per_million:,.0f}"[:5] in page.inner_text("#breakdown")
+    assert page.locator("#statistics").evaluate("x => x.scrollWidth") == 375
+    page.get_by_label("Show", exact=True).select_option("per million")
+    expect(page.locator("#breakdown")).to_contain_text(f"{found.shares[-1].per_million:,.1f}")
 
 
 def test_an_unchecked_report_reads_as_an_entry_and_has_no_intervals(page, wsd, write, tmp_path):
@@ -122,13 +111,13 @@ def test_an_unchecked_report_reads_as_an_entry_and_has_no_intervals(page, wsd, w
     wsd.teach("bank", examples, definitions={"1": "a firm that lends money"})
     corpus = write("in.csv", "year,text\n2001,The bank lent money.\n2002,Reeds on the bank.")
     wsd.stats(corpus, by="year", html=tmp_path / "r.html")
-    page.goto((tmp_path / "r.html").as_uri())
-    senses = page.locator("#counts td:first-child").all_inner_texts()
+    open_statistics(page, tmp_path / "r.html")
+    senses = page.locator("#shares td:first-child").all_inner_texts()
     assert senses == ["2", "2b", "2a", "1\na firm that lends money"]
-    assert page.locator("#counts th").all_inner_texts() == [
+    assert page.locator("#shares th").all_inner_texts() == [
         "sense",
         "uses, unchecked",
         "share",
         "per million",
     ]
-    assert not re.search("null|NaN", page.inner_html("#main"))
+    assert not re.search("null|NaN", page.inner_html(".bench"))

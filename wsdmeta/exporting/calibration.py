@@ -249,7 +249,7 @@ def _fit_none(trials: Sequence[Trial]) -> tuple[float, ...]:
 def _features_without(withheld: int, evidence: Evidence, order: list[int]) -> list[float]:
     """The fit features as if one sense had not been taught. `order` has the closest first."""
     best, *others = (sense for sense in order if sense != withheld)
-    return evidence.fit_features(best, others[0] if others else None)
+    return list(evidence.fit_features(best, others[0] if others else None))
 
 
 def with_even_alarms(

@@ -1,7 +1,9 @@
 """From vectors to a sense, a confidence and a fit. docs/models.md gives the formulas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from wsdmeta.prediction import NO_SENSE
 from wsdmeta.spec.settings import Scoring
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 TINY = 1e-12
 
 
@@ -48,6 +51,75 @@ class Verdict:
         )
 
 
+@dataclass(frozen=True)
+class Verdicts:
+    """Those on several uses. A sense is an index of `labels`.
+
+    Attributes:
+        order: the senses, best first, (uses, senses).
+        probabilities: in that order.
+        fit, nearest, looks_like: as in `Verdict`, (uses,).
+    """
+
+    labels: Sequence[str]
+    order: Indices
+    probabilities: Floats
+    fit: Floats
+    nearest: Indices
+    looks_like: Sequence[str | None]
+
+    def __getitem__(self, use: int) -> Verdict:
+        senses = [self.labels[index] for index in self.order[use].tolist()]
+        probabilities = self.probabilities[use].tolist()
+        return Verdict(
+            sense=senses[0],
+            runner_up=senses[1] if len(senses) > 1 else None,
+            confidence=probabilities[0],
+            fit=float(self.fit[use]),
+            nearest=int(self.nearest[use]),
+            probabilities=dict(zip(senses, probabilities, strict=True)),
+            looks_like=self.looks_like[use],
+        )
+
+    def probability_of(self, senses: Indices | int) -> Floats:
+        """For each use, that of its own entry in `senses`."""
+        chosen: Floats = self.probabilities[self.order == np.reshape(senses, (-1, 1))]
+        return chosen
+
+
+class Queries:
+    """Uses that are judged together. None changes the verdict on another.
+
+    What was worked out for them is kept, so that judging them again after a new example is quick.
+
+    Attributes:
+        vectors: (uses, width).
+        kept: what else others know of these uses, whatever the examples.
+    """
+
+    def __init__(self, uses: Sequence[Example], vectors: Vectors) -> None:
+        self.uses = uses
+        self.vectors = vectors
+        self.cases = np.array([case_of(use) for use in uses], np.uint8)
+        self.kept: dict[Hashable, Any] = {}
+        self._cosines: dict[int, Floats] = {}
+
+    @classmethod
+    def of_vector(cls, vector: Vectors, case: Case) -> "Queries":
+        """One use, of which the text is not needed."""
+        queries = cls([Example("")], vector[None])
+        queries.cases[0] = case
+        return queries
+
+    def cosines(self, keys: Sequence[int], examples: Floats, scoring: Scoring) -> Floats:
+        """To the examples' unit vectors, each of which has a key: (uses, examples)."""
+        if new := [index for index, key in enumerate(keys) if key not in self._cosines]:
+            # Not a matrix product, since the sums of BLAS vary with its threads.
+            cosines = np.einsum("ij,nj->in", examples[new], unit_vectors(self.vectors, scoring))
+            self._cosines.update(zip((keys[index] for index in new), cosines, strict=True))
+        return np.array([self._cosines[key] for key in keys]).T
+
+
 @dataclass(frozen=True, slots=True)
 class Ranking:
     """The indices of the two highest logits, and each index's probability, highest first."""
@@ -66,7 +138,7 @@ class Ranking:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """All that the calibration may weigh. Each is (senses,).
+    """All that the calibration may weigh. Each is (senses,), or for several uses (uses, senses).
 
     Attributes:
         closeness: what ranks the senses; the same as `similarity` for a cosine model.
@@ -89,20 +161,25 @@ class Evidence:
         """1 with one example a sense, and nearer 0 with more."""
         return float(self.counts.mean() ** -0.5)
 
-    def fit_features(self, best: int, rival: int | None) -> list[float]:
-        """The values that `Scoring.fit` weighs, in its order.
+    def fit_features(self, best: Indices | int, rival: Indices | int | None) -> Floats:
+        """The values that `Scoring.fit` weighs, in its order, along the last axis.
 
         A use that is as like the runner-up as the winner may only share what both have in common.
         """
-        return [
+
+        def similarity_to(sense: Indices | int) -> Floats:
+            return np.take_along_axis(self.similarity, np.expand_dims(sense, -1), -1)[..., 0]
+
+        features = (
             1.0,
-            self.similarity[best],
+            similarity_to(best),
             1 / self.counts[best],
             self.defined[best],
             self.cohesion[best],
             float(rival is None),
-            0.0 if rival is None else self.similarity[rival],
-        ]
+            0.0 if rival is None else similarity_to(rival),
+        )
+        return np.stack(np.broadcast_arrays(*features), -1)
 
 
 class Senses:
@@ -121,106 +198,111 @@ class Senses:
     ) -> None:
         self.scoring = scoring
         self.labels = list(dict.fromkeys(labels))
-        self._raw = vectors.astype(np.float64) if scoring.distance == "euclidean" else None
+        self._given = vectors
         self._vectors = unit_vectors(vectors, scoring)
         self._classes = np.array([self.labels.index(label) for label in labels])
         self._starts = np.searchsorted(self._classes, range(len(self.labels)))
         self._counts = self._sum_by_sense(np.ones(len(labels)))
         self._defined = self._sum_by_sense(np.array(definitions, np.float64))
         self._cases = np.array(cases or [Case.UNKNOWN] * len(labels), np.uint8)
-        self._case_shares: dict[Case, Floats] = {}
-        self._squares = np.square(self._sum_by_sense(self._vectors)).sum(-1)
+        self._squares = np.square(np.add.reduceat(self._vectors, self._starts)).sum(-1)
 
-    def judge(
-        self, vector: Vectors, logits: Vectors | None = None, case: Case = Case.UNKNOWN
-    ) -> Verdict:
-        """Choose a use's sense. If a method has `logits` of its own, they rank the senses."""
-        return self._verdict(*self.evidence(vector, case), logits)
+    def judge(self, vector: Vectors, case: Case = Case.UNKNOWN) -> Verdict:
+        """Choose one use's sense."""
+        return self.judge_all(Queries.of_vector(vector, case))[0]
+
+    def judge_all(
+        self, queries: Queries, logits: Vectors | None = None, left_out: int | None = None
+    ) -> Verdicts:
+        """Choose each use's sense.
+
+        Args:
+            logits: if a method has its own, they rank the senses: (uses, senses).
+            left_out: the example that is the only query, and so counts as not taught.
+        """
+        evidence, cosines = self._evidence(queries, left_out)
+        order, probabilities = ranked(self._logits(evidence) if logits is None else logits)
+        best = order[:, 0]
+        features = evidence.fit_features(best, order[:, 1] if len(self.labels) > 1 else None)
+        return Verdicts(
+            labels=self.labels,
+            order=order,
+            probabilities=probabilities,
+            fit=probabilities_of((features * self.scoring.fit).sum(-1)),
+            nearest=np.where(self._classes == best[:, None], cosines, -np.inf).argmax(-1),
+            looks_like=[None] * len(best),
+        )
 
     def has_other_examples(self, index: int) -> bool:
         """Whether the sense of this example has more than one."""
         return bool(self._counts[self._classes[index]] > 1)
 
-    def judge_left_out(self, index: int, logits: Vectors | None = None) -> Verdict:
+    def judge_left_out(self, index: int, logits: Vectors | None = None) -> Verdicts:
         """Judge an example as if it had not been taught. Its sense must have another."""
-        raw = self._vectors if self._raw is None else self._raw
-        case = Case(int(self._cases[index]))
-        return self._verdict(*self._evidence(self._vectors[index], raw[index], case, index), logits)
+        queries = Queries.of_vector(self._given[index], Case(int(self._cases[index])))
+        return self.judge_all(queries, logits, index)
 
     def evidence(self, vector: Vectors, case: Case = Case.UNKNOWN) -> tuple[Evidence, Floats]:
         """Return the evidence for each sense, and the use's cosine to each example."""
-        unit = unit_vectors(vector, self.scoring)
-        return self._evidence(unit, vector.astype(np.float64), case, None)
+        all_uses, cosines = self._evidence(Queries.of_vector(vector, case), None)
+        own = {x: getattr(all_uses, x)[0] for x in ("closeness", "similarity", "same_case")}
+        return replace(all_uses, **own), cosines[0]
 
-    def _evidence(
-        self, unit: Floats, raw: Floats, case: Case, left_out: int | None
-    ) -> tuple[Evidence, Floats]:
-        # Not a matrix product, since the sums of BLAS vary with its threads.
-        cosines = np.einsum("ij,j->i", self._vectors, unit)
+    @cached_property
+    def _keys(self) -> list[int]:
+        return [hash(vector.tobytes()) for vector in self._vectors]
+
+    def _evidence(self, queries: Queries, left_out: int | None) -> tuple[Evidence, Floats]:
+        cosines = queries.cosines(self._keys, self._vectors, self.scoring)
         sums = self._sum_by_sense(cosines)
         counts = self._counts.copy()
         squares = self._squares.copy()
         if left_out is not None:
             own = self._classes[left_out]
-            squares[own] -= 2 * sums[own] - 1
-            sums[own] -= 1
+            squares[own] -= 2 * sums[0, own] - 1
+            sums[0, own] -= 1
             counts[own] -= 1
-            cosines[left_out] = -np.inf
+            cosines[0, left_out] = -np.inf
         share = self.scoring.nearest_share
         to_mean = sums / np.sqrt(np.maximum(squares, TINY))
-        similarity = (1 - share) * to_mean + share * np.maximum.reduceat(cosines, self._starts)
+        similarity = (1 - share) * to_mean + share * np.maximum.reduceat(cosines, self._starts, -1)
         closeness = similarity
-        if self._raw is not None:
-            offsets = self._sum_by_sense(self._raw - raw)  # a left-out example adds nothing
+        if self.scoring.distance == "euclidean":
+            totals = np.add.reduceat(self._given.astype(np.float64), self._starts)
+            # A left-out example adds nothing to these.
+            offsets = totals - self._counts[:, None] * queries.vectors[:, None]
             closeness = -np.square(offsets / counts[:, None]).sum(-1)
         pairs = counts * (counts - 1)
         cohesion = (squares - counts + 2 * self.scoring.usual_cohesion) / (pairs + 2)
         defined = self._defined / counts
-        same_case = self._same_case(case, left_out)
+        same_case = self._same_case(left_out)[queries.cases]
         return Evidence(closeness, similarity, counts, defined, cohesion, same_case), cosines
 
-    def _same_case(self, case: Case, left_out: int | None) -> Floats:
-        if left_out is not None:
-            return self._count_same_case(case, left_out)
-        if case not in self._case_shares:
-            self._case_shares[case] = self._count_same_case(case, None)
-        return self._case_shares[case]
+    def _same_case(self, left_out: int | None) -> Floats:
+        """For each `Case`, the share of each sense's examples that have it: (cases, senses).
 
-    def _count_same_case(self, case: Case, left_out: int | None) -> Floats:
-        """A sense none of whose examples shows its case gets the mean share of the others."""
+        A sense none of whose examples shows its case gets the mean share of the others.
+        """
         known = self._cases != Case.UNKNOWN
         if left_out is not None:
             known[left_out] = False
-        alike = known & (self._cases & int(case) != 0)
+        alike = known & (self._cases & np.arange(Case.UNKNOWN + 1)[:, None] != 0)
         counts = self._sum_by_sense(known.astype(np.float64))
         shares = self._sum_by_sense(alike.astype(np.float64)) / np.maximum(counts, 1)
         if counts.any():
-            shares[counts == 0] = shares[counts > 0].mean()
+            shares[:, counts == 0] = shares[:, counts > 0].mean(-1, keepdims=True)
         return shares
-
-    def _verdict(self, evidence: Evidence, cosines: Floats, logits: Vectors | None) -> Verdict:
-        """Choose a sense from what `evidence` returned, ranking by `logits` if there are any."""
-        ranking = rank(self._logits(evidence) if logits is None else logits)
-        odds = np.dot(evidence.fit_features(ranking.best, ranking.runner_up), self.scoring.fit)
-        return Verdict(
-            sense=self.labels[ranking.best],
-            runner_up=None if ranking.runner_up is None else self.labels[ranking.runner_up],
-            confidence=ranking.confidence,
-            fit=probability(odds),
-            nearest=int(np.where(self._classes == ranking.best, cosines, -np.inf).argmax()),
-            probabilities=ranking.by_label(self.labels),
-        )
 
     def _logits(self, evidence: Evidence) -> Floats:
         scoring = self.scoring
         lift = scoring.thin_lift / evidence.counts + scoring.definition_lift * evidence.defined
-        gain = scoring.likeness_gain * evidence.similarity.max()
+        gain = scoring.likeness_gain * evidence.similarity.max(-1, keepdims=True)
         scale = scoring.scale * np.exp(gain - scoring.thin_damping * evidence.thinness)
         logits: Floats = scale * (evidence.closeness + lift)
         return logits + scoring.case_weight * evidence.same_case
 
     def _sum_by_sense(self, values: Floats) -> Floats:
-        return np.add.reduceat(values, self._starts)
+        return np.add.reduceat(values, self._starts, -1)
 
 
 def learn_senses(
@@ -240,19 +322,31 @@ def learn_senses(
 
 
 def probability(log_odds: float) -> float:
-    return float((1 + np.tanh(log_odds / 2)) / 2)
+    return float(probabilities_of(np.array(log_odds)))
 
 
-def log_odds(probability: float) -> float:
-    return float(np.log(max(probability, TINY) / max(1 - probability, TINY)))
+def probabilities_of(log_odds: Floats) -> Floats:
+    probabilities: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return probabilities
+
+
+def log_odds(probability: Floats | float) -> Any:
+    return np.log(np.maximum(probability, TINY) / np.maximum(1 - probability, TINY))
+
+
+def ranked(logits: Vectors | Floats) -> tuple[Indices, Floats]:
+    """Along the last axis, the indices from the highest logit down, and their probabilities."""
+    rounded = logits.astype(np.float64).round(9)  # so that a tie is always a tie
+    order = np.argsort(-rounded, kind="stable")
+    descending = np.take_along_axis(rounded, order, -1)
+    odds = np.exp(descending - descending[..., :1])
+    return order, odds / odds.sum(-1, keepdims=True)
 
 
 def rank(logits: Vectors | Floats) -> Ranking:
-    rounded = logits.astype(np.float64).round(9)  # so that a tie is always a tie
-    best, *others = np.argsort(-rounded, kind="stable").tolist()
-    odds = np.exp(rounded - rounded[best])
-    softmax = (odds / odds.sum()).tolist()
-    return Ranking(best, others[0] if others else None, {i: softmax[i] for i in (best, *others)})
+    order, probabilities = (part.tolist() for part in ranked(logits))
+    runner_up = order[1] if len(order) > 1 else None
+    return Ranking(order[0], runner_up, dict(zip(order, probabilities, strict=True)))
 
 
 def unit_vectors(vectors: Vectors, scoring: Scoring) -> Floats:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
+import numpy as np
+
 from wsdmeta.example import Example
-from wsdmeta.inference.letter_case import case_of
 from wsdmeta.inference.model import Model, Vectors
-from wsdmeta.inference.scoring import TINY, Verdict, learn_senses
+from wsdmeta.inference.scoring import TINY, Queries, Verdict, Verdicts, learn_senses
 from wsdmeta.prediction import NO_SENSE
 
 REJECTION_ODDS = 0.5
@@ -17,10 +18,8 @@ REJECTION_ODDS = 0.5
 class UntaughtMeanings(Protocol):
     """The meanings of a word that some examples of it do not have."""
 
-    def weigh(
-        self, use: Example, vector: Vectors, verdict: Verdict, left_out: int | None = None
-    ) -> Verdict:
-        """The verdict once they have been heard. `left_out` is an example that does not count."""
+    def weigh(self, queries: Queries, verdicts: Verdicts, left_out: int | None = None) -> Verdicts:
+        """The verdicts once they have been heard. `left_out` is an example that does not count."""
 
 
 class Rival(Protocol):
@@ -29,6 +28,9 @@ class Rival(Protocol):
     def checksum(self) -> str: ...
 
     def against(self, examples: Sequence[Example], vectors: Vectors) -> UntaughtMeanings: ...
+
+    def definitions(self, queries: Queries) -> list[str | None]:
+        """That of each use's likeliest meaning, unless the dictionary seems to lack that."""
 
     def is_function_word(self, vector: Vectors) -> float:
         """The probability that a use is a word such as "us" or "now", and so is no term."""
@@ -64,9 +66,16 @@ class Support:
         self._untaught = rival.against(self.examples, vectors) if rival else None
 
     def judge(self, use: Example, vector: Vectors) -> Verdict:
-        logits = self._model.own_logits(self.examples, use)
-        verdict = self._senses.judge(vector, logits, case_of(use))
-        return self._untaught.weigh(use, vector, verdict) if self._untaught else verdict
+        return self.judge_all(Queries([use], vector[None]))[0]
+
+    def judge_all(self, queries: Queries) -> Verdicts:
+        verdicts = self._senses.judge_all(queries, self._own_logits(self.examples, queries.uses))
+        return self._untaught.weigh(queries, verdicts) if self._untaught else verdicts
+
+    def _own_logits(self, examples: Sequence[Example], uses: Sequence[Example]) -> Vectors | None:
+        if not self._model.adapts:
+            return None
+        return np.array([self._model.own_logits(examples, use) for use in uses])
 
     def nearest_of(self, sense: str, vector: Vectors) -> int:
         """The index of the sense's example that is most like a use."""
@@ -80,10 +89,11 @@ class Support:
             return None
         use = self.examples[index]
         others = self.examples[:index] + self.examples[index + 1 :]
-        verdict = self._senses.judge_left_out(index, self._model.own_logits(others, use))
-        if not self._untaught:
-            return verdict
-        return self._untaught.weigh(use, self.vectors[index], verdict, left_out=index)
+        verdicts = self._senses.judge_left_out(index, self._own_logits(others, [use]))
+        if self._untaught:
+            queries = Queries([use], self.vectors[index][None])
+            verdicts = self._untaught.weigh(queries, verdicts, left_out=index)
+        return verdicts[0]
 
 
 class RejectingSupport(Support):
@@ -101,12 +111,13 @@ class RejectingSupport(Support):
         super().__init__(model, examples[taught], vectors[taught], definitions[taught], rival)
         self._with_rejected = learn_senses(examples, vectors, definitions, model.scoring)
 
-    def judge(self, use: Example, vector: Vectors) -> Verdict:
-        verdict = super().judge(use, vector)
-        chances = self._with_rejected.judge(vector, case=case_of(use)).probabilities
-        own = 0.0 if verdict.sense == NO_SENSE else chances[verdict.sense]
-        rejected = REJECTION_ODDS * chances[NO_SENSE]
-        return replace(verdict, fit=min(verdict.fit, own / max(own + rejected, TINY)))
+    def judge_all(self, queries: Queries) -> Verdicts:
+        verdicts = super().judge_all(queries)
+        with_rejected = self._with_rejected.judge_all(queries)
+        own = with_rejected.probability_of(verdicts.order[:, 0]) * (NO_SENSE not in verdicts.labels)
+        rejected = REJECTION_ODDS * with_rejected.probability_of(len(with_rejected.labels) - 1)
+        fit = np.minimum(verdicts.fit, own / np.maximum(own + rejected, TINY))
+        return replace(verdicts, fit=fit)
 
     def judge_left_out(self, index: int) -> Verdict | None:
         is_taught = index < len(self.examples) and self.examples[index].label != NO_SENSE

@@ -15,14 +15,19 @@ Groups = NDArray[np.intp]
 
 
 def principal(vectors: Floats, count: int) -> Floats:
-    """The centred vectors on their `count` main axes, by subspace iteration."""
+    """The centred vectors on their `count` main axes."""
+    result: Floats = (vectors - vectors.mean(0)) @ main_axes(vectors, count).T
+    return result
+
+
+def main_axes(vectors: Floats, count: int) -> Floats:
+    """By subspace iteration: (count, width). Any that the vectors do not span are zero."""
     centred = vectors - vectors.mean(0)
     basis = np.random.default_rng(0).normal(size=(len(centred), count + 10))
     for _ in range(4):
         basis = np.linalg.qr(centred @ (centred.T @ basis))[0]
     axes = np.linalg.svd(basis.T @ centred, full_matrices=False)[2][:count]
-    result: Floats = np.pad(centred @ axes.T, ((0, 0), (0, count - len(axes))))
-    return result
+    return np.pad(axes, ((0, count - len(axes)), (0, 0)))
 
 
 def group(vectors: Floats, count: int | None) -> Groups:

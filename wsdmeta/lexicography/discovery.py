@@ -100,7 +100,7 @@ def _sampled_uses(
     if not wanted and not words:
         wanted = [_word_of_concordance(loop.corpus, words.language)]
     names = [word.strip() for word in wanted]
-    finder = _SomeWords(names, words) if names else words
+    finder = SomeWords(names, words) if names else words
     samples: dict[str, Reservoir[Sampled]] = defaultdict(lambda: Reservoir(sample))
     found = set()
 
@@ -124,7 +124,7 @@ def _sampled_uses(
     return samples
 
 
-class _SomeWords(TaughtWords):
+class SomeWords(TaughtWords):
     """Finds some words, which need have no examples. A taught phrase still keeps its own uses."""
 
     def __init__(self, names: Sequence[str], words: TaughtWords) -> None:
@@ -172,12 +172,12 @@ def _groups(
     for number in range(numbers.max() + 1):
         members = np.flatnonzero(numbers == number)
         typical = [uses[members[i]] for i in clustering.typical(vectors[members], TYPICAL_LINES)]
-        looks_like = _agreed([sampled[member][1] for member in members])
+        looks_like = agreed([sampled[member][1] for member in members])
         lines = list(map(_shown, typical))
         yield Group(word, next(names), len(members), lines, looks_like), typical
 
 
-def _agreed(meanings: list[str | None]) -> str | None:
+def agreed(meanings: list[str | None]) -> str | None:
     commonest = Counter(filter(None, meanings)).most_common(1)
     return next((x for x, count in commonest if count >= AGREEING_SHARE * len(meanings)), None)
 

@@ -50,14 +50,18 @@ class Grouping:
         self._found = False
         self._rows_without = 0
 
-    def value_of(self, passage: Passage[object]) -> str:
-        """Its group, unless that is a date, which `groups` may put in a longer period."""
+    def values_of(self, passage: Passage[object]) -> dict[str, str]:
+        """Its value in each column by which it could be grouped."""
         file = passage.cite().file
         cells = passage.cells
         values = {"folder": _folder_name(file, self._compared_folders), "file": file}
         if year := self._years.of(cells, file):
             values |= {"year": str(year), "decade": f"{year // 10}0s"}
-        values |= {name: x for name, x in cells.items() if x.strip() or name not in values}
+        return values | {name: x for name, x in cells.items() if x.strip() or name not in values}
+
+    def value_of(self, passage: Passage[object]) -> str:
+        """Its group, unless that is a date, which `groups` may put in a longer period."""
+        values = self.values_of(passage)
         for name, value in reversed(values.items()):
             if plain_name(name) == plain_name(self.by):
                 self._found = True

@@ -21,6 +21,7 @@ from wsdmeta.lexicon.examples import TaughtExample
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.lexicon.sources import Target, predict_each
 from wsdmeta.lexicon.taught_words import TaughtWords
+from wsdmeta.lexicon.word import TaughtWord
 from wsdmeta.matching.contexts import Context
 from wsdmeta.prediction import NO_SENSE, Flag, Prediction
 from wsdmeta.tagging.loop import CorpusLoop
@@ -100,12 +101,7 @@ class Review(Questions):
     def _prioritise(self, name: str) -> None:
         """Rank a word's uses against its examples as they are now."""
         words = self._lexicon.snapshot()
-        word = words[name]
-        words.learn([word])
-        vectors = np.stack([word.vectors[taught.example] for taught in word.examples])
-        examples = unit_vectors(vectors, words.model.scoring)
-        labels = [taught.sense for taught in word.examples]
-        self._priorities[name] = self._unlabelled[name].priorities(examples, labels)
+        self._priorities[name] = self._unlabelled[name].priorities_by(words[name], words)
 
 
 def _unlabelled_uses(
@@ -152,6 +148,13 @@ class UnlabelledUses:
         blocks = np.split(self._vectors, range(BLOCK, len(vectors), BLOCK))
         cosines = (np.partition(block @ self._vectors.T, -count)[:, -count:] for block in blocks)
         self._density = np.concatenate([nearest.mean(1) for nearest in cosines])
+
+    def priorities_by(self, word: TaughtWord, words: TaughtWords) -> Floats:
+        """The `priorities` that the word's examples leave them."""
+        words.learn([word])
+        vectors = np.stack([word.vectors[taught.example] for taught in word.examples])
+        examples = unit_vectors(vectors, words.model.scoring)
+        return self.priorities(examples, [taught.sense for taught in word.examples])
 
     def priorities(self, examples: Floats, labels: Sequence[str]) -> Floats:
         """Higher for a use between two senses, unlike any example, and like many other uses."""

@@ -58,6 +58,20 @@ def parse_lines(
     return parsed
 
 
+def examples_in_rows(rows: Iterable[Mapping[str, object] | str]) -> list[RawExample]:
+    """Read rows that a program holds: each has the fields of a table, or is `sense: text`."""
+    examples = []
+    for number, given in enumerate(rows, 1):
+        fields = {"text": given} if isinstance(given, str) else dict(given)
+        row = Row(number, fields, file="examples", line_label="row")
+        with errors_at(row.place):
+            found = _from_line(row) if isinstance(given, str) else _from_row(row, Reading())
+            if not found:
+                raise WsdmetaError("this row has no sense.", ROW_FORM)
+        examples += found
+    return examples
+
+
 def _numbered(kind: str, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     for number, line in enumerate([lines] if isinstance(lines, str) else lines, 1):
         place = f"{kind} {number}"

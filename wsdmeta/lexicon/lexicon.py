@@ -48,6 +48,22 @@ class Lexicon:
     def empty_copy(self) -> "Lexicon":
         return Lexicon(self.model, self.language, self.thresholds, self.match_case, self.rival)
 
+    def copy_without(self, names: Iterable[str]) -> "Lexicon":
+        """One that shares the other words, and what has been learned of them."""
+        copy = self.empty_copy()
+        dropped = set(map(word_key, names))
+        copy.put(word for word in self.snapshot() if word_key(word.name) not in dropped)
+        return copy
+
+    def put(self, words: Iterable[TaughtWord]) -> None:
+        """Have these words in place of any of their names. One that has no examples is removed."""
+        with self._lock:
+            self._snapshot = None
+            for word in words:
+                self._words[word_key(word.name)] = word
+                if not word.examples:
+                    del self._words[word_key(word.name)]
+
     def become_if_empty(self, other: "Lexicon") -> bool:
         """Take another's model and language, unless words were taught in ours. Returns whether."""
         with self._lock:

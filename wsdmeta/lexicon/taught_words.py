@@ -1,6 +1,7 @@
 """The taught words as a source of senses."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -10,7 +11,7 @@ from wsdmeta.acronyms.definitions import bare
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example, Span
 from wsdmeta.inference.model import Model, Vectors, Workers
-from wsdmeta.inference.scoring import Verdict
+from wsdmeta.inference.scoring import Queries, Verdict
 from wsdmeta.inference.support import Rival, Support
 from wsdmeta.lexicon.examples import TaughtExample, marked
 from wsdmeta.lexicon.lookalikes import is_lookalike, is_shouted_word
@@ -69,6 +70,10 @@ class TaughtWords(SenseSource):
         if word not in self:
             raise self.not_taught(word)
         return self._words[word_key(word)]
+
+    def or_untaught(self, word: str) -> TaughtWord:
+        """The word, which has no examples if it has not been taught."""
+        return self._words.get(word_key(word)) or TaughtWord(word)
 
     def require(self, word: str) -> None:
         """Raise an error if the word has not been taught."""
@@ -180,25 +185,40 @@ class TaughtWords(SenseSource):
         self, targets: Sequence[Target], vectors: Vectors, workers: Workers, report: Report
     ) -> list[Prediction]:
         supports = self._supports(targets, workers)
+        by_word = defaultdict(list)
+        for index, target in enumerate(targets):
+            by_word[target.word].append(index)
         predictions = {}
         # Word by word, since a model that adapts to each word can keep only so many.
-        for index, target in sorted(enumerate(targets), key=lambda pair: pair[1].word):
-            support = supports[target.word]
-            verdict = self._verdict(target, vectors[index], support)
-            nearest = marked(support.examples[verdict.nearest])
-            predictions[index] = target.prediction(verdict, nearest)
+        for word, indices in by_word.items():
+            own = [targets[index] for index in indices]
+            verdicts = supports[word].judge_all(Queries([x.use for x in own], vectors[indices]))
+            for row, index in enumerate(indices):
+                predictions[index] = self.answer(
+                    own[row], vectors[index], verdicts[row], supports[word]
+                )
         return [predictions[index] for index in range(len(targets))]
 
-    def _verdict(self, target: Target, vector: Vectors, support: Support) -> Verdict:
-        use = target.use
-        word = self[target.word]
-        verdict = support.judge(use, vector)
+    def answer(
+        self, target: Target, vector: Vectors, verdict: Verdict, support: Support
+    ) -> Prediction:
+        """The support's verdict, unless a label, the spelling or a definition says more."""
         if self._is_ordinary(target, vector, verdict.sense, support):
             verdict = replace(verdict, fit=0.0)
-        if not target.spelled_out:
-            return verdict
-        defined = self._long_forms(word, support).judge(use, vector, target.spelled_out, verdict)
-        return replace(defined, nearest=support.nearest_of(defined.sense, vector))
+        if target.spelled_out:
+            long_forms = self._long_forms(self[target.word], support)
+            defined = long_forms.judge(target.use, vector, target.spelled_out, verdict)
+            verdict = replace(defined, nearest=support.nearest_of(defined.sense, vector))
+        return target.prediction(verdict, marked(support.examples[verdict.nearest]))
+
+    def may_be_ordinary(self, word: str, form: str) -> bool:
+        """Whether a use that is spelled so may be refused for being an ordinary word."""
+        taught = self[word]
+        return any(
+            is_lookalike(Example(form, (0, len(form))), taught, own, self.language, lowered=lowered)
+            for own in taught.forms.values()
+            for lowered in (False, True)
+        )
 
     def _is_ordinary(self, target: Target, vector: Vectors, sense: str, support: Support) -> bool:
         """However well its context fits, the conjunction "or" or "OR" is no odds ratio."""

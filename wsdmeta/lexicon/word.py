@@ -70,6 +70,11 @@ class TaughtWord:
         senses = set(self._labels.get(Context.of(text, span)))
         return senses.pop() if len(senses) == 1 else None
 
+    @property
+    def cores(self) -> Iterable[tuple[str, str]]:
+        """Those of the contexts that it has labels for."""
+        return self._labels.cores
+
     @cached_property
     def _labels(self) -> KnownUses[str]:
         labels = KnownUses[str]()

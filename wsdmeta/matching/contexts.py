@@ -1,6 +1,7 @@
 """Recognise one use again, although a file may hold it as a sentence, a paragraph or a fragment."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 from unicodedata import normalize
@@ -58,6 +59,10 @@ class KnownUses(Generic[T]):
 
     def __init__(self) -> None:
         self._by_core: dict[tuple[str, str], list[tuple[Context, T]]] = defaultdict(list)
+
+    @property
+    def cores(self) -> Iterable[tuple[str, str]]:
+        return self._by_core.keys()
 
     def add(self, context: Context, value: T) -> None:
         self._by_core[context.core].append((context, value))

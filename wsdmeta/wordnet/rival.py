@@ -3,7 +3,7 @@
 docs/models.md gives the formulas.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -14,7 +14,15 @@ import numpy as np
 from wsdmeta.example import Example
 from wsdmeta.inference.letter_case import Case, case_of
 from wsdmeta.inference.model import Model, Vectors
-from wsdmeta.inference.scoring import Floats, Verdict, log_odds, normalised, probability
+from wsdmeta.inference.scoring import (
+    Floats,
+    Indices,
+    Queries,
+    Verdicts,
+    log_odds,
+    normalised,
+    probabilities_of,
+)
 from wsdmeta.matching.capitals import is_in_capitals
 from wsdmeta.progress import silent
 from wsdmeta.wordnet.dictionary import Dictionary, Sense, open_dictionary
@@ -36,7 +44,7 @@ RECENT_WORDS = 1024
 
 
 class RivalFeatures(NamedTuple):
-    """What `Weights.rival` weighs.
+    """What `Weights.rival` weighs. Each is (uses,).
 
     Attributes:
         odds: the log odds of the fit that the examples alone give.
@@ -49,21 +57,21 @@ class RivalFeatures(NamedTuple):
         nearest: its cosine to the nearest of the dictionary's senses.
     """
 
-    constant: float
-    odds: float
-    fewness: float
-    same_case: float
-    overlap: float
-    gain: float
-    nearest: float
+    constant: Floats
+    odds: Floats
+    fewness: Floats
+    same_case: Floats
+    overlap: Floats
+    gain: Floats
+    nearest: Floats
 
 
 class Description(NamedTuple):
-    """The evidence on a use, the definition that fits it if one does, and its highest fit."""
+    """The evidence on each use, (uses, features); the definition that fits it; its highest fit."""
 
-    features: RivalFeatures
-    looks_like: str | None
-    highest: float
+    features: Floats
+    looks_like: list[str | None]
+    highest: Floats
 
 
 @dataclass(frozen=True)
@@ -100,9 +108,29 @@ class Coverage(NamedTuple):
     roots: Floats
     unlisted: set[str]
 
-    def overlap(self, chances: Floats) -> float:
-        """The Bhattacharyya coefficient, with the taught sense that has the highest."""
-        return float((self.roots * np.sqrt(chances)).sum(-1).max())
+    def overlap(self, chances: Floats) -> Floats:
+        """Each use's Bhattacharyya coefficient, with the taught sense that has the highest."""
+        highest: Floats = np.einsum("nj,ij->ni", np.sqrt(chances), self.roots).max(-1)
+        return highest
+
+
+class Reading(NamedTuple):
+    """How the dictionary reads some queries that have the same lemmas, whatever the examples.
+
+    Attributes:
+        cosines, chances: for each of the queries at `indices`, as `Meanings` gives them.
+        definitions: of each one's likeliest meaning, if that is listed.
+        phrases: the phrase that each is a word of, if any.
+        phrase_chances, phrase_definitions: those of the phrase's nearest sense.
+    """
+
+    indices: Indices
+    cosines: Floats
+    chances: Floats
+    definitions: list[str | None]
+    phrases: list[tuple[str, str] | None]
+    phrase_chances: Floats
+    phrase_definitions: list[str | None]
 
 
 class Phrase(NamedTuple):
@@ -155,6 +183,44 @@ class DictionaryRival:
     def point(self, vector: Vectors) -> Floats:
         return self._prototypes.space.point(vector)
 
+    def read(self, queries: Queries, lemmas: frozenset[str]) -> dict[frozenset[str], Reading]:
+        """The readings of the queries, whose own lemmas are added to these."""
+        if (self, lemmas) not in queries.kept:
+            alike = defaultdict(list)
+            for index, use in enumerate(queries.uses):
+                alike[lemmas | self.lemmas(use.target)].append(index)
+            readings = {own: self._read(queries, own, x) for own, x in alike.items() if own}
+            queries.kept[self, lemmas] = readings
+        kept: dict[frozenset[str], Reading] = queries.kept[self, lemmas]
+        return kept
+
+    def _read(self, queries: Queries, lemmas: frozenset[str], indices: list[int]) -> Reading:
+        meanings = self.meanings(lemmas)
+        points = self.point(queries.vectors[indices])
+        cosines = meanings.cosines(points)
+        chances = meanings.chances(cosines)
+        listed = [*(sense.entry.definition for sense in meanings.senses), None]
+        definitions = [listed[best] for best in chances.argmax(-1).tolist()]
+        phrases = [self.phrase_around(queries.uses[index]) for index in indices]
+        in_phrase = chances.copy()
+        phrase_definitions = list(definitions)
+        for row, name in enumerate(phrases):
+            if name:
+                phrase = self.phrase(*name)
+                nearest = int((phrase.points * points[row]).sum(-1).argmax())
+                in_phrase[row] = meanings.chances(meanings.cosines(phrase.points[nearest]))
+                phrase_definitions[row] = phrase.senses[nearest].entry.definition
+        return Reading(
+            np.array(indices), cosines, chances, definitions, phrases, in_phrase, phrase_definitions
+        )
+
+    def definitions(self, queries: Queries) -> list[str | None]:
+        found: list[str | None] = [None] * len(queries.uses)
+        for reading in self.read(queries, frozenset()).values():
+            for index, definition in zip(reading.indices, reading.phrase_definitions, strict=True):
+                found[index] = definition
+        return found
+
     def _lemmas(self, form: str) -> frozenset[str]:
         return frozenset(x for x, _ in readings_of_form(form) if x in self._dictionary)
 
@@ -184,7 +250,7 @@ class DictionaryRival:
         start = f" {phrase} ".index(f" {lemma.replace('-', ' ')} ")
         uses = [Example(x.entry.as_definition.text, (start, start + len(lemma))) for x in senses]
         vectors = self._model.start_embedding(uses, map).result()
-        return Phrase(senses, np.stack(list(map(self.point, vectors))))
+        return Phrase(senses, self.point(vectors))
 
 
 class WordRival:
@@ -197,7 +263,6 @@ class WordRival:
         self._examples = examples
         self._vectors = vectors
         self._labels = np.array([example.label for example in examples])
-        self._counts = Counter(example.label for example in examples)
         self._coverage = lru_cache(16)(self._cover)
 
     @cached_property
@@ -206,7 +271,7 @@ class WordRival:
 
     @cached_property
     def _points(self) -> Floats:
-        return np.stack(list(map(self._rival.point, self._vectors)))
+        return self._rival.point(self._vectors)
 
     @cached_property
     def _phrases(self) -> list[tuple[str, str] | None]:
@@ -219,62 +284,61 @@ class WordRival:
     @cached_property
     def _names(self) -> set[str | None]:
         """The senses that are always written with a capital."""
-        in_lower_case = {x.label for x in self._examples if case_of(x) == Case.LOWER}
-        return {x.label for x in self._examples if Case.LOWER not in case_of(x)} - in_lower_case
+        cases = {(example.label, case_of(example)) for example in self._examples}
+        in_lower_case = {label for label, case in cases if case == Case.LOWER}
+        return {label for label, case in cases if Case.LOWER not in case} - in_lower_case
 
-    def weigh(
-        self, use: Example, vector: Vectors, verdict: Verdict, left_out: int | None = None
-    ) -> Verdict:
-        """The verdict with the fit that the dictionary leaves it, and what the use looks like.
+    def weigh(self, queries: Queries, verdicts: Verdicts, left_out: int | None = None) -> Verdicts:
+        """The verdicts with the fits that the dictionary leaves them, and what the uses look like.
 
         The dictionary has few of an acronym's meanings, so there it changes no fit.
         """
         if not self._lemmas:
-            return verdict
-        features, looks_like, highest = self.describe(use, vector, verdict, left_out)
-        fit = min(highest, probability(float(np.dot(features, self._rival.weights.rival))))
-        return replace(verdict, fit=verdict.fit if self._is_acronym else fit, looks_like=looks_like)
+            return verdicts
+        features, looks_like, highest = self.describe(queries, verdicts, left_out)
+        fit = np.minimum(highest, probabilities_of((features * self._rival.weights.rival).sum(-1)))
+        return replace(
+            verdicts, fit=verdicts.fit if self._is_acronym else fit, looks_like=looks_like
+        )
 
     def describe(
-        self, use: Example, vector: Vectors, verdict: Verdict, left_out: int | None = None
+        self, queries: Queries, verdicts: Verdicts, left_out: int | None = None
     ) -> Description:
-        lemmas = self._lemmas | self._rival.lemmas(use.target)
-        meanings = self._rival.meanings(lemmas)
-        coverage = self._coverage(lemmas, left_out)
-        point = self._rival.point(vector)
-        cosines = meanings.cosines(point)
-        chances = meanings.chances(cosines)
-        overlap = coverage.overlap(chances)
-        best = int(chances.argmax())
-        looks_like = meanings.senses[best] if best < len(meanings.senses) else None
-        name = self._rival.phrase_around(use)
-        if name and not any(name == x for i, x in enumerate(self._phrases) if i != left_out):
-            phrase = self._rival.phrase(*name)
-            nearest = int((phrase.points * point).sum(-1).argmax())
-            defined = meanings.chances(meanings.cosines(phrase.points[nearest]))
-            overlap = min(overlap, coverage.overlap(defined))
-            looks_like = phrase.senses[nearest]
-        is_left_out = left_out is not None and self._examples[left_out].label == verdict.sense
-        count = self._counts[verdict.sense] - is_left_out
+        count = len(queries.uses)
+        best = verdicts.order[:, 0]
+        overlap, gain, nearest, highest = np.ones((4, count))
+        looks_like = np.full(count, None)
+        taught_phrases = {None, *(x for i, x in enumerate(self._phrases) if i != left_out)}
+        has_lower_case = queries.cases & Case.LOWER != 0
+        for lemmas, reading in self._rival.read(queries, self._lemmas).items():
+            own = reading.indices
+            coverage = self._coverage(lemmas, left_out)
+            in_new_phrase = np.array([name not in taught_phrases for name in reading.phrases])
+            in_phrase = np.where(in_new_phrase, coverage.overlap(reading.phrase_chances), np.inf)
+            overlap[own] = np.minimum(coverage.overlap(reading.chances), in_phrase)
+            gain[own] = (reading.chances[:, :-1] * (reading.cosines - coverage.nearest)).sum(-1)
+            nearest[own] = reading.cosines.max(-1)
+            definitions = np.array([reading.phrase_definitions, reading.definitions], object)
+            looks_like[own] = np.where(in_new_phrase, *definitions)
+            is_new_name = np.array([x in self._names & coverage.unlisted for x in verdicts.labels])
+            unlisted = reading.chances[:, -1]
+            is_doubted = is_new_name[best[own]] & has_lower_case[own]
+            highest[own] = np.where(is_doubted, unlisted / (unlisted + LEAST_UNLISTED), 1)
+        counts = Counter(x.label for i, x in enumerate(self._examples) if i != left_out)
+        is_name = np.array([label in self._names for label in verdicts.labels])[best]
+        has_case = np.where(is_name, ~has_lower_case, queries.cases == Case.LOWER)
         features = RivalFeatures(
-            constant=1.0,
-            odds=log_odds(verdict.fit),
-            fewness=1 / len(verdict.probabilities),
-            same_case=self._has_case_of(use, verdict.sense) / count,
+            constant=np.ones(count),
+            odds=log_odds(verdicts.fit),
+            fewness=np.full(count, 1 / len(verdicts.labels)),
+            same_case=bool(self._names)
+            * has_case
+            / np.array([counts[x] for x in verdicts.labels])[best],
             overlap=overlap,
-            gain=float((chances[:-1] * (cosines - coverage.nearest)).sum()),
-            nearest=float(cosines.max()),
+            gain=gain,
+            nearest=nearest,
         )
-        highest = 1.0
-        if verdict.sense in self._names & coverage.unlisted and Case.LOWER in case_of(use):
-            highest = float(chances[-1] / (chances[-1] + LEAST_UNLISTED))
-        return Description(features, looks_like.entry.definition if looks_like else None, highest)
-
-    def _has_case_of(self, use: Example, sense: str) -> bool:
-        if not self._names:
-            return False
-        case = case_of(use)
-        return Case.LOWER not in case if sense in self._names else case == Case.LOWER
+        return Description(np.stack(features, -1), looks_like.tolist(), highest)
 
     def _cover(self, lemmas: frozenset[str], left_out: int | None) -> Coverage:
         meanings = self._rival.meanings(lemmas)

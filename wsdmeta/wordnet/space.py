@@ -67,4 +67,4 @@ class ReducedSpace(Space):
     def _reduced(self, vector: Floats) -> Floats:
         # Not a matrix product, since the sums of BLAS vary with its threads.
         offset = (vector - self._centre).astype(np.float32)
-        return normalised(np.einsum("ij,j->i", self._axes, offset).astype(np.float64))
+        return normalised(np.einsum("ij,...j->...i", self._axes, offset).astype(np.float64))

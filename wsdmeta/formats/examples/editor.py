@@ -1,7 +1,7 @@
 """What an editor of examples files is given, and the cells that it writes in a table."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -12,6 +12,8 @@ from wsdmeta.formats.format import Layout
 from wsdmeta.formats.roles import find_field
 from wsdmeta.formats.tables.kwic import find_kwic
 
+DEFINITION = "definition"
+EXAMPLE_ROLES = ("word", "sense", "text", DEFINITION, "start", "end")
 NAME_ANOTHER_FILE = (
     "Name a .txt, .csv, .tsv, .xlsx or .jsonl file for them last; it need not exist yet."
 )
@@ -22,7 +24,7 @@ class NewExample:
     """An example to save, whose label is its sense.
 
     Attributes:
-        line: the file's own row that this labels, if it has one that waits for a sense.
+        line: the file's own row that this is, if any. Only its sense and definition are written.
         definition: of the sense.
         match_case: whether a use of the word must have its capitals.
         more: further cells, by heading.
@@ -82,9 +84,40 @@ class ExamplesFile:
     encoding: str = "utf-8"
 
 
+Placed = Mapping[int, NewExample | None]
+"""What is to stand on some of a file's own lines. None removes the example that is there."""
+
+
 class Editor(Protocol):
-    def contents(self, examples: Sequence[NewExample]) -> bytes:
-        """The file as it was when it was opened, plus these answers."""
+    def contents(self, added: Sequence[NewExample], placed: Placed) -> bytes:
+        """The file as it was when it was opened, with these changes.
+
+        A row whose example is removed stays, without its sense, if it holds anything else.
+        """
+
+
+def holds_more(fields: Mapping[str, object]) -> bool:
+    """Whether a row has more than an example, such as a note or a word's rules."""
+    ours = {find_field(fields, role) for role in EXAMPLE_ROLES}
+    return any(value not in ("", None) for name, value in fields.items() if name not in ours)
+
+
+def with_definitions(layout: Layout, examples: Iterable[NewExample | None]) -> Layout:
+    """The layout with a further column for these examples' definitions, if they need one."""
+    if column_of(layout, DEFINITION) is not None or not any(x and x.definition for x in examples):
+        return layout
+    positions = {**layout.positions, DEFINITION: layout.width}
+    return replace(layout, positions=positions, width=layout.width + 1)
+
+
+def own_cells(cells: Sequence[object], new: NewExample | None, layout: Layout) -> dict[int, str]:
+    """What changes in one of a table's own rows, by column."""
+    if new is None and not holds_more({name: cells[i] for name, i in layout.positions.items()}):
+        return dict.fromkeys(range(len(cells)), "")
+    changed = {sense_column(layout): new.example.label or "" if new else ""}
+    if (column := column_of(layout, DEFINITION)) is not None:
+        changed[column] = new.definition if new else ""
+    return {column: value for column, value in changed.items() if value != (cells[column] or "")}
 
 
 def column_of(layout: Layout, role: str) -> int | None:

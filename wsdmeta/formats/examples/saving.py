@@ -6,19 +6,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wsdmeta.errors import WsdmetaError
+from wsdmeta.errors import ConflictError, WsdmetaError
 from wsdmeta.formats import catalog
 from wsdmeta.formats.examples.editor import (
     NAME_ANOTHER_FILE,
     Editor,
     ExamplesFile,
     NewExample,
+    Placed,
     Template,
     column_of,
 )
 from wsdmeta.formats.examples.text_editors import (
     DelimitedEditor,
     LineEditor,
+    changed_json,
+    changed_text,
     json_example,
     text_example,
 )
@@ -30,14 +33,15 @@ from wsdmeta.formats.streams.opening import binary_output
 from wsdmeta.system.files import require_writable
 
 EXAMPLES = Template(("word", "sense", "text"), byte_order_mark=True, sheet="Sheet")
+DEFINED = replace(EXAMPLES, headings=("word", "sense", "text", "definition"))
 GLOSSARY = Template(("word", "sense", "definition", "text"), byte_order_mark=False, sheet="senses")
 TERMS = replace(GLOSSARY, headings=(*GLOSSARY.headings, "match_case"))
 WEIGHT = "weight"
 DRAWN_FROM = "drawn_from"
 AUDIT = replace(EXAMPLES, headings=(*EXAMPLES.headings, WEIGHT, DRAWN_FROM))
 EDITORS: dict[str, Callable[[ExamplesFile], Editor]] = {
-    "text": partial(LineEditor, line_for=text_example),
-    "jsonl": partial(LineEditor, line_for=json_example),
+    "text": partial(LineEditor, new_line=text_example, own_line=changed_text),
+    "jsonl": partial(LineEditor, new_line=json_example, own_line=changed_json),
     "csv": partial(DelimitedEditor, delimiter=","),
     "tsv": partial(DelimitedEditor, delimiter="\t"),
     "xlsx": WorkbookEditor,
@@ -83,14 +87,23 @@ class EditedExamples:
             layout = opened.document.layout
             return layout is not None and layout.sheet == self._sheet
 
+    @property
+    def is_stale(self) -> bool:
+        """Whether another program has changed the file."""
+        return _size_and_time(self.path) != self._stamp
+
     def save(self, examples: Sequence[NewExample]) -> None:
-        if _size_and_time(self.path) != self._stamp:
-            raise WsdmetaError(
+        """Each goes into its own row, if it has one."""
+        self.rewrite([x for x in examples if not x.line], {x.line: x for x in examples if x.line})
+
+    def rewrite(self, added: Sequence[NewExample], placed: Placed) -> None:
+        if self.is_stale:
+            raise ConflictError(
                 "another program has changed this file.",
                 "Start again: your earlier answers are in it, unless that program dropped them.",
                 self.path,
             )
-        _write(self.path, self._editor, examples)
+        _write(self.path, self._editor.contents(added, placed))
         self._stamp = _size_and_time(self.path)
 
 
@@ -99,7 +112,7 @@ def save_glossary(
 ) -> None:
     """Write a new examples file that has a column of definitions. `force` replaces an old one."""
     format = check_glossary(path, force=force)
-    _write(path, _editor(format, ExamplesFile(path, template)), examples)
+    _write(path, _editor(format, ExamplesFile(path, template)).contents(examples, {}))
 
 
 def check_glossary(path: Path, *, force: bool) -> InputFormat:
@@ -136,9 +149,9 @@ def _cannot_save(path: Path) -> WsdmetaError:
     return WsdmetaError("examples cannot be saved in this format.", NAME_ANOTHER_FILE, path)
 
 
-def _write(path: Path, editor: Editor, examples: Sequence[NewExample]) -> None:
+def _write(path: Path, contents: bytes) -> None:
     with binary_output(path) as file:
-        file.write(editor.contents(examples))
+        file.write(contents)
 
 
 def _size_and_time(path: Path) -> tuple[int, int] | None:

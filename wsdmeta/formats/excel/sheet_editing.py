@@ -7,14 +7,18 @@ from typing import IO, Any
 
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.examples.editor import (
+    DEFINITION,
     NAME_ANOTHER_FILE,
     ExamplesFile,
     NewExample,
+    Placed,
     new_cells,
-    sense_column,
+    own_cells,
+    with_definitions,
 )
 from wsdmeta.formats.excel import workbooks
 from wsdmeta.formats.excel.merged_cells import MERGE_TAG, Merge, read_merges
+from wsdmeta.formats.format import Layout
 from wsdmeta.formats.streams.opening import open_bytes
 
 Position = tuple[int, int]
@@ -47,6 +51,10 @@ class EditedSheet:
                 if merges := archive.merges.get(part.target):
                     _set_merges(reader.wb[sheet.name], merges)
         return cls(reader.wb[title])
+
+    def values(self, row: int, width: int) -> list[object]:
+        places = ((row, column) for column in range(1, width + 1))
+        return [self._sheet.cell(*at).value if at in self.filled else "" for at in places]
 
     def saved_with(self, values: Mapping[Position, object]) -> bytes:
         """The workbook as a file, with these values. It is then as it was again.
@@ -119,7 +127,7 @@ def _set_merges(sheet: Any, merges: list[Merge]) -> None:
 
 
 class WorkbookEditor:
-    """Fills in the sense of a sheet's own row, or else adds a row."""
+    """Changes and adds examples in one sheet."""
 
     def __init__(self, file: ExamplesFile) -> None:
         self._file = file
@@ -131,19 +139,29 @@ class WorkbookEditor:
         rows = [row for row, _ in filled] + [row for row in merged if row < workbooks.MAX_ROWS]
         self._last_row = max(rows)
 
-    def contents(self, examples: Sequence[NewExample]) -> bytes:
-        values: dict[Position, object] = {}
-        last_row = self._last_row
-        for new in examples:
-            if new.line:
-                values[new.line, sense_column(self._layout) + 1] = new.example.label
-            else:
-                last_row += 1
-                for column, value in enumerate(new_cells(new, self._file, self._layout), 1):
-                    values[last_row, column] = value
-        if last_row > workbooks.MAX_ROWS:
+    def contents(self, added: Sequence[NewExample], placed: Placed) -> bytes:
+        if self._last_row + len(added) > workbooks.MAX_ROWS:
             raise WsdmetaError("the sheet has no more rows.", NAME_ANOTHER_FILE, self._file.path)
+        layout = with_definitions(self._layout, [*added, *placed.values()])
+        values: dict[Position, object] = {}
+        if layout is not self._layout:
+            values[layout.header_line, layout.width] = DEFINITION
+        for row, new in (*placed.items(), *enumerate(added, self._last_row + 1)):
+            values |= {(row, column + 1): x for column, x in self._cells(new, row, layout).items()}
         return self._sheet.saved_with(values)
+
+    def _cells(self, new: NewExample | None, row: int, layout: Layout) -> Mapping[int, object]:
+        """What changes in a row, by column from 0."""
+        if new and not new.line:
+            return dict(enumerate(new_cells(new, self._file, layout)))
+        own = new.line if new and new.line else row
+        cells = self._sheet.values(own, layout.width)
+        if own == row:
+            return own_cells(cells, new, layout)
+        if self._sheet.merges or any(str(value).startswith("=") for value in cells):
+            cause = "rows that have formulas or merged cells cannot be moved."
+            raise WsdmetaError(cause, "Sort them in your spreadsheet.", self._file.path)
+        return dict(enumerate(cells)) | own_cells(cells, new, layout)
 
 
 def _load_sheet(path: str, title: str) -> EditedSheet:

@@ -10,10 +10,10 @@ from wsdmeta.errors import WsdmetaError
 from wsdmeta.formats.corpus import Corpus, CorpusReader, FileOrFrame
 from wsdmeta.formats.streams.opening import binary_output
 from wsdmeta.lexicography.groups import Grouping
-from wsdmeta.lexicography.report.html_report import HtmlReport
+from wsdmeta.lexicography.page.report import HtmlReport
 from wsdmeta.lexicography.statistics.checked_lines import CheckedLines, read_draws
 from wsdmeta.lexicography.statistics.results import Statistics
-from wsdmeta.lexicography.statistics.tally import Tally
+from wsdmeta.lexicography.statistics.tally import RunningWords, Tally
 from wsdmeta.lexicon.example_files import read_examples
 from wsdmeta.matching.finder import word_key
 from wsdmeta.tagging.loop import CorpusLoop
@@ -35,20 +35,17 @@ class Request:
 def count_senses(tagger: Tagger, loop: CorpusLoop, request: Request) -> Statistics:
     """Whatever can be refused is refused before the corpus is tagged."""
     corpus = loop.corpus
-    audit = None
-    if request.audit is not None:
-        how = replace(corpus.how.for_examples(), sheets=())
-        audit = CorpusReader(Corpus(request.audit).inputs, how)
+    audit = None if request.audit is None else audit_files(request.audit, corpus)
     protected = corpus.protected(audit.files if audit else (), force=request.force)
     for path in filter(None, (request.output, request.html)):
         protected.check(path)
-    encode = _encoder_for(request.output) if request.output else None
-    page = HtmlReport(request.html, corpus, tagger.lexicon.snapshot()) if request.html else None
-    checked = _read_audit(audit, tagger, request.words) if audit else None
+    encode = encoder_for(request.output) if request.output else None
+    page = HtmlReport(corpus, tagger.lexicon.snapshot(), request.html) if request.html else None
+    checked = read_audit(audit, tagger, request.words) if audit else None
     if request.words:
         tagger = _for_only(request.words, tagger)
     grouping = Grouping(request.by, corpus) if request.by else None
-    tally = Tally(tagger.lexicon.snapshot(), corpus.files, grouping, checked)
+    tally = Tally(tagger.lexicon.snapshot(), corpus.files, RunningWords(grouping), checked)
     for passage in loop.with_senses(tagger):
         tally.add(passage)
         if page:
@@ -69,14 +66,18 @@ def _for_only(words: Sequence[str], tagger: Tagger) -> Tagger:
     return tagger.restricted(words)
 
 
-def _read_audit(files: CorpusReader, tagger: Tagger, words: Sequence[str]) -> CheckedLines:
+def audit_files(audit: FileOrFrame, corpus: CorpusReader) -> CorpusReader:
+    return CorpusReader(Corpus(audit).inputs, replace(corpus.how.for_examples(), sheets=()))
+
+
+def read_audit(files: CorpusReader, tagger: Tagger, words: Sequence[str]) -> CheckedLines:
     lines = tagger.lexicon.resolve(read_examples(files))
     if wanted := set(map(word_key, words)):
         lines = [line for line in lines if word_key(line.word) in wanted]
     return CheckedLines(files.name, lines, tagger.lexicon.snapshot(), read_draws(files))
 
 
-def _encoder_for(output: Path) -> Callable[[Statistics], bytes]:
+def encoder_for(output: Path) -> Callable[[Statistics], bytes]:
     if output.suffix.lower() == ".json":
         return lambda statistics: json.dumps(asdict(statistics), indent=2).encode() + b"\n"
     if output.suffix.lower() == ".xlsx":

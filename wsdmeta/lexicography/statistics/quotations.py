@@ -41,7 +41,8 @@ class Candidates:
     def add(self, quotation: Quotation, sureness: float) -> None:
         """`sureness` says how sure the model is of its sense, from 0 to 1."""
         sentence = quotation.sentence
-        if sureness < LEAST_SURENESS or not _is_quotable(sentence):
+        is_outdone = len(self._best) == CANDIDATES and sureness <= self._best[-1][0]
+        if sureness < LEAST_SURENESS or is_outdone or not _is_quotable(sentence):
             return
         if any(sentence == other.sentence for _, other in self._best):
             return

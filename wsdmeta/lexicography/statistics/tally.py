@@ -16,12 +16,44 @@ from wsdmeta.lexicography.statistics.results import Statistics, Subcorpus
 from wsdmeta.lexicography.statistics.shares import Division, WordShares
 from wsdmeta.lexicography.statistics.word_tally import Origin, WordTally
 from wsdmeta.lexicon.taught_words import TaughtWords
-from wsdmeta.lexicon.word import TaughtWord
 from wsdmeta.matching.excerpts import sentences_around
 from wsdmeta.prediction import Prediction
 from wsdmeta.tagging.passages import Passage
 
 MOST_GROUPS = 100_000
+
+
+class RunningWords:
+    """What is counted of a corpus whatever its senses are.
+
+    Attributes:
+        values: a number for each value of the grouping.
+    """
+
+    def __init__(self, grouping: Grouping | None) -> None:
+        self.grouping = grouping
+        self.failed = 0
+        self.is_concordance = False
+        self.frequencies: Counter[str] = Counter()
+        self.by_value: Counter[str] = Counter()
+        self.values: dict[str, int] = {}
+
+    def value_of(self, passage: Passage[object]) -> str:
+        return self.grouping.value_of(passage) if self.grouping else BLANK
+
+    def add(self, passage: Passage[object]) -> None:
+        if passage.row.error:
+            self.failed += 1
+            return
+        self.is_concordance |= find_kwic(list(passage.columns)) is not None
+        value = self.value_of(passage)
+        self.values.setdefault(value, len(self.values))
+        if len(self.values) > MOST_GROUPS:
+            cause = f"--by makes more than the limit of {MOST_GROUPS:,} groups."
+            raise WsdmetaError(cause, "Count by a column that has fewer values.")
+        words = words_in(passage.text)
+        self.frequencies.update(words)
+        self.by_value[value] += len(words)
 
 
 class Tally:
@@ -31,59 +63,48 @@ class Tally:
         self,
         taught: TaughtWords,
         files: Sequence[str],
-        grouping: Grouping | None,
-        audit: CheckedLines | None,
+        running: RunningWords,
+        audit: CheckedLines | None = None,
     ) -> None:
         self._taught = taught
         self._years = Years(files)
-        self._grouping = grouping
+        self._running = running
+        self._grouping = running.grouping
         self._audit = audit
         self._rows = 0
-        self._failed = 0
-        self._is_concordance = False
-        self._frequencies: Counter[str] = Counter()
-        self._value_words: Counter[str] = Counter()
         self._value_uses: Counter[str] = Counter()
-        self._values: dict[str, int] = {}
         self._documents: dict[str, int] = {}
         self._files: dict[str, int] = {}
         self._words: dict[str, WordTally] = {}
 
     def add(self, passage: Passage[Prediction]) -> None:
-        self._rows += 1
-        if passage.row.error:
-            self._failed += 1
-            return
-        self._is_concordance |= find_kwic(list(passage.columns)) is not None
-        value = self._grouping.value_of(passage) if self._grouping else BLANK
-        self._values.setdefault(value, len(self._values))
-        if len(self._values) > MOST_GROUPS:
-            cause = f"--by makes more than the limit of {MOST_GROUPS:,} groups."
-            raise WsdmetaError(cause, "Count by a column that has fewer values.")
-        words = words_in(passage.text)
-        self._frequencies.update(words)
-        self._value_words[value] += len(words)
-        self._value_uses[value] += len(passage.uses)
-        if passage.uses:
-            self._add_uses(passage, self._origin(passage, value))
+        self._running.add(passage)
+        self.add_uses(passage)
+
+    def add_uses(self, passage: Passage[Prediction]) -> None:
+        """Count a passage whose running words have been counted."""
+        if passage.uses and not passage.row.error:
+            self._rows += 1
+            value = self._running.value_of(passage)
+            self._value_uses[value] += len(passage.uses)
+            self._count(passage, self._origin(passage, value))
 
     def _origin(self, passage: Passage[Prediction], value: str) -> Origin:
         file = passage.cite().file
         document = document_of(passage)
         return Origin(
-            value=self._values[value],
+            value=self._running.values[value],
             document=self._documents.setdefault(document, self._rows) if document else self._rows,
             file=self._files.setdefault(file, len(self._files)),
             year=self._years.of(passage.cells, file),
         )
 
-    def _add_uses(self, passage: Passage[Prediction], origin: Origin) -> None:
+    def _count(self, passage: Passage[Prediction], origin: Origin) -> None:
         spans = [use.span for use in passage.uses]
         sentences = sentences_around(passage.text, spans, self._taught.language)
         for use, sentence in zip(passage.uses, sentences, strict=True):
             if use.word not in self._words:
-                word = self._taught[use.word] if use.word in self._taught else TaughtWord(use.word)
-                self._words[use.word] = WordTally(word)
+                self._words[use.word] = WordTally(self._taught.or_untaught(use.word))
             line = self._audit.find(use.word, passage.text, use.span) if self._audit else None
             self._words[use.word].add(passage, use, sentence, origin, line)
 
@@ -97,11 +118,13 @@ class Tally:
         figures = [WordShares(tally, division) for tally in tallies]
         shares = [share for word in figures for share in word.shares()]
         comparisons = [test for word in figures for test in word.comparisons()]
-        collocates = [found for tally in tallies for found in tally.collocates(self._frequencies)]
+        collocates = [
+            found for tally in tallies for found in tally.collocates(self._running.frequencies)
+        ]
         return Statistics(
-            words=self._value_words.total(),
+            words=self._running.by_value.total(),
             uses=self._value_uses.total(),
-            failed=self._failed,
+            failed=self._running.failed,
             by=self._grouping.by if self._grouping else None,
             groups=subcorpora if self._grouping else [],
             shares=shares,
@@ -113,17 +136,21 @@ class Tally:
         )
 
     def _divide(self) -> tuple[list[Subcorpus], Division]:
-        group_of = self._grouping.groups(self._values) if self._grouping else {BLANK: Group(BLANK)}
+        group_of = (
+            self._grouping.groups(self._running.values) if self._grouping else {BLANK: Group(BLANK)}
+        )
         words: Counter[Group] = Counter()
         uses: Counter[Group] = Counter()
         for value, group in group_of.items():
-            words[group] += self._value_words[value]
+            words[group] += self._running.by_value[value]
             uses[group] += self._value_uses[value]
         numbers = {group: number for number, group in enumerate(words)}
         division = Division(
             names=[group.name for group in words] if self._grouping else [None],
-            words=None if self._is_concordance else list(words.values()),
-            group_of=np.array([numbers[group_of[value]] for value in self._values], np.int64),
+            words=None if self._running.is_concordance else list(words.values()),
+            group_of=np.array(
+                [numbers[group_of[value]] for value in self._running.values], np.int64
+            ),
             files=list(self._files),
             audit=self._audit.path if self._audit else "",
         )
