@@ -114,7 +114,7 @@ def first_lines(speeches: Path, folder: Path) -> str:
     """Each word is typed while the one before is still being encoded."""
     with server(speeches, "-e", folder / "new.csv") as (address, _), tab(address) as page:
         times = [page.evaluate(TIME_UNTIL, [{"value": word}, ".line"]) for word in WORDS]
-    return f"first lines of {len(WORDS)} words: median {median(times):.0f} ms, at most {max(times):.0f}"
+    return f"first lines: median {median(times):.0f} ms, at most {max(times):.0f}"
 
 
 def labelling(speeches: Path, folder: Path, word: str, size: int, context: int) -> str:
@@ -131,7 +131,7 @@ def labelling(speeches: Path, folder: Path, word: str, size: int, context: int) 
         return (
             f"{size:,} lines, {LABELS} labels: a label takes {median(times):.0f} ms, at most "
             f"{max(times):.0f}; a frame of scrolling {median(frames):.0f} ms, and 95% under "
-            f"{frames[len(frames) * 19 // 20]:.0f}; {megabytes(process, 'VmHWM'):.0f} MB at the peak"
+            f"{frames[len(frames) * 19 // 20]:.0f}; {megabytes(process, 'VmHWM'):.0f} MB at most"
         )
 
 
@@ -196,7 +196,7 @@ def main() -> None:
     parser.add_argument("speeches", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--minutes", type=float, default=5, help="of load on the API")
-    parser.add_argument("--texts", type=int, default=1, help="in each request to the API")
+    parser.add_argument("--texts", type=int, default=32, help="in each request to the API")
     given = parser.parse_args()
     for name in given.only:
         with tempfile.TemporaryDirectory() as scratch:

@@ -48,7 +48,7 @@ def test_after_any_changes_the_file_gives_the_pages_answers(start, speeches, tmp
             case 0 if len(senses) > 2:
                 client.change("delete", sense=sense)
             case 1:
-                definition = "" if name == "a.txt" else draw.choice(["", 'a "thing", or so'])
+                definition = "" if name == "a.txt" else draw.choice(["", f'a "thing", or {number}'])
                 client.change("describe", sense=sense, name=f"=é {number}", definition=definition)
             case 2 if len(senses) > 2:
                 client.change("describe", sense=sense, name=draw.choice(senses))

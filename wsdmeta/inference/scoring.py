@@ -94,7 +94,7 @@ class Queries:
 
     Attributes:
         vectors: (uses, width).
-        kept: what else others know of these uses, whatever the examples.
+        kept: what else is known of these uses, whatever the examples.
     """
 
     def __init__(self, uses: Sequence[Example], vectors: Vectors) -> None:
@@ -114,8 +114,17 @@ class Queries:
     def cosines(self, keys: Sequence[int], examples: Floats, scoring: Scoring) -> Floats:
         """To the examples' unit vectors, each of which has a key: (uses, examples)."""
         if new := [index for index, key in enumerate(keys) if key not in self._cosines]:
+            if (scoring.topic_width, scoring.topic_weight) not in self.kept:
+                self.kept[scoring.topic_width, scoring.topic_weight] = _scales(
+                    self.vectors, scoring
+                )
+            scales = self.kept[scoring.topic_width, scoring.topic_weight]
+            parts = _parts(examples[new], scoring), _parts(self.vectors, scoring), scales
             # Not a matrix product, since the sums of BLAS vary with its threads.
-            cosines = np.einsum("ij,nj->in", examples[new], unit_vectors(self.vectors, scoring))
+            target, topic = (
+                np.einsum("ij,nj->in", x, y) * z for x, y, z in zip(*parts, strict=True)
+            )
+            cosines = target + topic
             self._cosines.update(zip((keys[index] for index in new), cosines, strict=True))
         return np.array([self._cosines[key] for key in keys]).T
 
@@ -351,9 +360,21 @@ def rank(logits: Vectors | Floats) -> Ranking:
 
 def unit_vectors(vectors: Vectors, scoring: Scoring) -> Floats:
     """Scale to a length of 1, of which the target's part and the topic's get their set shares."""
-    split = vectors.shape[-1] - scoring.topic_width
-    target, topic = (normalised(part.astype(np.float64)) for part in np.split(vectors, [split], -1))
-    return normalised(np.concatenate([target, scoring.topic_weight * topic], -1))
+    pairs = zip(_parts(vectors, scoring), _scales(vectors, scoring), strict=True)
+    return np.concatenate([part * scale[..., None] for part, scale in pairs], -1)
+
+
+def _parts(vectors: Vectors | Floats, scoring: Scoring) -> list[Floats]:
+    """The target's, and the topic's."""
+    return np.split(vectors.astype(np.float64), [vectors.shape[-1] - scoring.topic_width], -1)
+
+
+def _scales(vectors: Vectors, scoring: Scoring) -> list[Floats]:
+    """What `unit_vectors` multiplies each part by."""
+    target, topic = (np.sqrt(np.square(part).sum(-1)) for part in _parts(vectors, scoring))
+    scales = 1 / np.maximum(target, TINY), scoring.topic_weight / np.maximum(topic, TINY)
+    length = np.maximum(np.hypot(target * scales[0], topic * scales[1]), TINY)
+    return [scale / length for scale in scales]
 
 
 def normalised(vectors: Floats) -> Floats:

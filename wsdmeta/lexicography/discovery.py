@@ -22,7 +22,7 @@ from wsdmeta.lexicon.sources import Target, predict_each
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import TaughtWord
 from wsdmeta.matching.excerpts import whole_words
-from wsdmeta.matching.finder import word_key
+from wsdmeta.matching.finder import Finder, word_key
 from wsdmeta.progress import Report
 from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tokens import Token
@@ -134,10 +134,14 @@ class SomeWords(TaughtWords):
             every, words.model, words.language, words.thresholds, words.match_case, words.rival
         )
         self._wanted = set(named)
+        spellings = (x for key in named for x in self.spellings(every[key]))
+        self._skimmer = Finder(spellings, self.lemmas, skim=True)
 
     def find(
         self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()
     ) -> list[Target]:
+        if "\n" not in text and not self._skimmer.may_occur_in(text):  # no hyphen can hide one
+            return []
         return [x for x in super().find(text, tokens, taken) if word_key(x.word) in self._wanted]
 
     def at(self, word: str, text: str, span: Span, pos: str = "") -> Target | None:

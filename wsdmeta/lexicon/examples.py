@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from wsdmeta.errors import WsdmetaError, quoted, warn
 from wsdmeta.example import Example, Span
@@ -51,12 +52,17 @@ class TaughtExample:
 
     @property
     def context(self) -> Context:
-        return Context.of(self.example.text, self.span)
+        return context_of(self.example)
 
     @property
     def definition(self) -> str | None:
         """Its text without the word that `Example.of_definition` puts first."""
         return self.example.text[self.span[1] + len(": ") :] if self.is_definition else None
+
+
+@lru_cache(maxsize=4096)  # since a word is taught anew with each label
+def context_of(example: Example) -> Context:
+    return Context.of(example.text, example.span or (0, 0))
 
 
 def distinct_lines(

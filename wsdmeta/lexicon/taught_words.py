@@ -19,7 +19,7 @@ from wsdmeta.lexicon.sources import SenseSource, Target
 from wsdmeta.lexicon.spelled_out import LongForms, in_own_text
 from wsdmeta.lexicon.word import TaughtWord, learn_words
 from wsdmeta.matching.capitals import is_among_capitals
-from wsdmeta.matching.finder import Finder, Occurrence, word_key
+from wsdmeta.matching.finder import Finder, Occurrence, Spelling, word_key
 from wsdmeta.matching.inflections import lemmatizer
 from wsdmeta.matching.matcher import contradicts, outermost, spellings_of, spells, with_allowed_tags
 from wsdmeta.matching.rules import MatchRules
@@ -108,10 +108,10 @@ class TaughtWords(SenseSource):
 
     @cached_property
     def _finder(self) -> Finder:
-        spellings = []
-        for word in self:
-            spellings += spellings_of(word.name, self.rules_of(word), self.language, word.all_forms)
-        return Finder(spellings, self.lemmas)
+        return Finder((x for word in self for x in self.spellings(word)), self.lemmas)
+
+    def spellings(self, word: TaughtWord) -> list[Spelling]:
+        return spellings_of(word.name, self.rules_of(word), self.language, word.all_forms)
 
     def find(
         self, text: str, tokens: Sequence[Token] | None = None, taken: Set[int] = frozenset()

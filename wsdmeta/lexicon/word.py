@@ -67,7 +67,10 @@ class TaughtWord:
 
     def label_at(self, text: str, span: Span) -> str | None:
         """The sense of this very use, if it is an example, and not one of two senses."""
-        senses = set(self._labels.get(Context.of(text, span)))
+        return self.label_in(Context.of(text, span)) if self.examples else None
+
+    def label_in(self, context: Context) -> str | None:
+        senses = set(self._labels.get(context))
         return senses.pop() if len(senses) == 1 else None
 
     @property

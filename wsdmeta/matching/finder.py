@@ -120,7 +120,7 @@ class Finder:
         return sorted(_longest_of_each_word(found), key=lambda use: (use.span, use.word))
 
     def _as_written(self, text: str) -> Iterator[Occurrence]:
-        if not self._has_stem(text):
+        if not self.may_occur_in(text):
             return
         # Few chunks hold a word that is wanted, and remembering which is quicker than tokenising.
         has_start = list(map(self._has_start, text.split()))
@@ -153,9 +153,10 @@ class Finder:
         return whole | set(self._as_written(mended))
 
     def _holds_a_start(self, chunk: str) -> bool:
-        return self._has_stem(chunk) and any(map(self._starting, TOKEN.findall(chunk)))
+        return self.may_occur_in(chunk) and any(map(self._starting, TOKEN.findall(chunk)))
 
-    def _has_stem(self, text: str) -> bool:
+    def may_occur_in(self, text: str) -> bool:
+        """False if skimming shows that none of the words does."""
         if self._stems is None:
             return True
         folded = fold(text)

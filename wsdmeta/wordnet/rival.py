@@ -149,6 +149,7 @@ class DictionaryRival:
         self.meanings = lru_cache(RECENT_WORDS)(self._meanings)
         self.lemmas = lru_cache(8 * RECENT_WORDS)(self._lemmas)
         self._phrases = lru_cache(RECENT_WORDS)(lambda lemma: Phrases(lemma, self._dictionary))
+        self.phrase_in_example = lru_cache(4 * RECENT_WORDS)(self.phrase_around)
         self.phrase = lru_cache(RECENT_WORDS)(self._encode_phrase)
 
     @cached_property
@@ -275,7 +276,7 @@ class WordRival:
 
     @cached_property
     def _phrases(self) -> list[tuple[str, str] | None]:
-        return list(map(self._rival.phrase_around, self._examples))
+        return list(map(self._rival.phrase_in_example, self._examples))
 
     @cached_property
     def _is_acronym(self) -> bool:

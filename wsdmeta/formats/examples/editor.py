@@ -84,6 +84,10 @@ class ExamplesFile:
     encoding: str = "utf-8"
 
 
+class UnmovableRows(WsdmetaError):
+    """The rows of a file cannot be put in another order."""
+
+
 Placed = Mapping[int, NewExample | None]
 """What is to stand on some of a file's own lines. None removes the example that is there."""
 

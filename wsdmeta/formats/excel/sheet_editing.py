@@ -12,6 +12,7 @@ from wsdmeta.formats.examples.editor import (
     ExamplesFile,
     NewExample,
     Placed,
+    UnmovableRows,
     new_cells,
     own_cells,
     with_definitions,
@@ -160,7 +161,7 @@ class WorkbookEditor:
             return own_cells(cells, new, layout)
         if self._sheet.merges or any(str(value).startswith("=") for value in cells):
             cause = "rows that have formulas or merged cells cannot be moved."
-            raise WsdmetaError(cause, "Sort them in your spreadsheet.", self._file.path)
+            raise UnmovableRows(cause, "Sort them in your spreadsheet.", self._file.path)
         return dict(enumerate(cells)) | own_cells(cells, new, layout)
 
 

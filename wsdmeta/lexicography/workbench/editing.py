@@ -9,6 +9,7 @@ from wsdmeta.formats.examples.notation import find_brackets, without_brackets
 from wsdmeta.lexicography.workbench.labels import Entry, Labels, not_editable, sense_name
 from wsdmeta.lexicography.workbench.texts import Texts
 from wsdmeta.lexicography.workbench.uses import Use, WordUses
+from wsdmeta.lexicon.examples import context_of
 from wsdmeta.matching.contexts import Context, KnownUses
 from wsdmeta.matching.finder import word_key
 from wsdmeta.prediction import NO_SENSE
@@ -43,13 +44,13 @@ class WordEditor:
         known = KnownUses[Entry]()
         for entry in self._entries():
             if entry.use:
-                known.add(_context(entry.use), entry)
+                known.add(context_of(entry.use), entry)
         changed: Changes = {}
         added: dict[Context, Entry] = {}
         definitions = []
         for line, typed in senses.items():
             use = self.uses.use(line)
-            context = _context(use.target.use)
+            context = use.context
             self._require_editable(use, context)
             sense = None if typed is None else sense_name(typed)
             earlier = known.get(context)
@@ -132,10 +133,6 @@ class WordEditor:
         for taught in self.labels.fixed_examples(self._word):
             if taught.sense == sense or taught.example == example:
                 raise not_editable(taught)
-
-
-def _context(use: Example) -> Context:
-    return Context.of(use.text, use.span or (0, 0))
 
 
 def _unmarked(marked: str) -> Example:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
 from wsdmeta.errors import ConflictError, WsdmetaError, quoted, without_warnings
 from wsdmeta.example import Example
-from wsdmeta.formats.examples.editor import NewExample
+from wsdmeta.formats.examples.editor import NewExample, UnmovableRows
 from wsdmeta.formats.examples.saving import DEFINED, EditedExamples
 from wsdmeta.formats.options import Reading
 from wsdmeta.inference.model import Vectors
@@ -185,15 +186,11 @@ class Labels:
     def senses(self, word: str) -> list[str]:
         """In the file's order. Where its rows cannot move, they stay in the order of teaching."""
         senses = self._lexicon.snapshot().or_untaught(word).senses
-        if self._moves_freely:
+        if not self.file.keeps_rows:
             return senses
         order = self._orders.get(word_key(word), [])
         self._orders[word_key(word)] = order = list(dict.fromkeys([*order, *senses]))
         return [sense for sense in order if sense in senses]
-
-    @property
-    def _moves_freely(self) -> bool:
-        return not self.file.keeps_rows and self.file.path.suffix.lower() != ".xlsx"
 
     def fixed_examples(self, word: str) -> list[TaughtExample]:
         return [taught for taught in self._fixed if word_key(taught.word) == word_key(word)]
@@ -209,23 +206,27 @@ class Labels:
         """Replace, remove or add some of a word's entries. Its senses keep their order."""
         renamed = renamed or {}
         entries = [*filter(None, (changed.get(entry, entry) for entry in self.entries)), *added]
-        if self._moves_freely:
-            order = self.senses(word)
-            kept = [x for x in order if renamed.get(x) not in order]  # a merged one gives way
-            entries = _in_order(entries, word, [renamed.get(sense, sense) for sense in kept])
-        elif self.file.keeps_rows:
-            entries.sort(key=lambda entry: (entry.line is None, entry.line))
         audited = self._audited(word) if renamed else []
         before = {entry.line or 0: entry.sense for entry in audited if entry.sense in renamed}
         after = {line: renamed[sense] for line, sense in before.items()}
-        self._take(_Step(description, tuple(entries), before, after))
+        if self.file.keeps_rows:
+            entries.sort(key=lambda entry: (entry.line is None, entry.line))
+        step = _Step(description, tuple(entries), before, after)
+        senses = self.senses(word)
+        kept = [x for x in senses if renamed.get(x) not in senses]  # a merged one gives way
+        order = [renamed.get(sense, sense) for sense in kept]
+        if not self.file.keeps_rows:
+            with suppress(UnmovableRows):
+                return self._take(replace(step, entries=tuple(_in_order(entries, word, order))))
+        self._take(step)
+        self._orders[word_key(word)] = order
+        return None
 
     def reorder(self, word: str, order: Sequence[str]) -> None:
         if self.file.keeps_rows:
             cause = "the order of senses is that of their rows, and this file is your corpus too."
             raise WsdmetaError(cause, "Keep your examples in a file of their own.", self.file.path)
         self._take(_Step("reorder the senses", tuple(_in_order(self.entries, word, order))))
-        self._orders.pop(word_key(word), None)
 
     def _take(self, step: _Step) -> None:
         if step.entries != self.entries:
@@ -237,7 +238,6 @@ class Labels:
         if self.to_undo:
             self._apply(self._done[-2].entries, self._done[-1].audit_before)
             self._undone.append(self._done.pop())
-            self._orders = self._orders if self.file.keeps_rows else {}
 
     def redo(self) -> None:
         if self._undone:

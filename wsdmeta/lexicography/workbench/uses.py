@@ -1,7 +1,9 @@
 """One word's uses in a corpus, with their vectors, so that a new label needs nothing encoded."""
 
+import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import count, groupby
 from random import Random
@@ -12,7 +14,7 @@ import numpy as np
 from wsdmeta.acronyms.definitions import bare
 from wsdmeta.errors import WsdmetaError, quoted
 from wsdmeta.example import Example
-from wsdmeta.inference.model import BATCH_USES, Vectors
+from wsdmeta.inference.model import Vectors
 from wsdmeta.inference.scoring import Queries, Verdicts
 from wsdmeta.lexicography.discovery import SomeWords
 from wsdmeta.lexicography.groups import Grouping
@@ -31,6 +33,8 @@ from wsdmeta.tagging.targets import find_uses
 
 MOST_USES = 100_000
 FIRST_LINES = 48  # which are on the screen, and so are encoded first
+BLOCK_LINES = 256  # few enough that another word does not wait long behind them
+STEP_SECONDS = 0.02
 SEARCHES = count(1)
 
 
@@ -40,6 +44,7 @@ class Use:
 
     passage: int
     target: Target
+    context: Context
     is_alone: bool
 
     @property
@@ -59,7 +64,7 @@ class Block:
 
 
 class WordUses:
-    """A line is an index of `uses`. One thread finds and encodes, while another may read.
+    """A line is an index of `uses`. Threads may find, encode and read at once.
 
     Attributes:
         search: differs between any two of these, whose lines may differ too.
@@ -82,6 +87,7 @@ class WordUses:
         self._row_labels: dict[int, str] = {}
         self._places: dict[int, tuple[Block, int]] = {}
         self._to_encode: list[list[int]] = []
+        self._search = self._find()
 
     @property
     def encoded(self) -> int:
@@ -91,22 +97,33 @@ class WordUses:
     def is_encoded(self) -> bool:
         return self.is_found and self.encoded == len(self.uses)
 
-    def find(self) -> None:
+    def find_more(self) -> None:
+        """Search a little further, so that the caller can turn to another word in between."""
+        deadline = time.monotonic() + STEP_SECONDS
+        for _ in self._search:
+            if time.monotonic() > deadline:
+                return
+
+    def _find(self) -> Iterator[None]:
         word = self._finder[self.name]
         corpus = self._texts.corpus
         shorts = {bare(spelling) for spelling in (word.name, *word.rules.aliases)}
-        rows = (passage.row for passage in self._texts.passages)
+        rows = (copy(x.row) for x in self._texts.passages)  # since they are given definitions
         defined = FileDefinitions(shorts, self._finder.language).added_to(rows, corpus)
         for index, row in enumerate(defined):
             targets = find_uses(row, corpus.how, self._finder).uses
             for target in targets:
-                if target.label and target.label == word.label_at(target.text, target.span):
+                context = Context.of(target.text, target.span)
+                if target.label and target.label == word.label_in(context):
                     target = replace(target, label=None)
-                self._add(Use(index, target, is_alone=len(targets) == 1))
+                self._add(Use(index, target, context, is_alone=len(targets) == 1))
+            yield
         # In this order, those that have been encoded so far are an even sample.
         first, rest = list(range(len(self.uses))[:FIRST_LINES]), range(FIRST_LINES, len(self.uses))
         shuffled = Random(0).sample(rest, len(rest))
-        later = (shuffled[start : start + BATCH_USES] for start in range(0, len(rest), BATCH_USES))
+        later = (
+            shuffled[start : start + BLOCK_LINES] for start in range(0, len(rest), BLOCK_LINES)
+        )
         self._to_encode = [first, *later]
         self.is_found = True
 
@@ -117,7 +134,7 @@ class WordUses:
             raise WsdmetaError(cause, "Open a sample, as `wsdmeta concordance --sample` makes.")
         target = use.target
         self.uses.append(use)
-        self._by_core[Context.of(target.text, target.span).core].append(line)
+        self._by_core[use.context.core].append(line)
         self._by_form[target.use.target].append(line)
         if target.spelled_out:
             self._spelled_out.append(line)
@@ -159,10 +176,8 @@ class WordUses:
 
     def labels(self, word: TaughtWord) -> dict[int, str]:
         """The sense of each line that the user has labelled."""
-        targets = {
-            x: self.uses[x].target for core in word.cores for x in self._by_core.get(core, ())
-        }
-        labels = {line: word.label_at(x.text, x.span) for line, x in targets.items()}
+        lines = (line for core in word.cores for line in self._by_core.get(core, ()))
+        labels = {line: word.label_in(self.uses[line].context) for line in lines}
         return {line: label for line, label in labels.items() if label} | self._row_labels
 
     def answers(self, words: TaughtWords) -> Answers:

@@ -42,7 +42,7 @@ def audit_beside(examples: Path) -> Path:
 
 
 class Workbench:
-    """What `serve` shows. A thread of its own finds and encodes uses, until it is closed."""
+    """What `serve` shows. Its own threads find and encode uses, until it is closed."""
 
     def __init__(
         self,
@@ -71,57 +71,65 @@ class Workbench:
         self._audit: tuple[object, Audit] | None = None
         self._is_closed = False
         self._lock = Condition()
-        self._worker = Thread(target=self._work, daemon=True)
-        self._worker.start()
+        jobs = (self._needs_search, self._search), (self._needs_vectors, self._encode)
+        self._workers = [Thread(target=self._work, args=job, daemon=True) for job in jobs]
+        for worker in self._workers:
+            worker.start()
 
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-            self._lock.notify()
-        self._worker.join()
+            self._lock.notify_all()
+        for worker in self._workers:
+            worker.join()
 
-    def _work(self) -> None:
-        """Do the next step for the word that was last asked for, and so on."""
+    def _work(self, needs: Callable[[WordUses], bool], step: Callable[[WordUses], None]) -> None:
+        """Take steps for the word that was last asked for. One that was left costs nothing."""
+
+        def waiting() -> list[WordUses]:
+            last = list(self._open.values())[-1:]
+            return [uses for uses in last if not uses.failure and needs(uses)]
+
         while True:
             with self._lock:
-                while not self._is_closed and not (waiting := self._unfinished()):
-                    self._lock.wait()
+                self._lock.notify_all()  # the last step may have made work for the other thread
+                self._lock.wait_for(lambda: self._is_closed or waiting())
                 if self._is_closed:
                     return
-            uses = waiting[-1]
+                (uses,) = waiting()
             try:
                 with gathering_warnings([]):  # reading the corpus has told of its rows
-                    self._step(uses)
+                    step(uses)
             except WsdmetaError as error:
                 uses.failure = error
             except Exception as error:  # or the page would wait for ever
                 uses.failure = WsdmetaError(f"the search failed: {error!r}.", "Start again.")
 
-    def _unfinished(self) -> list[WordUses]:
-        words = self._lexicon.snapshot()
-        return [
-            uses
-            for uses in self._open.values()
-            if not uses.failure
-            and (not uses.is_encoded or uses.rules != finding_rules(uses.name, words))
-        ]
+    def _needs_search(self, uses: WordUses) -> bool:
+        rules = finding_rules(uses.name, self._lexicon.snapshot())
+        return not uses.is_found or uses.rules != rules
 
-    def _step(self, uses: WordUses) -> None:
-        words = self._lexicon.snapshot()
+    def _search(self, uses: WordUses) -> None:
+        """If what has been taught since changes which are uses, the word starts afresh."""
         if not uses.is_found:
-            uses.find()
-        elif uses.rules != finding_rules(uses.name, words):
-            again = WordUses(uses.name, self._corpus(), words)
-            again.find()
-            places = ([(x.passage, x.target.span) for x in own.uses] for own in (uses, again))
-            with self._lock:
-                uses.rules = again.rules
-                if next(places) != next(places) and word_key(uses.name) in self._open:
-                    self._open[word_key(uses.name)] = again
-        else:
-            block = uses.encode_more()
-            with self._lock:
-                uses.add_block(block)
+            uses.find_more()
+            return
+        again = WordUses(uses.name, self._corpus(), self._lexicon.snapshot())
+        while not again.is_found:
+            again.find_more()
+        before, now = ([(x.passage, x.target.span) for x in own.uses] for own in (uses, again))
+        with self._lock:
+            uses.rules = again.rules
+            if before != now and word_key(uses.name) in self._open:
+                self._open[word_key(uses.name)] = again
+
+    def _needs_vectors(self, uses: WordUses) -> bool:
+        return uses.is_found and not uses.is_encoded
+
+    def _encode(self, uses: WordUses) -> None:
+        block = uses.encode_more()
+        with self._lock:
+            uses.add_block(block)
 
     def _corpus(self) -> Texts:
         if not self._texts:
@@ -142,7 +150,7 @@ class Workbench:
         ):
             del self._open[next(iter(self._open))]
         self._open[word_key(name)] = uses
-        self._lock.notify()
+        self._lock.notify_all()
         if uses.failure:
             raise uses.failure.at("")
         if search not in (None, uses.search):
@@ -213,7 +221,7 @@ class Workbench:
                 raise ConflictError(cause, "You now see its changes. Repeat yours if you wish.")
             yield self._labels
             self._version += 1
-            self._lock.notify()
+            self._lock.notify_all()
 
     @contextmanager
     def editing(self, word: str, search: int, version: int) -> Iterator[WordEditor]:

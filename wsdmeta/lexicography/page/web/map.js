@@ -21,11 +21,12 @@ export function map() {
   let lasso = [];
   let mapped = { word: state.word, encoded: 0 };
   let frame = 0;
+  let [width, height] = [0, 0]; // asking the canvas for these at each dot would be slow
 
   /** @param {Dot} dot */
   const placeOf = ({ x, y }) => [
-    MARGIN + x * (canvas.clientWidth - 2 * MARGIN),
-    MARGIN + y * (canvas.clientHeight - 2 * MARGIN),
+    MARGIN + x * (width - 2 * MARGIN),
+    MARGIN + y * (height - 2 * MARGIN),
   ];
   const listedDots = () => {
     const listed = new Set(state.word.order);
@@ -102,7 +103,10 @@ export function map() {
     redraw();
   });
   watch(["answers", "listing", "selection"], redraw);
-  new ResizeObserver(redraw).observe(canvas);
+  new ResizeObserver(() => {
+    [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    redraw();
+  }).observe(canvas);
   return make("section", { id: "map", "aria-label": "Map" }, canvas, caption);
 }
 
