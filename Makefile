@@ -7,17 +7,26 @@ WITH_DATA := $(if $(DATA),--data $(DATA))
 TRAINING_CORPORA := semcor-noad semcor wordnet gloss-corpus wiktionary twsi wikipedia-leads craft \
 	openstax-economics
 
-.PHONY: run test quick model graph calibration wordnet accuracy docs
+.PHONY: run serve test page quick model graph calibration wordnet accuracy docs
 
 run: .venv/base.installed
 	$(BIN)/wsdmeta disambiguate "We moored the boat by the muddy bank." --examples corpora/samples/bank.txt
 
-test: .venv/dev.installed
+# Opens the workbench on the tutorial's texts, in which "charge" is the word to try.
+serve: .venv/base.installed
+	mkdir -p runs
+	$(BIN)/wsdmeta serve corpora/samples/tutorial/texts --examples runs/senses.csv
+
+test: .venv/dev.installed $(if $(shell command -v npm)$(WSDMETA_TEST_PAGE),page)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+
+# Lints and type-checks the workbench's page. Only this needs Node.
+page: node_modules/.package-lock.json
+	npm run --silent check
 
 # The tests that are not marked slow.
 quick: .venv/dev.installed
@@ -59,6 +68,9 @@ docs: .venv/dev.installed
 	$(BIN)/python docs/scripts/reference.py
 	$(BIN)/python docs/scripts/shown_output.py $(if $(DOWNLOADS),--downloads)
 	$(BIN)/python docs/scripts/picture.py
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

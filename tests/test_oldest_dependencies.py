@@ -24,6 +24,26 @@ for command in sys.argv[1:]:
         main()
     except SystemExit as stop:
         assert not stop.code, command
+
+import json, threading, urllib.request, wsdmeta
+wsd = wsdmeta.Disambiguator.load()
+started = threading.Barrier(2, timeout=60)
+addresses = []
+options = {"port": 0, "browser": False, "on_start": lambda x: (addresses.append(x), started.wait())}
+served = [wsd, wsd.workbench("notes.md", "bank.txt")]
+threading.Thread(target=wsdmeta.serve, args=served, kwargs=options, daemon=True).start()
+started.wait()
+origin, token = addresses[0].split("/?token=")
+headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+for path, body in [
+    ("/web/main.js", None),
+    ("/openapi.json", None),
+    ("/workbench/word?word=bank", None),
+    ("/v1/disambiguate", b'{"texts": ["We moored by the muddy banks."]}'),
+]:
+    reply = opener.open(urllib.request.Request(origin + path, body, headers), timeout=60).read()
+assert json.loads(reply)["results"][0]["senses"][0]["sense"] == "river"
 """
 COMMANDS = [
     "annotate --help",

@@ -23,6 +23,7 @@ DOCS = Path(__file__).resolve().parents[1]
 MARK = "<!-- Written by docs/scripts/reference.py -->\n"
 MAIN_CLASSES = ("Disambiguator", "TextClassifier")
 TRAINING_TYPES = ("Exported", "History", "Validation")
+OPAQUE_TYPES = ("Workbench",)  # whose methods are the page's own
 READING = list(wsdmeta.ReadingOptions.__annotations__)
 
 
@@ -106,6 +107,8 @@ def _parameters(function: Any) -> str:
 
 
 def _type(name: str, kind: type) -> str:
+    if name in OPAQUE_TYPES:
+        return f"- `{name}`: {_summary(kind.__doc__)}"
     if dataclasses.is_dataclass(kind):
         fields = [field.name for field in dataclasses.fields(kind)]
     else:

@@ -199,3 +199,10 @@ def test_a_word_with_too_many_uses_is_refused(start, speeches, monkeypatch):
     monkeypatch.setattr("wsdmeta.lexicography.workbench.uses.MOST_USES", 10)
     with pytest.raises(AssertionError, match="more than the limit of 10 uses"):
         start(speeches).word()
+
+
+@pytest.mark.shipped
+def test_texts_that_are_not_english_never_get_the_english_model(start, write):
+    text = "Wir saßen auf der Bank im Park und sprachen lange über das Wetter und die Kinder.\n"
+    with pytest.raises(wsdmeta.WsdmetaError, match=r"these texts are not in English"):
+        start(write("a.txt", text * 5))

@@ -74,7 +74,9 @@ def teach_saved(saved: SavedLexicon, lexicon: Lexicon, options: Options) -> None
     saved.add_to(lexicon)
 
 
-def follow_language(examples: Sequence[RawExample], lexicon: Lexicon, options: Options) -> None:
+def follow_language(
+    examples: Sequence[RawExample], lexicon: Lexicon, options: Options, what: str = "examples"
+) -> None:
     """Change to the language of examples that are plainly not English, if none was named.
 
     Raises if that would take a download, or another model than the user has asked for.
@@ -90,7 +92,7 @@ def follow_language(examples: Sequence[RawExample], lexicon: Lexicon, options: O
     flags = f"--language {language}"
     if has_english_model and (options.model or language == NO_INFLECTION):
         flags += f" --model {MULTILINGUAL}"
-    cause = "these examples are not in English"
+    cause = f"these {what} are not in English"
     place = examples[0].place
     if lexicon.snapshot() or options.wordnet:
         remedy = f"Use them in a run of their own, with {flags}. If they are, add --language en."

@@ -9,12 +9,14 @@ from wsdmeta.errors import WsdmetaError, gathering_warnings, warn
 from wsdmeta.example import Span
 from wsdmeta.lexicography.groups import Grouping
 from wsdmeta.lexicography.statistics.tally import RunningWords
+from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.sources import Target
 from wsdmeta.prediction import Prediction
 from wsdmeta.tagging.loop import CorpusLoop
 from wsdmeta.tagging.passages import Passage
 
 MOST_CHARACTERS = 300_000_000
+SAMPLE_PASSAGES = 50
 NEIGHBOURS = 2  # passages on each side of a use's own
 WIDEST_CONTEXT = 3000  # characters on each side of a use
 
@@ -40,6 +42,11 @@ class Texts:
                 self.passages.append(passage)
         for problem in self.problems:
             warn(problem)
+
+    def sample(self) -> list[RawExample]:
+        """A few passages from all over, by which to tell its language."""
+        chosen = self.passages[:: len(self.passages) // SAMPLE_PASSAGES + 1]
+        return [RawExample(self.corpus.name, "", text=x.text[:WIDEST_CONTEXT]) for x in chosen]
 
     def running_words(self, by: str | None) -> RunningWords:
         if by not in self._running:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,6 @@ from wsdmeta.lexicography.workbench.labels import EntryFile, Labels
 from wsdmeta.lexicography.workbench.suggestions import Suggestions
 from wsdmeta.lexicography.workbench.texts import FinishedLoop, Texts
 from wsdmeta.lexicography.workbench.uses import WordUses, finding_rules
-from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.lexicon.lexicon import Lexicon
 from wsdmeta.matching.finder import word_key
 from wsdmeta.matching.wildcards import is_pattern
@@ -50,7 +49,7 @@ class Workbench:
         loop: CorpusLoop | None,
         examples: Path,
         how: Reading,
-        before_teaching: Callable[[Sequence[RawExample]], None],
+        follow_language: Callable[..., None],
     ) -> None:
         files = loop.corpus.files if loop else []
         is_corpus = examples.exists() and any(
@@ -59,13 +58,15 @@ class Workbench:
 
         def open_file() -> EntryFile:
             file = EntryFile(examples, how, keeps_rows=is_corpus)
-            before_teaching(file.raw)
+            follow_language(file.raw)
             return file
 
         self._lexicon = lexicon
         self._audit_path = audit_beside(examples)
         self._labels = Labels(lexicon, open_file, self._audit_path, how)
         self._texts = Texts(loop) if loop else None
+        if self._texts and not lexicon.snapshot():  # the first examples will come from these
+            follow_language(self._texts.sample(), what="texts")
         self._version = 0
         self._open: dict[str, WordUses] = {}  # the word that was last asked for is last
         self._audit: tuple[object, Audit] | None = None
