@@ -17,7 +17,7 @@ def test_commands_are_listed_by_job_with_research_last(cli):
     shown = cli("--help").out
     assert re.findall(r"(?m)^(\w.*):\n  ([a-z]+)", shown) == [
         ("Tag texts", "disambiguate"),
-        ("Study a corpus", "concordance"),
+        ("Study a corpus", "serve"),
         ("Make and test examples", "senses"),
         ("Train models, and rerun papers", "episodes"),
     ]

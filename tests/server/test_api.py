@@ -28,7 +28,9 @@ def senses_in(reply):
 
 def test_each_text_gets_the_row_that_the_command_prints(client, cli):
     printed = cli("disambiguate", *TEXTS, "-e", BANK, "--json").out.splitlines()
-    assert client.ask(ROUTE, {"texts": TEXTS}) == {"results": list(map(json.loads, printed))}
+    for kind in ("application/json", "application/x-www-form-urlencoded"):
+        reply = client.ask(ROUTE, {"texts": TEXTS}, **{"Content-Type": kind})
+        assert reply == {"results": list(map(json.loads, printed))}
 
 
 def test_a_requests_examples_replace_those_of_their_words_for_it_alone(client):

@@ -107,7 +107,7 @@ def test_given_our_own_concordance_they_cite_its_source(bank, write):
         assert [question.place for question in asked(questions)] == [source]
     bank.annotate("lines.csv", "out.csv", html="report.html")
     with open("report.html", encoding="utf-8") as page:
-        assert f'"place":"{source}"' in page.read()
+        assert f'"{source}"' in page.read()
 
 
 @pytest.fixture

@@ -102,7 +102,7 @@ class Queries:
         self.vectors = vectors
         self.cases = np.array([case_of(use) for use in uses], np.uint8)
         self.kept: dict[Hashable, Any] = {}
-        self._cosines: dict[int, Floats] = {}
+        self._cosines: dict[int, Vectors] = {}
 
     @classmethod
     def of_vector(cls, vector: Vectors, case: Case) -> "Queries":
@@ -124,9 +124,9 @@ class Queries:
             target, topic = (
                 np.einsum("ij,nj->in", x, y) * z for x, y, z in zip(*parts, strict=True)
             )
-            cosines = target + topic
+            cosines = (target + topic).astype(np.float32)  # as precise as the vectors are
             self._cosines.update(zip((keys[index] for index in new), cosines, strict=True))
-        return np.array([self._cosines[key] for key in keys]).T
+        return np.array([self._cosines[key] for key in keys], np.float64).T
 
 
 @dataclass(frozen=True, slots=True)

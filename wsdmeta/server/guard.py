@@ -89,6 +89,8 @@ class Guard:
             else:
                 self._require_token(request)
                 receive = await _with_whole_body(request)
+                # Every body is JSON, whatever a client such as curl calls it by default.
+                MutableHeaders(scope=scope)["Content-Type"] = "application/json"
         except Refusal as refusal:
             answer = error_response(refusal.error, refusal.status)
         await answer(scope, receive, send_with_headers)

@@ -111,5 +111,5 @@ def _invalid(error: RequestValidationError) -> WsdmetaError:
     elif path:
         cause = f"{path}: {fault['msg'].lower()}."
     else:
-        cause = "the body is not a JSON object, or was not sent as application/json."
+        cause = "the body is not a JSON object."
     return WsdmetaError(cause, f'Send JSON such as {{"texts": ["a muddy bank"]}}. {SEE_THE_API}')

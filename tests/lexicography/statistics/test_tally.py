@@ -7,7 +7,7 @@ from wsdmeta.formats.corpus import read_corpus
 from wsdmeta.formats.json.json_rows import JsonRow
 from wsdmeta.lexicography.groups import Grouping
 from wsdmeta.lexicography.statistics.collocates import words_in
-from wsdmeta.lexicography.statistics.tally import Tally
+from wsdmeta.lexicography.statistics.tally import RunningWords, Tally
 from wsdmeta.lexicon.examples import RawExample
 from wsdmeta.tagging.options import Options, open_tagger
 from wsdmeta.tagging.passages import Passage
@@ -37,7 +37,7 @@ def count():
 
     def count(passages, by=None):
         grouping = by and Grouping(by, read_corpus("-", {}))
-        tally = Tally(lexicon.snapshot(), [], grouping, None)
+        tally = Tally(lexicon.snapshot(), [], RunningWords(grouping))
         for each in passages:
             tally.add(each)
         return tally.finish()

@@ -15,6 +15,7 @@ from wsdmeta.formats.rows import Row
 from wsdmeta.formats.streams.text import TextFile
 
 USUAL_BODY = "word/document.xml"
+FURTHER_TEXTS = ("diagramData", "footnotes", "endnotes")
 ELEMENTS = {
     Kind.BLOCK: "p",
     Kind.LINE: "br cr",
@@ -70,13 +71,13 @@ def _numbered(rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def _rows(file: InputFile) -> Iterator[Row]:
-    """The body, then any pages that it embeds, and then its notes."""
+    """The body, then any pages that it embeds, and then its diagrams and notes."""
     coverage = Coverage()
     with explaining(file.path, "DOCX"):
         archive = Archive(file)
         (body,) = _related(archive, "", "officeDocument") or [USUAL_BODY]
         embedded = _related(archive, body, "aFChunk")
-        notes = _related(archive, body, "footnotes") + _related(archive, body, "endnotes")
+        notes = [part for kind in FURTHER_TEXTS for part in _related(archive, body, kind)]
         archive.check_size([body, *embedded, *notes], archives.MAX_UNPACKED_MB)
         for part in (body, *embedded, *notes):
             name = f"{file.path}, {part}"

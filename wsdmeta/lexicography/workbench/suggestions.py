@@ -15,6 +15,7 @@ from wsdmeta.lexicography.reviewing import UnlabelledUses
 from wsdmeta.lexicography.workbench.uses import Block, WordUses
 from wsdmeta.lexicon.taught_words import TaughtWords
 
+LINES_FOR_AXES = 800
 SURE_OF_ANOTHER = 0.7
 """The confidence at which a label is offered for a second look."""
 
@@ -49,9 +50,11 @@ class Suggestions:
     def _units(self, block: Block) -> Floats:
         return unit_vectors(block.queries.vectors, self._words.model.scoring)
 
-    def _sample(self, is_wanted: Callable[[int], bool]) -> tuple[list[int], Floats]:
+    def _sample(
+        self, is_wanted: Callable[[int], bool], most: int = DEFAULT_SAMPLE
+    ) -> tuple[list[int], Floats]:
         encoded = (line for block in self._blocks for line in block.lines)
-        lines = sorted(islice(filter(is_wanted, encoded), DEFAULT_SAMPLE))
+        lines = sorted(islice(filter(is_wanted, encoded), most))
         if not lines:
             return [], np.empty((0, 0))
         vectors = np.array([self._uses.vector(line) for line in lines])
@@ -59,7 +62,7 @@ class Suggestions:
 
     def map(self) -> list[tuple[int, float, float]]:
         """Each line, with its place on the two axes along which they vary most."""
-        lines, sample = self._sample(lambda line: True)
+        lines, sample = self._sample(lambda line: True, LINES_FOR_AXES)
         if not lines:
             return []
         axes = clustering.main_axes(sample, 2)

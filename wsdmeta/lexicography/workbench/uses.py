@@ -20,6 +20,7 @@ from wsdmeta.lexicography.discovery import SomeWords
 from wsdmeta.lexicography.groups import Grouping
 from wsdmeta.lexicography.page.content import ANSWER_FIELDS, Answers, Line, columns_of
 from wsdmeta.lexicography.workbench.texts import FinishedLoop, Texts
+from wsdmeta.lexicon.examples import context_of
 from wsdmeta.lexicon.sources import Target
 from wsdmeta.lexicon.taught_words import TaughtWords
 from wsdmeta.lexicon.word import TaughtWord
@@ -44,8 +45,11 @@ class Use:
 
     passage: int
     target: Target
-    context: Context
     is_alone: bool
+
+    @property
+    def context(self) -> Context:
+        return context_of(self.target.use)
 
     @property
     def example(self) -> Example:
@@ -116,7 +120,7 @@ class WordUses:
                 context = Context.of(target.text, target.span)
                 if target.label and target.label == word.label_in(context):
                     target = replace(target, label=None)
-                self._add(Use(index, target, context, is_alone=len(targets) == 1))
+                self._add(Use(index, target, is_alone=len(targets) == 1), context)
             yield
         # In this order, those that have been encoded so far are an even sample.
         first, rest = list(range(len(self.uses))[:FIRST_LINES]), range(FIRST_LINES, len(self.uses))
@@ -127,14 +131,14 @@ class WordUses:
         self._to_encode = [first, *later]
         self.is_found = True
 
-    def _add(self, use: Use) -> None:
+    def _add(self, use: Use, context: Context) -> None:
         line = len(self.uses)
         if line == MOST_USES:
             cause = f"{quoted(self.name)} has more than the limit of {MOST_USES:,} uses."
             raise WsdmetaError(cause, "Open a sample, as `wsdmeta concordance --sample` makes.")
         target = use.target
         self.uses.append(use)
-        self._by_core[use.context.core].append(line)
+        self._by_core[context.core].append(line)
         self._by_form[target.use.target].append(line)
         if target.spelled_out:
             self._spelled_out.append(line)
