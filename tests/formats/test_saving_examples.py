@@ -68,7 +68,7 @@ def test_saving_fewer_answers_in_a_workbook_takes_the_others_back(tmp_path):
 
 
 def test_a_json_list_that_is_named_jsonl_is_not_added_to(write):
-    with pytest.raises(WsdmetaError, match="examples cannot be saved in this format"):
+    with pytest.raises(WsdmetaError, match="cannot be saved in this format, which is read as json"):
         EditedExamples(write("a.jsonl", '[{"sense": "firm", "text": "my [bank]"}]'), Reading())
 
 

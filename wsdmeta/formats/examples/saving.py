@@ -62,7 +62,7 @@ class EditedExamples:
         self.path = path
         format = catalog.by_extension(path, catalog.INPUTS)
         if format is None or format.name not in EDITORS or path.suffix.lower() == ".gz":
-            raise _cannot_save(path)
+            raise WsdmetaError("examples cannot be saved in this format.", NAME_ANOTHER_FILE, path)
         require_writable(path)
         self._stamp = _size_and_time(path)
         file = ExamplesFile(path, template, how.text_heading)
@@ -141,12 +141,9 @@ def _read(file: ExamplesFile, how: Reading) -> tuple[InputFormat, ExamplesFile]:
 
 def _editor(format: InputFormat, file: ExamplesFile) -> Editor:
     if format.name not in EDITORS:
-        raise _cannot_save(file.path)
+        cause = f"examples cannot be saved in this format, which is read as {format.name}."
+        raise WsdmetaError(cause, NAME_ANOTHER_FILE, file.path)
     return EDITORS[format.name](file)
-
-
-def _cannot_save(path: Path) -> WsdmetaError:
-    return WsdmetaError("examples cannot be saved in this format.", NAME_ANOTHER_FILE, path)
 
 
 def _write(path: Path, contents: bytes) -> None:

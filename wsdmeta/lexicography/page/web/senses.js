@@ -36,7 +36,7 @@ function content() {
     button("Define a sense", () => edit(null)),
   ];
   return [
-    make("h2", "", "Senses"),
+    make("h2", "", word.isTaught ? "Senses, as tagged" : "Senses"),
     items.length ? make("ul", "", ...items) : make("p", "hint", "This word has no senses yet."),
     !source.readOnly && word.found > 0 && make("div", "actions", ...actions),
   ];
