@@ -19,6 +19,8 @@ from wsdmeta.errors import for_python
         ("Add --force to replace it.", "Add `force=True` to replace it."),
         ("Add --from text.", 'Add `input_format="text"`.'),
         ("Use --device cpu, or --report.", 'Use `device="cpu"`, or `html=`.'),
+        ("Read as with --language he.", 'Read as with `language="he"`.'),
+        ("Give --language and a code.", "Give `language=` and a code."),
         ("Use --column left=A --column hit=B.", 'Use `columns={"left": "A", "hit": "B"}`.'),
         (
             'As in --column "sense=my label", or not.',

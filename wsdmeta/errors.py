@@ -15,10 +15,11 @@ from pathlib import Path
 ARGUMENTS = {"from": "input_format", "report": "html"}
 """The flags whose argument has another name."""
 COLUMN = r'--column "?(\w+)=([^"]+(?=")|[^\s,"]*[^\s,."])"?'
+VALUE = r"cpu|cp\d+|text|tei|line|multilingual|none|(?<=language[ ])[a-z]{2,3}(?=[.,]|[ ]--|$)"
 FLAG = rf"""(?x)
     `[^`]*` | "[^"]*"                          # a whole command, or a user's text, stays as it is
   | (?P<columns>{COLUMN.replace(" ", "[ ]")}(?:[ ]{COLUMN.replace(" ", "[ ]")})*)
-  | (?<!\S)--(?P<flag>[a-z][a-z-]*)(?:[ ](?P<value>cpu|cp\d+|text|tei|line)\b)?
+  | (?<!\S)--(?P<flag>[a-z][a-z-]*)(?:[ ](?P<value>{VALUE})\b)?
 """
 
 
