@@ -51,7 +51,7 @@ def test_a_shipped_model_is_whole_small_and_made_by_its_recipe(name, limit):
 
 def test_an_english_model_warns_about_another_language():
     with pytest.warns(wsdmeta.WsdmetaWarning, match="multilingual"):
-        wsdmeta.Disambiguator.load(language="ru")
+        wsdmeta.Disambiguator.load("default", language="ru")
 
 
 @downloads
@@ -63,6 +63,7 @@ def test_accurate_is_prepared_from_the_hub():
 
 
 @downloads
+@pytest.mark.shipped
 def test_multilingual_tells_inflected_russian_homonyms_apart():
     wsd = load("multilingual", language="ru")
     castle = ["Король жил в старинном [замке] на холме.", "Рыцари осадили [замок]."]

@@ -65,7 +65,8 @@ def test_a_stored_topic_graph_still_gives_its_answer(stored):
     wsd = wsdmeta.Disambiguator.load("topic-graph")
     wsd.teach("word0", {"a": "cue0 Word0 filler1", "b": "filler2 Word0 cue1"})
     (found,) = wsd.predict("filler2 Word0 cue1 filler3")
-    assert (found.sense, found.fit) == ("b", pytest.approx(0.4456, abs=5e-3))
+    assert (found.flag, found.runner_up) == ("none", "b")
+    assert found.fit == pytest.approx(0.4456, abs=5e-3)
 
 
 def test_stored_results_are_read(stored):

@@ -32,7 +32,7 @@ packing = "compressed"
 term_case_weight = 3
 topic = {{ teacher = "{base}", texts = 200, weight = 0.1, term_weight = 0.2, graph = {{}} }}
 [data]"""
-USES = toy_examples(TEST_WORDS[0], 4)
+USES = [use for word in TEST_WORDS for use in toy_examples(word, 4)]
 ROUNDING = 0.05
 """More than the `error` that bytes cause, and less than narrowing does."""
 
@@ -80,12 +80,24 @@ def test_it_tells_senses_apart_and_scores_terms_in_their_own_way(narrowed):
 
 
 @torch.no_grad()
-def test_read_in_full_it_is_as_near_to_torch_as_a_plain_export_is(narrowed, exported, trained):
+def test_read_in_full_it_differs_from_torch_by_rounding_alone(narrowed, trained):
     expected = load_checkpoint(trained).encoder.encode(USES).numpy()
-    rounding = error(open_model(exported, 1, silent).embed(USES), expected)
     model = open_model(narrowed, 1, silent)
     in_full, within_budgets = (model.embed(USES, in_full=full)[:, :32] for full in (True, False))
-    assert error(in_full, expected) < 1.5 * rounding < ROUNDING < error(within_budgets, expected)
+    assert error(in_full, expected) < ROUNDING < error(within_budgets, expected)
+
+
+@torch.no_grad()
+def test_with_a_unit_for_each_row_it_is_as_near_to_torch_as_a_plain_export_is(
+    narrowed, exported, trained, data, tmp_path, monkeypatch
+):
+    """A plain export has such units. One that a layer's rows share is faster, and coarser."""
+    monkeypatch.setattr("wsdmeta.exporting.fusing.WIDEST_REACH", 0)
+    wsdmeta.export(narrowed.with_name("run"), tmp_path / "by-row", data=data)
+    expected = load_checkpoint(trained).encoder.encode(USES).numpy()
+    plain = open_model(exported, 1, silent).embed(USES)
+    fused = open_model(tmp_path / "by-row", 1, silent).embed(USES, in_full=True)[:, :32]
+    assert error(fused, expected) < 1.5 * error(plain, expected) < ROUNDING
 
 
 @torch.no_grad()

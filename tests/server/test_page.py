@@ -221,7 +221,8 @@ def test_the_page_says_when_another_tab_or_program_has_been_first(page, taught, 
 
 def test_markup_stays_text_and_hebrew_runs_from_the_right(page, start, write):
     markup = "<img src=x onerror=alert(1)>"
-    client = start(write("a.txt", f"{markup} is a bank\nלפני בנק אחרי\n"))
+    english = "The rest of this corpus is written in English, and says nothing of money.\n" * 5
+    client = start(write("a.txt", f"{markup} is a bank\nלפני בנק אחרי\n{english}"))
     client.label({0: markup})
     open_word(page, client)
     page.click("#line-0")

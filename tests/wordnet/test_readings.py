@@ -119,3 +119,16 @@ def test_the_first_version_of_the_dictionarys_files_opens():
     path = folder / "wordnet-weights.msgpack.zst"
     fitted = read_shipped(path, weights.Weights, weights.FORMAT_VERSION)
     assert fitted.word_classes.weights.values.shape == (6, 1152)
+
+
+@pytest.mark.slow
+def test_ray_gives_the_output_of_one_process(cli, write, tmp_path):
+    corpus = write("in.txt", "Reeds grew on the river bank.\nThe bank raised my interest rate.\n")
+    command = ["annotate", corpus, "--wordnet", "--threads", 1, "-o"]
+    assert cli(*command, tmp_path / "alone.jsonl").code == 0
+    run = cli(*command, tmp_path / "ray.jsonl", "--ray", "local")
+    assert run.code == 0, run.err
+    assert (tmp_path / "ray.jsonl").read_bytes() == (tmp_path / "alone.jsonl").read_bytes()
+    river, money = (tmp_path / "ray.jsonl").read_text().splitlines()
+    assert '"sense": "bank%1:17:01::"' in river
+    assert '"sense": "bank%1:14:00::"' in money

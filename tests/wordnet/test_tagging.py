@@ -147,20 +147,6 @@ def test_the_command_resumes_from_the_answers_that_were_kept(cli, corpus, interr
     assert "bank.n.01" in last
 
 
-@pytest.mark.shipped
-@pytest.mark.slow
-def test_ray_gives_the_output_of_one_process(cli, write, tmp_path):
-    corpus = write("in.txt", f"{RIVER}\n{MONEY}\n")
-    command = ["annotate", corpus, "--wordnet", "--threads", 1, "-o"]
-    assert cli(*command, tmp_path / "alone.jsonl").code == 0
-    run = cli(*command, tmp_path / "ray.jsonl", "--ray", "local")
-    assert run.code == 0, run.err
-    assert (tmp_path / "ray.jsonl").read_bytes() == (tmp_path / "alone.jsonl").read_bytes()
-    river, money = (tmp_path / "ray.jsonl").read_text().splitlines()
-    assert f'"sense": "{SLOPE}"' in river
-    assert f'"sense": "{LENDER}"' in money
-
-
 def test_stats_counts_wordnets_senses_and_defines_them(wn, cli, write):
     corpus = write("in.txt", f"{RIVER}\n\n{MONEY}\n")
     run = cli("stats", corpus, "--wordnet", "--word", "bank", "--none-below", 0, "--json")
