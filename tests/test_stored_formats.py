@@ -78,7 +78,7 @@ def test_results_of_version_1_are_reported_and_take_no_new_cell(stored, cli):
     before = (stored / "wsd-cpu/results.json").read_bytes()
     wsd = wsdmeta.reproduce_wsd("cpu", "wsd-cpu", dry_run=True)
     assert [(c.encoder, c.method) for c in wsd.cells if c.f1] == [
-        ("glove", "ne-baseline"),
+        ("spacy", "ne-baseline"),
         ("bert", "ne-baseline"),
     ]
     run = cli("reproduce", "wsd", "--profile", "cpu", "--output", "wsd-cpu")

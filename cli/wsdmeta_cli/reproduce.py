@@ -28,7 +28,8 @@ Examples:
 )
 def wsd(
     profile: Annotated[
-        str, Option(metavar="NAME", help="smoke, cpu, paper, or a TOML file of your own.")
+        str,
+        Option(metavar="NAME", help="smoke, cpu, paper, orders, layers, rates, or a TOML file."),
     ],
     data: options.Data = None,
     output: Annotated[

@@ -5,6 +5,7 @@ import torch
 
 from wsdmeta.reproduction.leopard.cells import Record
 from wsdmeta.reproduction.leopard.differences import paired_interval, write_differences
+from wsdmeta.reproduction.leopard.plots import relative_changes
 from wsdmeta.reproduction.leopard.profile import LeopardProfile
 from wsdmeta.reproduction.leopard.tables import results_table
 from wsdmeta.reproduction.profile import read_profile
@@ -57,3 +58,13 @@ def test_a_task_with_three_test_texts_is_left_out_of_the_means():
     assert table.rows[1][0] == "mean of 2 tasks"
     assert table.rows[1][2].startswith("50.0")
     assert "Sentiment electronics has only 3 test texts" in table.notes[-1]
+
+
+def test_a_left_out_task_changes_each_test_task_by_a_share_of_the_full_methods_accuracy():
+    full = [record(task, "leopard", 1, 0.5) for task in ("conll", "airline")]
+    without = [
+        record("conll", "leopard-no-sst", 1, 0.4),
+        record("airline", "leopard-no-sst", 1, 0.55),
+    ]
+    changes = relative_changes([*full, *without, record("conll", "mt-bert-no-sst", 1, 0.9)])
+    assert changes == {"leopard-no-sst": pytest.approx({"conll": -20, "airline": 10})}

@@ -30,6 +30,7 @@ def test_the_smoke_profile_runs_every_method_and_names_what_it_skips(cli, data, 
     records = json.loads((tmp_path / "results.json").read_text())
     assert {r["method"] for r in records} == {*read_profile("paper", LeopardProfile).methods}
     assert {r["encoder"] for r in records} == {"random-transformer"}
+    assert (tmp_path / "left-out-tasks.png").exists()
     assert "emotion_eval.json: this file is missing" in run.out
     for r in records:
         name = "{task}_{method}_k{k}_sample{sample}.jsonl".format(**r)

@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 import wsdmeta
@@ -28,6 +29,34 @@ def test_a_rule_gives_its_cells_fewer_seeds_unless_the_user_names_some(write):
         return [cell.key.seed for cell in wsd.cells(profile, choice)]
 
     assert (seeds(8), seeds(16), seeds(16, 4)) == ([0, 1, 2, 3, 4], [0, 1], [4])
+
+
+@pytest.mark.parametrize(
+    ("bases", "name"),
+    [
+        ({}, "spacy"),
+        ({"glove": "glove.840B.300d"}, "glove"),
+        ({"glove": "en_core_web_md"}, "spacy"),
+    ],
+)
+def test_only_glove_is_reported_as_glove(bases, name):
+    choice = wsd.Choice(["glove"], ["protonet"], [8], [0], bases, False)
+    (cell,) = wsd.cells(read_profile("cpu", WsdProfile), choice)
+    assert cell.key.encoder == name
+
+
+def test_the_orders_profile_differs_from_the_first_order_in_nothing_else():
+    def recipes(name):
+        grid = wsd.cells(read_profile(name, WsdProfile), wsd.Choice((), (), [8], [0], {}, False))
+        return {cell.key[:2]: msgspec.to_builtins(cell.recipe) for cell in grid}
+
+    first = recipes("cpu")
+    second = {("spacy", "protomaml"): first["spacy", "protomaml"]} | recipes("orders")
+    assert len(second) == 4
+    for (encoder, method), recipe in second.items():
+        assert recipe["method"]["second_order"]
+        recipe["method"]["second_order"] = False
+        assert recipe == first[encoder, method.replace("maml", "fomaml")]
 
 
 @pytest.mark.parametrize(

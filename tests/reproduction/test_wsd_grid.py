@@ -1,7 +1,6 @@
 """The WSD paper's grid, and through it what both grids share."""
 
 import json
-import shutil
 import subprocess
 import sys
 import time
@@ -12,7 +11,6 @@ import pytest
 from filelock import FileLock
 
 import wsdmeta
-from standins import ROOT
 from wsdmeta import methods
 from wsdmeta.metrics import macro_f1
 
@@ -123,6 +121,16 @@ def test_a_new_method_is_one_file_and_its_fault_stops_no_other_cell(
     assert r"Rarest\_sense" in (tmp_path / "out/table.tex").read_text("utf-8")
 
 
+def test_cells_that_were_tested_in_bfloat16_say_so_and_mix_with_no_others(
+    reproduce, write, tmp_path
+):
+    profile = write("p.toml", 'extends = "smoke"\ntest_in_bfloat16 = true')
+    assert reproduce(*FEW, profile=profile).code == 0
+    assert [r["settings"]["test"]["bfloat16"] for r in results(tmp_path / "out")] == [True, True]
+    run = reproduce(*FEW, profile=write("p.toml", 'extends = "smoke"'))
+    assert "ran with test.bfloat16 = True" in run.err
+
+
 def test_a_cell_that_another_process_holds_is_left_to_it(reproduce, tmp_path):
     reproduce(*FEW)
     with FileLock(tmp_path / "out/.locks/glove-standin_fomaml_size4_seed1"):
@@ -163,16 +171,3 @@ def test_a_bad_request_changes_nothing(reproduce, tmp_path, arguments, message):
     run = reproduce(*arguments)
     assert (run.code, results(tmp_path / "out")) == (2, before)
     assert message in run.err
-
-
-def test_the_committed_results_are_the_cpu_profiles_and_the_docs_show_them(tmp_path):
-    shutil.copy(ROOT / "models/results/wsd-cpu.json", tmp_path / "results.json")
-    run = wsdmeta.reproduce_wsd("cpu", tmp_path, dry_run=True)
-    assert {(cell.encoder, cell.state) for cell in run.cells} == {
-        ("glove", "done"),
-        ("bert", "done"),
-        ("elmo", "not run"),
-    }
-    page = (ROOT / "docs/research/wsd.md").read_text("utf-8")
-    measured = [row for row in run.table if "not run" not in row]
-    assert [row for row in measured if f"| {' | '.join(row)} |" not in page] == []

@@ -28,7 +28,7 @@ def reproduce_wsd(
     """Run the cells of Holla et al. (2020) that `output` lacks, and write the reports there.
 
     Args:
-        profile: smoke, cpu, paper, or a TOML file.
+        profile: smoke, cpu, paper, orders, layers, rates, or a TOML file.
         encoders, methods, sizes, seeds: by default, all that the profile lists.
         bases: pretrained weights by encoder, in place of the profile's.
         ray: the address of a Ray cluster to run the cells on, or "local" to start one.

@@ -40,6 +40,10 @@ def plot(curves: Curves, path: Path, *, profile: str, x_label: str, y_label: str
     figure.supxlabel(x_label, fontsize="medium")
     figure.suptitle(f"Profile: {profile}", fontsize="medium")
     figure.legend(lines.values(), lines, loc="outside right center", frameon=False)
+    save(figure, path)
+
+
+def save(figure: Figure, path: Path) -> None:
     with atomic_file(path) as scratch:
         figure.savefig(scratch, format="png", dpi=110, metadata={"Software": None})
 

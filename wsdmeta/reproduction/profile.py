@@ -50,6 +50,7 @@ class Profile(Settings, frozen=True, kw_only=True):
     Attributes:
         folder: holds the profiles that go by a name.
         standins: whether tiny random weights take the place of the pretrained ones.
+        test_in_bfloat16: whether tests round their products, on a device that is faster so.
         methods: the title of each, by its name.
     """
 
@@ -60,6 +61,7 @@ class Profile(Settings, frozen=True, kw_only=True):
     path: str = ""
     notes: list[str] = field(default_factory=list)
     standins: bool = False
+    test_in_bfloat16: bool = False
     sizes: list[Count] = field(default_factory=list)
     methods: dict[str, str] = field(default_factory=dict)
     rules: Sequence[Rule] = ()

@@ -10,7 +10,7 @@ import msgspec
 from filelock import FileLock
 
 from wsdmeta.errors import WsdmetaError
-from wsdmeta.reproduction.profile import RECIPE_TABLES
+from wsdmeta.reproduction.profile import RECIPE_TABLES, Values
 from wsdmeta.spec.manifest import check_version
 from wsdmeta.system.files import write_text
 from wsdmeta.training.recipe import Recipe
@@ -101,17 +101,17 @@ def portable_base(base: str) -> str:
     return Path(base).name if Path(base).is_absolute() else base
 
 
-def portable_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, Any]:
+def portable_settings(recipe: Recipe, test: Values) -> dict[str, Any]:
     """What decides a cell's result, with no path that would differ on another machine."""
     settings: dict[str, Any] = msgspec.to_builtins(recipe)
     settings["encoder"]["base"] = portable_base(recipe.encoder.base)
     tables = {name: settings[name] for name in RECIPE_TABLES}
-    return tables | {"test": {"episodes": test_episodes}}
+    return tables | {"test": test}
 
 
-def chosen_settings(recipe: Recipe, test_episodes: int | None) -> dict[str, Any]:
+def chosen_settings(recipe: Recipe, test: Values) -> dict[str, Any]:
     """Those that are not at their defaults, so that a new recipe key changes no earlier result."""
-    settings = portable_settings(recipe, test_episodes)
+    settings = portable_settings(recipe, test)
     for name in RECIPE_TABLES:
         table = getattr(recipe, name)
         for field in msgspec.structs.fields(table):

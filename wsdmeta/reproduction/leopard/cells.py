@@ -48,7 +48,7 @@ class Cell:
     def digest(self, profile: LeopardProfile) -> str:
         """A checksum of all the settings that decide the cell's result."""
         recipes = self.training, self.recipe
-        parts = [chosen_settings(recipe, profile.test_examples) for recipe in recipes]
+        parts = [chosen_settings(recipe, {"episodes": profile.test_examples}) for recipe in recipes]
         if profile.test_in_bfloat16:
             parts.append({"test_in_bfloat16": True})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

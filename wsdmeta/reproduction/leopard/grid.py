@@ -98,7 +98,8 @@ class LeopardGrid(Grid[LeopardProfile, Cell, Record, TaskOutcome]):
         return Table(table.rows, [*table.notes, *map(self._files.why_skipped, skipped)])
 
     def write_figures(self, records: Sequence[Record]) -> None:
-        from wsdmeta.reproduction.leopard.plots import write_plot  # slow to import
+        from wsdmeta.reproduction.leopard.plots import write_ablation, write_plot  # slow to import
 
         write_differences(self.profile, records, self.output)
         write_plot(self.profile, records, self.output)
+        write_ablation(self.profile, records, self.output)

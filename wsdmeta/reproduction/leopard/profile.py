@@ -27,7 +27,6 @@ class LeopardProfile(Profile, frozen=True, kw_only=True):
     tasks: dict[str, str] = field(default_factory=dict)
     samples: list[Whole] = field(default_factory=list)
     test_examples: Count | None = None
-    test_in_bfloat16: bool = False
     trained_as: dict[str, str] = field(default_factory=dict)
     rules: Sequence[LeopardRule] = ()
 

@@ -12,6 +12,7 @@ from wsdmeta.reproduction.records import FORMAT_VERSION, by_setting, json_list
 from wsdmeta.reproduction.tables import Table
 from wsdmeta.reproduction.wsd.cells import Record
 from wsdmeta.reproduction.wsd.profile import WsdProfile
+from wsdmeta.reproduction.wsd.published import published
 from wsdmeta.reproduction.wsd.tables import titles
 from wsdmeta.system.files import write_text
 
@@ -55,7 +56,7 @@ def write_comparisons(profile: WsdProfile, records: Sequence[Record], output: Pa
     encoders, methods = titles(profile, [record.key for record in records])
     sizes = sorted({record.support_size for record in records})
     comparisons = []
-    rows = [["learner", "methods", "size", "difference", "95% interval", "p"]]
+    rows = [["learner", "methods", "size", "difference", "95% interval", "p", "paper"]]
     for encoder, (second, first), size in product(encoders, combinations(methods, 2), sizes):
         firsts = groups.get((encoder, first, size), [])
         seconds = groups.get((encoder, second, size), [])
@@ -67,6 +68,8 @@ def write_comparisons(profile: WsdProfile, records: Sequence[Record], output: Pa
         comparisons.append(compared | asdict(found) | {"format_version": FORMAT_VERSION})
         names = [encoders[encoder], f"{methods[first]} minus {methods[second]}", str(size)]
         interval = f"{found.low:+.3f} to {found.high:+.3f}"
-        rows.append([*names, f"{found.difference:+.3f}", interval, f"{found.p:.4f}"])
+        higher, lower = (published(encoder, method, size) for method in (first, second))
+        theirs = f"{higher - lower:+.3f}" if higher and lower else ""
+        rows.append([*names, f"{found.difference:+.3f}", interval, f"{found.p:.4f}", theirs])
     write_text(output / "bootstrap.json", json_list(comparisons))
     write_text(output / "bootstrap.md", Table(rows, [NOTE]).markdown())

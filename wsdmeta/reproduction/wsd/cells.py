@@ -10,7 +10,7 @@ import msgspec
 from wsdmeta.errors import WsdmetaError
 from wsdmeta.reproduction.profile import Values, chosen, require_known
 from wsdmeta.reproduction.records import FORMAT_VERSION
-from wsdmeta.reproduction.wsd.profile import WsdProfile
+from wsdmeta.reproduction.wsd.profile import SPACY, WsdProfile
 from wsdmeta.training.recipe import Recipe
 
 MOST_SEEDS = 100
@@ -56,6 +56,10 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     episode_senses: list[int]
     format_version: int = FORMAT_VERSION
 
+    def __post_init__(self) -> None:
+        if self.encoder == "glove" and self.weights.startswith("spaCy"):  # as it was once stored
+            msgspec.structs.force_setattr(self, "encoder", SPACY)
+
     @property
     def key(self) -> Key:
         return Key(self.encoder, self.method, self.support_size, self.seed)
@@ -95,4 +99,5 @@ def cells(profile: WsdProfile, choice: Choice) -> Iterator[Cell]:
         if base := choice.bases.get(encoder):
             changes["encoder"] = {"base": base}
         if recipe := profile.recipe(changes, encoders=encoder, methods=method, sizes=size):
-            yield Cell(Key(profile.reported_name(encoder), method, size, seed), encoder, recipe)
+            name = profile.reported_name(encoder, recipe.encoder.base)
+            yield Cell(Key(name, method, size, seed), encoder, recipe)

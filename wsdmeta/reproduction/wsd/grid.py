@@ -49,8 +49,8 @@ class WsdGrid(Grid[WsdProfile, Cell, Record, CellOutcome]):
     def changed(self, cell: Cell, record: Record) -> str | None:
         if not self.runnable(cell):  # results stay readable on a machine without their weights
             return None
-        wanted = portable_settings(cell.recipe, self.profile.test_episodes)
-        for table, chosen in chosen_settings(cell.recipe, self.profile.test_episodes).items():
+        wanted = portable_settings(cell.recipe, self.profile.test_settings)
+        for table, chosen in chosen_settings(cell.recipe, self.profile.test_settings).items():
             recorded = record.settings.get(table, {})
             for name in recorded | chosen:
                 if recorded.get(name) != wanted[table].get(name):

@@ -6,8 +6,11 @@ from typing import ClassVar
 
 from msgspec import field
 
-from wsdmeta.reproduction.profile import FOLDER, Profile, Rule
+from wsdmeta.reproduction.profile import FOLDER, Profile, Rule, Values
 from wsdmeta.spec.settings import Count, NotNegative, Settings, Whole
+
+SPACY = "spacy"
+"""The name of the GRU where it reads the vectors of a spaCy package, which are not GloVe."""
 
 
 class Cost(Settings, frozen=True, kw_only=True):
@@ -51,12 +54,23 @@ class WsdProfile(Profile, frozen=True, kw_only=True):
         limits = [r.most_seeds for r in self.rules if r.most_seeds and r.applies_to(place)]
         return self.seeds[: limits[-1]] if limits else self.seeds
 
-    def reported_name(self, encoder: str) -> str:
+    @property
+    def test_settings(self) -> Values:
+        """What a record says of how it was tested."""
+        rounding = {"bfloat16": True} if self.test_in_bfloat16 else {}
+        return {"episodes": self.test_episodes, **rounding}
+
+    def reported_name(self, encoder: str, base: str) -> str:
         """The encoder's name in results. A stand-in never carries the real encoder's."""
-        return f"{encoder}-standin" if self.standins else encoder
+        if self.standins:
+            return f"{encoder}-standin"
+        name = Path(base).name.lower()
+        is_glove = name.startswith("glove") or name.endswith((".txt", ".zip"))
+        return SPACY if encoder == "glove" and base and not is_glove else encoder
 
     @property
     def encoder_titles(self) -> dict[str, str]:
         """The title of each encoder, by its name in results."""
-        suffix = " stand-in" if self.standins else ""
-        return {self.reported_name(name): title + suffix for name, title in self.encoders.items()}
+        if self.standins:
+            return {f"{name}-standin": f"{x} stand-in" for name, x in self.encoders.items()}
+        return {SPACY: "spaCy vectors+GRU"} | self.encoders

@@ -1,5 +1,7 @@
 """Macro F1 from Holla, Mishra, Yannakoudakis and Shutova (2020), in the version of April 2020."""
 
+from wsdmeta.reproduction.wsd.profile import SPACY
+
 SIZES = (8, 16, 32)
 MAJORITY = (0.259, 0.264, 0.261)
 FIGURES = {
@@ -39,5 +41,6 @@ FIGURES = {
 
 
 def published(encoder: str, method: str, size: int) -> float | None:
-    figures = FIGURES.get(encoder, {}).get(method)
+    """Beside spaCy's vectors stands the paper's figure for GloVe."""
+    figures = FIGURES.get("glove" if encoder == SPACY else encoder, {}).get(method)
     return figures[SIZES.index(size)] if figures and size in SIZES else None

@@ -14,6 +14,7 @@ import torch
 
 from wsdmeta import __version__
 from wsdmeta.datasets.splits import Split
+from wsdmeta.encoders.devices import bfloat16_mode, has_bfloat16
 from wsdmeta.example import Episode
 from wsdmeta.methods.base import Method
 from wsdmeta.methods.checkpoint import build_method, load_weights
@@ -62,7 +63,8 @@ def run_cell(
             method.encoder.cache = cached
         load_weights(method, folder)
         began = time.perf_counter()
-        predicted = _predict(method.eval(), episodes, report)
+        with bfloat16_mode(device, profile.test_in_bfloat16 and has_bfloat16(device)):
+            predicted = _predict(method.eval(), episodes, report)
     write_predictions(output, cell.key, _prediction_rows(episodes, predicted))
     gold = [[use.label for use in episode.query] for episode in episodes]
     scores = [macro_f1(*pair) for pair in zip(gold, predicted, strict=True)]
@@ -77,7 +79,7 @@ def run_cell(
         weights_sha256=method.encoder.base_fingerprint,
         best_step=history.best.step if history.best else 0,
         validations=[(v.step, round(v.f1, 4)) for v in history.validations],
-        settings=portable_settings(recipe, profile.test_episodes),
+        settings=portable_settings(recipe, profile.test_settings),
         versions=_versions(),
         compute={
             "device": _device_name(device),

@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from wsdmeta.reproduction.records import by_setting
 from wsdmeta.reproduction.tables import Table, titles_of
 from wsdmeta.reproduction.wsd.cells import Key, Record
-from wsdmeta.reproduction.wsd.profile import WsdProfile
+from wsdmeta.reproduction.wsd.profile import SPACY, WsdProfile
 from wsdmeta.reproduction.wsd.published import published
 
 LEGEND = (
@@ -71,6 +71,8 @@ def _notes(
         elif all(state == "not run" for key, state in states.items() if key.encoder == name):
             remedy = f"To run it, add `--{name} DIR`."
             notes.append(f"{title} was not run, for want of weights. {remedy}")
+    if SPACY in encoders:
+        notes.append(f"The paper's figures beside {encoders[SPACY]} are for GloVe.")
     if any(record.settings["data"]["overlap"] for record in records):
         notes.append("A sentence could be in both support and query, as in the authors' code.")
     return notes
