@@ -130,7 +130,7 @@ def test_the_docs_show_each_methods_means_from_the_cpu_profiles_results(tmp_path
     header, *rows = committed_table("cpu", tmp_path)
     means = [row for row in rows if row[0].endswith(("unseen kinds", "new domains"))]
     _, _, *methods = zip(header, *means, strict=True)
-    assert (len(means), not_in_the_docs(methods)) == (4, [])
+    assert (len(means), not_in_the_docs(methods)) == (6, [])
 
 
 def test_the_docs_show_the_conll_profiles_result(tmp_path):
